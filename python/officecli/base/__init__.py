@@ -1,0 +1,1 @@
+"""Errors, limits and the context: what every layer may use."""

@@ -1,0 +1,15 @@
+"""Bounds on what a file or a command may ask for, set above what real work needs."""
+
+from __future__ import annotations
+
+from officecli.base.errors import OfficeError
+
+INFLATED_BYTES = 2 << 30
+ZIP_ENTRIES = 100_000
+XML_DEPTH = 256
+REGEX_SECONDS = 2.0
+LOCK_SECONDS = 120.0
+
+
+def exceeded(what: str, limit: object) -> OfficeError:
+    return OfficeError("limit_exceeded", f"{what} is past the limit of {limit}.")

@@ -1,0 +1,1 @@
+"""The package layer: ZIP, parts, relationships, content types and saving."""

@@ -1,0 +1,106 @@
+"""Lock a document and save a package over it."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from officecli.base import limits
+from officecli.base.atomic import replacing, scratch_name
+from officecli.base.errors import OfficeError, from_os_error
+from officecli.opc.package import Package
+from officecli.opc.source import FileSource, changed_on_disk
+
+
+def _busy(path: str) -> OfficeError:
+    return OfficeError("file_locked", f"Another process is writing {path}.", "Try again later.")
+
+
+if sys.platform == "win32":
+
+    @contextmanager
+    def locked(path: str, seconds: float = limits.LOCK_SECONDS) -> Iterator[None]:
+        """An open handle would block the rename here, so the lock is a file in the profile."""
+        from hashlib import sha256
+
+        import filelock
+        import platformdirs
+
+        folder = os.path.join(platformdirs.user_cache_dir("officecli", False), "locks")
+        os.makedirs(folder, exist_ok=True)
+        name = sha256(os.fsencode(os.path.normcase(path))).hexdigest()
+        try:
+            with filelock.FileLock(os.path.join(folder, name), timeout=seconds):
+                yield
+        except filelock.Timeout:
+            raise _busy(path) from None
+
+else:
+    import fcntl
+
+    @contextmanager
+    def locked(path: str, seconds: float = limits.LOCK_SECONDS) -> Iterator[None]:
+        """Hold the writers' lock: on the document itself, or on its folder until it exists."""
+        deadline = time.monotonic() + seconds
+        while True:
+            target = _lock_target(path)
+            try:
+                handle = os.open(target, os.O_RDONLY | os.O_NONBLOCK)
+            except OSError as fault:
+                raise from_os_error(fault, "open", path) from None
+            try:
+                # The writer before us may have renamed a new file over the one we opened.
+                if _try_lock(handle) and _still_names(handle, _lock_target(path)):
+                    yield
+                    return
+            finally:
+                os.close(handle)
+            if time.monotonic() >= deadline:
+                raise _busy(path)
+            time.sleep(0.004)
+
+    def _lock_target(path: str) -> str:
+        return path if os.path.exists(path) else os.path.dirname(path)
+
+    def _still_names(handle: int, path: str) -> bool:
+        with suppress(OSError):
+            return os.path.samestat(os.fstat(handle), os.stat(path))
+        return False
+
+    def _try_lock(handle: int) -> bool:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        except OSError:  # a file system without locks: the check before the rename remains
+            pass
+        return True
+
+
+def clear_leftovers(path: str) -> None:
+    """Remove the temporary file of a writer that was killed."""
+    if os.path.lexists(scratch := scratch_name(path)):
+        with suppress(OfficeError, OSError), locked(path, 0):
+            os.unlink(scratch)
+
+
+def save(package: Package, path: str) -> None:
+    """Write the package to `path`, whose lock the caller holds, and read from there after."""
+    source = package.source
+
+    def check_unchanged() -> None:
+        source.release()
+        if isinstance(source, FileSource) and source.path == path and not source.is_current():
+            raise changed_on_disk(path)
+
+    with replacing(path, locked=True, before_rename=check_unchanged) as file:
+        written = package.write(file)
+        file.flush()
+        ours = os.fstat(file.fileno())
+    fresh = FileSource(path)
+    # If another writer has already replaced our file, this identity will never match it.
+    fresh.identity = (ours.st_dev, ours.st_ino, ours.st_size, ours.st_mtime_ns, fresh.identity[4])
+    package.saved(fresh, written)

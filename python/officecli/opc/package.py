@@ -1,0 +1,164 @@
+"""A package: parts by name, over a ZIP that is read only as far as needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+from officecli.base.errors import corrupt
+from officecli.opc import content_types, dialect, relationships, sniff
+from officecli.opc.editing import Editor
+from officecli.opc.names import NS, content_type
+from officecli.opc.part import Part, Store
+from officecli.opc.relationships import Relationships, rels_name
+from officecli.opc.source import Source
+from officecli.opc.xml import DECLARATION, Xml, serialise
+from officecli.opc.zip_reader import Entry, read_directory
+from officecli.opc.zip_writer import ZipWriter
+
+Written = list[tuple[Part, Entry]]
+
+
+class Package(Editor):
+    def __init__(self, source: Source | None = None) -> None:
+        """Open a ZIP, or with no source start an empty package."""
+        super().__init__()
+        self.source = source or Source(b"")
+        self.strict = False
+        self.content_types = content_types.ContentTypes(self)
+        self.open_store: Callable[[Part, bytes], Store | None] = lambda _part, _data: None
+        """A format sets this to keep its large parts out of lxml."""
+        self._order: list[Part] = []  # as in the ZIP, with folders and repeated names
+        self._parts: dict[str, Part] = {}
+        self._removed: dict[Part, None] = {}
+        if source is None:
+            self._start_empty()
+        else:
+            self._read(source)
+
+    def _start_empty(self) -> None:
+        defaults = {"rels": relationships.CONTENT_TYPE, "xml": "application/xml"}
+        rules = "".join(
+            f'<Default Extension="{k}" ContentType="{v}"/>' for k, v in defaults.items()
+        )
+        types = f'<Types xmlns="{NS["ct"]}">{rules}</Types>'.encode()
+        self._register(Part(self, content_types.NAME, None, DECLARATION + types))
+
+    def _read(self, source: Source) -> None:
+        sniff.require_zip(source)
+        entries = read_directory(source)
+        self._order = [Part(self, "/" + entry.name.lstrip("/"), entry) for entry in entries]
+        self._parts = {part.name.lower(): part for part in self._order if part.name[-1] != "/"}
+        main = self.rels.of_type("officeDocument")
+        if not main or self.get(content_types.NAME) is None:
+            raise sniff.describe_other_zip([entry.name for entry in entries])
+        self.strict = main[0].xml.get("Type", "").startswith(dialect.STRICT_ROOT)
+
+    def __iter__(self) -> Iterator[Part]:
+        return iter([part for part in self._order if self._parts.get(part.name.lower()) is part])
+
+    def __getitem__(self, name: str) -> Part:
+        if part := self.get(name):
+            return part
+        raise corrupt(f"The part {name} is missing.")
+
+    def get(self, name: str) -> Part | None:
+        part = self._parts.get(name.lower())
+        if part is None and "%" in name:
+            from urllib.parse import unquote
+
+            part = self._parts.get(unquote(name).lower())
+        return part
+
+    @property
+    def rels(self) -> Relationships:
+        return Relationships(self, "/")
+
+    @property
+    def main(self) -> Part:
+        return self[self.rels.of_type("officeDocument")[0].part_name]
+
+    @property
+    def dirty(self) -> bool:
+        return bool(self._removed) or any(part.dirty for part in self._order)
+
+    def relationships_of(self, name: str) -> Relationships:
+        return Relationships(self, name)
+
+    def add(self, name: str, media_type: str, content: bytes | Xml) -> Part:
+        """Add a part. A `{}` in the name takes the lowest free number."""
+        if "{}" in name:
+            name = self._free_name(name)
+        elif self.get(name):
+            stem, dot, extension = name.rpartition(".")
+            name = self._free_name(f"{stem}{{}}{dot}{extension}")
+        media_type = content_type(media_type)
+        data = content if isinstance(content, bytes) else serialise(content)
+        if self.strict and media_type.endswith("+xml") and not name.endswith(".rels"):
+            data = dialect.to_strict(data)
+        self.content_types.declare(name, media_type)
+        return self._register(Part(self, name, None, data))
+
+    def delete(self, part: Part) -> None:
+        """Remove a part with its own relationships, whatever still points at it."""
+        for doomed in (part, self.get(rels_name(part.name))):
+            if doomed:
+                self.content_types.forget(doomed.name)
+                self.journal.pop(self._parts, doomed.name.lower())
+                self.journal.put(self._removed, doomed, None)
+
+    def prune(self, *starts: Part) -> None:
+        """Delete these parts and those they lead to, unless the package still reaches them."""
+        live = _reachable([part for found in self.rels if (part := found.part)], {})
+        for part in _reachable(list(starts), live):
+            self.delete(part)
+
+    def write(self, out: BinaryIO) -> Written:
+        """Write the ZIP. The package is unchanged until `saved` is called."""
+        writer, written = ZipWriter(out, self.source), []
+        for part in self._order:
+            if part not in self._removed:
+                if part.dirty or part.entry is None:
+                    written.append((part, writer.write(part.name[1:], part.chunks())))
+                else:
+                    written.append((part, writer.copy(part.entry)))
+        writer.close()
+        return written
+
+    def to_bytes(self) -> bytes:
+        from io import BytesIO
+
+        if not self.dirty:
+            return self.source.read(0, self.source.size)
+        self.write(out := BytesIO())
+        return out.getvalue()
+
+    def saved(self, source: Source, written: Written) -> None:
+        """From now on, read from what was written."""
+        self.source.release()
+        self.source = source
+        self._order, self._removed = [part for part, _ in written], {}
+        for part, entry in written:
+            part.saved(entry)
+
+    def _register(self, part: Part) -> Part:
+        self._order.append(part)
+        self.journal.record(self._order.pop)
+        self.journal.put(self._parts, part.name.lower(), part)
+        return part
+
+    def _free_name(self, pattern: str) -> str:
+        head, _, tail = pattern.partition("{}")
+        low_head, low_tail, number = head.lower(), tail.lower(), 1
+        while f"{low_head}{number}{low_tail}" in self._parts:
+            number += 1
+        return f"{head}{number}{tail}"
+
+
+def _reachable(starts: list[Part], stop: dict[Part, None]) -> dict[Part, None]:
+    found: dict[Part, None] = {}
+    while starts:
+        if (part := starts.pop()) not in found and part not in stop:
+            found[part] = None
+            starts += [target for link in part.rels if (target := link.part)]
+    return found
