@@ -1,0 +1,3 @@
+from officecli.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module a verb: Command in, Reply out."""

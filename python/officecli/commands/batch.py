@@ -1,0 +1,92 @@
+"""`batch`: many commands, one save."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.base.context import Context
+from officecli.base.decoding import decode_json, decode_text
+from officecli.base.errors import OfficeError
+from officecli.commands.execute import execute
+from officecli.commands.verbs import Command, decode_command, verb
+from officecli.core.document import Document
+from officecli.core.reply import Reply
+from officecli.generated.models.commands.batch import Batch
+
+
+def run(document: Document, command: Batch) -> Reply:
+    items = [item for item in _items(command, document.context) if not _is_meta(item)]
+    results: list[dict[str, Any]] = []
+    with document.package.journal.savepoint() as journal:
+        for index, item in enumerate(items):
+            if index % 256 == 0:
+                document.context.checkpoint(index, len(items), "batch")
+            reply = _run_item(document, item, command)
+            results.append(_result(index, reply))
+            for warning in reply.warnings[:5]:
+                document.warnings.append({**warning, "message": f"[{index}] {warning['message']}"})
+            if command.stop_on_error and not reply.success:
+                break
+        failed = sum(not result["success"] for result in results)
+        summary: dict[str, Any] = {
+            **{"total": len(items), "executed": len(results), "succeeded": len(results) - failed},
+            **{"failed": failed, "skipped": len(items) - len(results)},
+        }
+        if failed and not command.best_effort:
+            journal.roll_back()
+            summary["atomicRolledBack"] = True
+    reply = Reply({"results": results, "summary": summary})
+    reply.success = not failed
+    return reply
+
+
+def _items(command: Batch, context: Context) -> list[Any]:
+    items: Any = command.commands
+    if items is not None and command.input:
+        raise OfficeError("invalid_argument", "Give only one of --commands and --input.")
+    if items is None:
+        from_file = command.input and command.input != "-"
+        data = context.read_file(command.input or "") if from_file else context.read_stdin()
+        items = decode_json(decode_text(data), "The batch")
+    if isinstance(items, dict) and isinstance(items.get("data"), list):
+        items = items["data"]  # the envelope of `dump --json`
+    if not isinstance(items, list):
+        hint = 'Write it as [{"command":"set","path":"…","props":{…}}].'
+        raise OfficeError("invalid_json", "A batch must be a JSON array.", hint)
+    return items
+
+
+def _is_meta(item: Any) -> bool:
+    return isinstance(item, dict) and item.get("command") == "meta"
+
+
+def _run_item(document: Document, item: Any, batch: Batch) -> Reply:
+    try:
+        return execute(document, decode_item(item, batch), nested=True)
+    except OfficeError as error:
+        return Reply.failed(error)
+
+
+def decode_item(item: Any, batch: Batch | None = None) -> Command:
+    if not isinstance(item, dict):
+        raise OfficeError("invalid_json", "A batch item must be a JSON object.")
+    command = decode_command(item)
+    if not verb(command.command).row["batch"] or command.file:
+        what = "A file name" if getattr(command, "file", None) else command.command
+        raise OfficeError("invalid_argument", f"{what} cannot be part of a batch.")
+    for flag in ("force", "strict"):
+        if getattr(batch, flag, None) and hasattr(command, flag):
+            setattr(command, flag, True)
+    return command
+
+
+def _result(index: int, reply: Reply) -> dict[str, Any]:
+    result: dict[str, Any] = {"index": index, "success": reply.success}
+    if reply.error:
+        result |= {"error": str(reply.error), "code": reply.error.code}
+    else:
+        result["output"] = reply.text if reply.data is None else reply.data
+        result |= {key: value for key, value in reply.fields.items() if key != "message"}
+    if reply.warnings:
+        result["warnings"] = reply.warnings
+    return result

@@ -1,0 +1,39 @@
+"""The one way through: every front end's command ends up in `execute`."""
+
+from __future__ import annotations
+
+from officecli.base.errors import OfficeError
+from officecli.commands.settle import settle
+from officecli.commands.verbs import Command, verb
+from officecli.core.document import Document
+from officecli.core.reply import Reply
+
+
+def execute(document: Document, command: Command, *, nested: bool = False) -> Reply:
+    """Run a command in memory, as a transaction. A `nested` edit leaves settling to its caller."""
+    chosen = verb(command.command)
+    with document.mutex:
+        outer, document.warnings = document.warnings, []
+        try:
+            with document.package.journal.savepoint():
+                if chosen.access == "read":
+                    settle(document)
+                reply: Reply = chosen.handler(document, command)
+                if chosen.access == "edit":
+                    _check_understood(document, command)
+                    if not nested:
+                        settle(document)
+            reply.warnings += document.warnings
+        except OfficeError as error:
+            reply = Reply.failed(error)
+        finally:
+            document.warnings = outer
+    return reply
+
+
+def _check_understood(document: Document, command: Command) -> None:
+    if getattr(command, "strict", False):
+        for warning in document.warnings:
+            if warning["code"] == "unsupported_property":
+                hint = "With --strict, nothing was changed."
+                raise OfficeError("unsupported_property", warning["message"], hint)

@@ -1,0 +1,19 @@
+"""`get`: elements by path, with their properties and children."""
+
+from __future__ import annotations
+
+from officecli.core.document import Document
+from officecli.core.reply import Reply
+from officecli.core.resolve import resolve, resolve_all
+from officecli.generated.models.commands.get import Get
+
+
+def run(document: Document, command: Get) -> Reply:
+    path = command.path or "/"
+    depth = 1 if command.depth is None else command.depth
+    nodes = [element.node(depth) for element in resolve_all(document, path)]
+    if command.save:
+        payload = resolve(document, path).payload()
+        saved = document.context.write_file(command.save, payload)
+        nodes[0]["format"] |= {"savedTo": saved, "savedBytes": len(payload)}
+    return Reply({"matches": len(nodes), "results": nodes})

@@ -1,0 +1,33 @@
+"""`query`: elements by selector."""
+
+from __future__ import annotations
+
+from officecli.core.document import Document
+from officecli.core.element import Element
+from officecli.core.normalise import as_text
+from officecli.core.reply import Reply
+from officecli.core.resolve import select
+from officecli.generated.models.commands.query import Query
+
+
+def run(document: Document, command: Query) -> Reply:
+    found = select(document, command.selector)
+    if command.find:
+        wanted = command.find.casefold()
+        found = [element for element in found if wanted in (element.get_text() or "").casefold()]
+    fields = [name.strip() for name in (command.fields or "").split(",") if name.strip()]
+    if command.compact:
+        lines = [_line(element, fields) for element in found]
+        return Reply(text="\n".join([*lines, f"total: {len(found)}"]))
+    nodes = [element.node() for element in found]
+    for node, element in zip(nodes, found, strict=True) if fields else ():
+        node["format"] = {k: v for k in fields if (v := element.value_of(k)) is not None}
+    return Reply({"matches": len(nodes), "results": nodes})
+
+
+def _line(element: Element, fields: list[str]) -> str:
+    label = element.value_of("style") if element.type == "paragraph" else None
+    columns = [element.path, f"[{label or element.type}]", element.get_text() or ""]
+    columns += [f"{name}={as_text(element.value_of(name))}" for name in fields]
+    escapes = {ord("\t"): "\\t", ord("\n"): "\\n", ord("\v"): "\\v", ord("\r"): ""}
+    return "\t".join(column.translate(escapes) for column in columns)

@@ -1,0 +1,56 @@
+"""The verbs, and decoding a command's fields into its generated model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeAlias
+
+from officecli.base.errors import OfficeError, nearest
+from officecli.base.lazy import load
+from officecli.core.normalise import coerce, convert
+from officecli.core.schema import Table, table
+from officecli.generated.tables.commands import VERBS
+
+Command: TypeAlias = Any
+"""One of the Structs in `generated.models.commands`; its field `command` is the verb."""
+
+
+class Verb:
+    def __init__(self, name: str) -> None:
+        self.name, self.row = name, VERBS[name]
+        self.access: str = self.row["access"]
+        """`read` or `edit` a document; or `none`, for a handler that takes a Context instead."""
+        self.table: Table = table(f"commands.{name.replace('-', '_')}")
+
+    @property
+    def handler(self) -> Any:
+        return load(self.row["handler"])
+
+
+@cache
+def verb(name: str) -> Verb:
+    for known, row in VERBS.items():
+        if name.lower() == known or name.lower() in row["aliases"]:
+            return Verb(known)
+    raise OfficeError("invalid_argument", f"There is no verb {name}.", nearest(name, VERBS, 60))
+
+
+def decode_command(fields: Mapping[str, Any]) -> Command:
+    """From a batch item, parsed argv or API keywords. Fields that are null count as absent."""
+    name = fields.get("command") or fields.get("op")
+    if not isinstance(name, str):
+        raise OfficeError("invalid_argument", 'The item has no "command".')
+    chosen = verb(name)
+    values: dict[str, Any] = {"command": chosen.name}
+    for key, value in fields.items():
+        if value is not None and key not in ("command", "op"):
+            argument = chosen.table.lookup(key.replace("_", "-"))[0]
+            if argument is None:
+                hint = nearest(key, chosen.table.properties)
+                raise OfficeError("invalid_argument", f"{chosen.name} takes no {key}.", hint)
+            values[argument.name] = coerce(argument, value, key)
+    for key in chosen.row["required"]:
+        if key not in values:
+            raise OfficeError("invalid_argument", f"{chosen.name} needs {key}.")
+    return convert(chosen.table, values, "invalid_argument")

@@ -1,0 +1,1 @@
+"""View modes that serve every format."""

@@ -1,0 +1,93 @@
+"""An open document: a package, seen as a tree of element kinds."""
+
+from __future__ import annotations
+
+from _thread import RLock  # `threading` is slow to import
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from officecli.base.context import Context
+from officecli.base.errors import nearest, not_found
+from officecli.core.reply import Notice
+from officecli.core.schema import kinds
+from officecli.opc.package import Package
+from officecli.opc.part import Part
+
+if TYPE_CHECKING:
+    from officecli.core.element import Element
+
+
+class Document:
+    """Each format subclasses this once, in the `document` module of its package."""
+
+    format: ClassVar[str]
+    root_kind: ClassVar[str]
+    match_kind: ClassVar[str] = "run"
+    """The kind whose props can format the matches of `find`."""
+
+    def __init__(self, package: Package, context: Context) -> None:
+        self.package = package
+        self.context = context
+        """That of the command now running."""
+        self.main = package.main
+        self.kinds = kinds(self.format)
+        self.mutex = RLock()
+        self.path: str | None = None
+        self.warnings: list[Notice] = []
+
+    @classmethod
+    def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:
+        raise NotImplementedError
+
+    @property
+    def root(self) -> Element:
+        return self.kinds[self.root_kind].cls(self)  # type: ignore[call-arg,arg-type]
+
+    def warn(self, code: str, message: str) -> None:
+        notice = Notice(message=message, code=code)
+        if notice not in self.warnings:
+            self.warnings.append(notice)
+
+    def expand_path(self, path: str) -> str:
+        """Rewrite the format's other spellings of a path, such as `Sheet1!B2`."""
+        return path
+
+    @contextmanager
+    def editing(self, command: Any, given: dict[str, Any]) -> Iterator[None]:
+        """Wraps each set, add, remove, move and swap. May pop format-wide props from `given`."""
+        yield
+
+    def settle(self) -> None:
+        """Finish what edits have put off. Runs before a read, and when a command ends."""
+
+    def after_raw_edit(self, part: Part) -> None:
+        """Catch up with a change made to a part behind the elements' back."""
+
+    def named_parts(self) -> dict[str, Part]:
+        """The short names that `raw` knows, main part first: `/styles`, `/slide[1]`."""
+        raise NotImplementedError
+
+    def raw_part(self, name: str | None) -> Part:
+        if name in (None, "", "/"):
+            return self.main
+        name = "/" + str(name).lstrip("/")
+        if part := self.package.get(name):
+            return part
+        parts = self.named_parts()
+        for short, part in parts.items():
+            if short.lower() in (name.lower(), f"{name.lower()}[1]"):
+                return part
+        names = [*parts, *(part.name for part in self.package)]
+        listing = f"Parts include {', '.join(list(parts)[:12])}; a ZIP path works too."
+        raise not_found(
+            f"There is no part {name}.", f"{nearest(name, names, 0) or ''} {listing}".strip()
+        )
+
+    def raw_excerpt(self, part: Part, command: Any) -> bytes:
+        """What `raw` prints; a workbook applies `--start`, `--end` and `--cols`."""
+        return part.data()
+
+    def add_part(self, parent: str, kind: str) -> tuple[str, str]:
+        """Make an empty part for `add-part`; returns its relationship id and its short name."""
+        raise NotImplementedError

@@ -1,0 +1,92 @@
+"""Find text that may be split over runs, and work out what each run becomes."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from officecli.base import limits
+from officecli.base.errors import invalid
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    replacement: str | None
+    """None when the match is only to be formatted."""
+
+
+def is_pattern(find: str) -> bool:
+    return len(find) > 3 and find[0] == "r" and find[1] == find[-1] and find[1] in "\"'"
+
+
+class Finder:
+    """Literal text, with case; or a pattern, with `$1` in its replacement and a time limit."""
+
+    def __init__(self, find: str, replace: str | None = None, *, pattern: bool = False) -> None:
+        if not find:
+            raise invalid("The text to find is empty.")
+        self.replace = replace
+        self.literal: str | None = None if pattern or is_pattern(find) else find
+        self._pattern: Any = None
+        if self.literal is None:
+            import regex
+
+            try:
+                self._pattern = regex.compile(find[2:-1] if is_pattern(find) else find)
+            except (regex.error, RecursionError, OverflowError) as fault:
+                raise invalid(f"The pattern {find} is not valid: {fault}.") from None
+
+    def matches(self, text: str) -> list[Match]:
+        if self.literal is not None:
+            found, at = [], 0
+            while (start := text.find(self.literal, at)) >= 0:
+                at = start + len(self.literal)
+                found.append(Match(start, at, self.replace))
+            return found
+        try:
+            hits = list(self._pattern.finditer(text, timeout=limits.REGEX_SECONDS))
+        except TimeoutError:
+            raise limits.exceeded("The pattern's time", f"{limits.REGEX_SECONDS} s") from None
+        return [Match(hit.start(), hit.end(), self._expand(hit)) for hit in hits if hit[0]]
+
+    def _expand(self, hit: Any) -> str | None:
+        def group(reference: re.Match[str]) -> str:
+            name = reference[1] or reference[2]
+            if name in ("$", "&"):
+                return "$" if name == "$" else str(hit[0])
+            try:
+                return str(hit[int(name) if name.isdecimal() else name] or "")
+            except IndexError:
+                return reference[0]  # no such group: a price, most likely
+
+        return self.replace and re.sub(r"\$(?:([$&]|\d{1,2})|\{(\w+)\})", group, self.replace)
+
+
+def splice(pieces: Sequence[str], matches: Sequence[Match]) -> list[list[tuple[str, bool]]]:
+    """Cut each piece at the edges of the matches, into (text, is a match) fragments.
+
+    A replacement goes wholly into the piece where its match starts, so takes that formatting.
+    """
+    ends, text = list(accumulate(map(len, pieces))), "".join(pieces)
+    fragments: list[list[tuple[str, bool]]] = [[] for _ in pieces]
+
+    def spread(start: int, end: int, matched: bool) -> None:
+        while start < end:
+            index = bisect_right(ends, start)
+            fragments[index].append((text[start : min(end, ends[index])], matched))
+            start = ends[index]
+
+    at = 0
+    for start, end, replacement in matches:
+        spread(at, start, False)
+        if replacement is None:
+            spread(start, end, True)
+        elif replacement:
+            fragments[bisect_right(ends, start)].append((replacement, True))
+        at = end
+    spread(at, len(text), False)
+    return fragments

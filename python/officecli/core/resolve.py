@@ -1,0 +1,124 @@
+"""From a path or a selector to elements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from officecli.base.errors import OfficeError, nearest, not_found
+from officecli.core.conditions import narrow
+from officecli.core.document import Document
+from officecli.core.element import Element
+from officecli.core.schema import Kind, kind_names
+from officecli.core.syntax import Step, parse_path, parse_selector
+
+
+def resolve_all(document: Document, path: str, *, editing: bool = False) -> list[Element]:
+    """What a path names: several elements where it holds a selector, and never none."""
+    return _follow(document.root, parse_path(document.expand_path(path)), editing)
+
+
+def resolve(document: Document, path: str) -> Element:
+    found = resolve_all(document, path)
+    if len(found) > 1:
+        raise _ambiguous(path, found)
+    return found[0]
+
+
+def _ambiguous(path: str, found: Sequence[Element]) -> OfficeError:
+    message = f"{path} names {len(found)} elements."
+    return OfficeError("invalid_path", message, f"Name one, such as {found[0].path}.")
+
+
+def _follow(start: Element, steps: list[Step], editing: bool = False) -> list[Element]:
+    found = [start]
+    for step in steps:
+        parents, found = found, [child for parent in found for child in _children(parent, step)]
+        if not found:
+            raise _missing(parents[0], step)
+        # `remove /body/p` is far more often a slip than a wish to remove every paragraph.
+        if editing and not step.filters and len(found) > len(parents) and not found[0].collective:
+            raise _ambiguous(step.text, found)
+    return found
+
+
+def _children(parent: Element, step: Step) -> Sequence[Element]:
+    if (named := parent.named_child(step)) is not None:
+        return named
+    if kind := parent.kind.child_names.get(step.name.lower()):
+        return kind.cls.locate(parent, step)
+    kind = kind_names(parent.kind.format).get(step.name.lower())
+    if kind and parent.name in kind.ancestors:
+        # A path may skip levels: /bookmark[@name=X], /Sheet1/cell[bold=true].
+        found = list(descendants(parent, kind))
+        return narrow(found, step.filters)
+    return []
+
+
+def _missing(parent: Element, step: Step) -> OfficeError:
+    message = f"There is no {step.text} in {parent.path}."
+    if kind := parent.kind.child_names.get(step.name.lower()):
+        count = len(kind.cls.under(parent))
+        span = f"{kind.segment}[1] to {kind.segment}[{count}]"
+        return not_found(message, f"It has {span}." if count else f"It has no {kind.name}.")
+    names = [child.step().partition("[")[0] for child in parent.children()[:200]]
+    return not_found(message, nearest(step.name, names or parent.kind.child_names))
+
+
+def descendants(scope: Element, kind: Kind | None) -> Iterator[Element]:
+    """Every element of a kind (None: of any listed kind) below `scope`, in document order."""
+    if kind and (known := kind.cls.within(scope)) is not None:
+        yield from known
+        return
+    kinds = [
+        child
+        for child in scope.kind.child_kinds
+        if child is kind or (child.listed and (kind is None or child.name in kind.ancestors))
+    ]
+    for child in scope.children(kinds):
+        if kind is None or child.name == kind.name:
+            yield child
+        if child.kind.listed and (kind is None or child.name in kind.ancestors):
+            yield from descendants(child, kind)
+
+
+def select(document: Document, selector: str) -> list[Element]:
+    scope, selector = _split_scope(document, selector)
+    chains = parse_selector(selector)
+    found: list[Element] = []
+    for chain in chains:
+        matched = scope
+        for step in chain:
+            matched = [element for parent in matched for element in _matching(parent, step)]
+        found += matched
+    if len(chains) > 1 or len(chains[0]) > 1:
+        return list({element.path: element for element in found}.values())
+    return found
+
+
+def _split_scope(document: Document, selector: str) -> tuple[list[Element], str]:
+    """`/slide[2]/shape[bold=true]` and `Sheet1!cell` look below what their start names."""
+    selector = document.expand_path(selector)
+    if not selector.startswith("/"):
+        return [document.root], selector
+    steps = parse_path(selector)
+    return _follow(document.root, steps[:-1]), steps[-1].text if steps else "*"
+
+
+def _matching(scope: Element, step: Step) -> Sequence[Element]:
+    name = step.name.lower()
+    if name in ("*", ""):
+        return narrow(
+            scope.children() if step.direct else list(descendants(scope, None)), step.filters
+        )
+    names = kind_names(scope.kind.format)
+    kind = scope.kind.child_names.get(name) or names.get(name)
+    if kind is None:
+        if (named := scope.named_child(step)) is not None:
+            return named
+        hint = nearest(name, [k.name for k in names.values()], most_listed=60)
+        raise OfficeError("invalid_selector", f"There is no element kind {step.name}.", hint)
+    if kind is scope.kind and scope.parent is scope:
+        return narrow([scope], step.filters)
+    if step.direct and scope.name in kind.parents:
+        return kind.cls.locate(scope, step)
+    return narrow(list(descendants(scope, kind)), step.filters)

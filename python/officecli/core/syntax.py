@@ -1,0 +1,135 @@
+"""The grammar of paths and selectors, which share their steps and conditions."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from officecli.base.errors import OfficeError
+
+LAST = -1
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
+_PSEUDO = r":(contains|empty|has|no-alt)(?![\w-])"
+_DEEPEST = 32
+
+
+class Test(NamedTuple):
+    """`key op value`. With no operator, a bare word: `[title]`, or `:has(formula)` with `has`."""
+
+    key: str
+    op: str = ""
+    value: str = ""
+
+
+class Logic(NamedTuple):
+    op: str
+    terms: tuple[Test | Logic, ...]
+
+
+Filter = int | Test | Logic
+"""A position counted from 1 (or LAST), or a condition."""
+
+
+class Step(NamedTuple):
+    name: str
+    filters: tuple[Filter, ...]
+    text: str
+    direct: bool = True
+    """False when a selector lets it match at any depth."""
+
+
+class _Scanner:
+    def __init__(self, text: str, code: str) -> None:
+        self.text, self.at, self._code = text, 0, code
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if match := re.compile(pattern, re.S | re.I).match(self.text, self.at):
+            self.at = match.end()
+        return match
+
+    def need(self, pattern: str, what: str) -> re.Match[str]:
+        if match := self.take(pattern):
+            return match
+        raise self.error(what)
+
+    def error(self, what: str) -> OfficeError:
+        example = "/body/p[2]" if self._code == "invalid_path" else "paragraph[style=Heading1]"
+        message = f"Expected {what} at position {self.at + 1} of {self.text!r}."
+        return OfficeError(self._code, message, f"An example: {example}")
+
+    def step(self, name_pattern: str, direct: bool = True) -> Step:
+        start, name = self.at, self.need(name_pattern, "a name")[0]
+        filters: list[Filter] = []
+        while True:
+            if position := self.take(r"\[\s*([0-9]{1,18}|last\(\))\s*\]"):
+                filters.append(int(position[1]) if position[1].isdigit() else LAST)
+            elif self.take(r"\["):
+                filters.append(self._logic("or", 0))
+                self.need(r"\s*\]", "]")
+            elif pseudo := self.take(_PSEUDO):
+                filters.append(self._pseudo(pseudo[1].lower()))
+            else:
+                return Step(name, tuple(filters), self.text[start : self.at], direct)
+
+    def _pseudo(self, name: str) -> Test:
+        if name in ("empty", "no-alt"):
+            return Test("text" if name == "empty" else "alt", "lacks")
+        argument = _unquote(self.need(rf"\(\s*({_QUOTED}|[^)]*)\s*\)", "(an argument)")[1])
+        return Test("text", "contains", argument) if name == "contains" else Test(argument, "has")
+
+    def _logic(self, op: str, depth: int) -> Test | Logic:
+        terms: list[Test | Logic] = []
+        while not terms or self.take(rf"\s+{op}\s+"):
+            terms.append(self._logic("and", depth) if op == "or" else self._term(depth))
+        return terms[0] if len(terms) == 1 else Logic(op, tuple(terms))
+
+    def _term(self, depth: int) -> Test | Logic:
+        if opening := self.take(r"\s*(not\s*)?\("):
+            if depth >= _DEEPEST:
+                raise self.error("fewer nested brackets")
+            inner = self._logic("or", depth + 1)
+            self.need(r"\s*\)", ")")
+            return Logic("not", (inner,)) if opening[1] else inner
+        closers = r"\])" if depth else r"\]"
+        word = rf"(?:(?!\s+(?:and|or)\s)[^=!~<>\[{closers}])+"
+        key = _unquote(self.need(rf"\s*@?({_QUOTED}|{word})", "a property or a position")[1])
+        if not (op := self.take(r"\s*(!=|~=|>=|<=|==?|>|<)\s*")):
+            return Test(key)
+        # `and` ends a bare value only where another comparison follows: [name=R and D] is one.
+        end = r"\s+(?:and|or)\s+(?:not\s*\(|\(|[^\]]*[=<>])"
+        value = self.need(rf"r?(?:{_QUOTED})|(?:(?!{end})[^{closers}])*", "a value")[0]
+        if value.startswith('r"') and value.endswith('"') and op[1] in ("~=", "="):
+            return Test(key, "matches", value[2:-1])
+        return Test(key, "=" if op[1] == "==" else op[1], _unquote(value))
+
+
+def _unquote(text: str) -> str:
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
+        return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if text[0] == '"' else text[1:-1]
+    return text
+
+
+def parse_path(text: str) -> list[Step]:
+    scanner = _Scanner(text, "invalid_path")
+    scanner.need("/", "a leading /")
+    steps: list[Step] = []
+    while scanner.at < len(text):
+        steps.append(scanner.step(rf"(?:(?!{_PSEUDO})[^/\[\]])+"))
+        scanner.need(r"/|\Z", "/")
+    return steps
+
+
+def parse_selector(text: str) -> list[list[Step]]:
+    """The comma-separated alternatives, each a chain of steps."""
+    scanner = _Scanner(text.strip(), "invalid_selector")
+    chains: list[list[Step]] = [[]]
+    direct = False
+    while True:
+        chains[-1].append(scanner.step(r"[\w-]+|\*|(?=[\[:][^\W\d]|\[@)", direct))
+        if scanner.at == len(scanner.text):
+            return chains
+        joint = scanner.need(r"\s*[>,/]\s*|\s+", "a comma, > or the end")[0].strip()
+        direct = joint in (">", "/")
+        if joint == ",":
+            chains.append([])

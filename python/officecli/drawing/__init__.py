@@ -1,0 +1,1 @@
+"""DrawingML that all three formats share."""

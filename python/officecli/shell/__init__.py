@@ -1,0 +1,1 @@
+"""argv to Command, and Reply to text: shared by the terminal and the MCP server."""

@@ -1,0 +1,13 @@
+"""The only place where the process's own folder, environment and input become a Context."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from officecli.base.context import Context
+
+
+def process_context(*, stdin: bool = False) -> Context:
+    piped = stdin and sys.stdin is not None and not sys.stdin.isatty()
+    return Context(os.getcwd(), os.environ, stdin=sys.stdin.buffer.read if piped else None)

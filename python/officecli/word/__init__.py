@@ -1,0 +1,1 @@
+"""Word documents: one module an element."""

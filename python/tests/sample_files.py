@@ -1,0 +1,16 @@
+"""The files that the schemas' examples name, made from scratch."""
+
+import docx
+import openpyxl
+from PIL import Image
+
+
+def write_all(folder):
+    Image.new("RGB", (120, 80), "teal").save(folder / "logo.png")
+    Image.new("RGB", (90, 120), "orange").save(folder / "photo.jpg")
+    (folder / "icon.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40">'
+        '<circle cx="20" cy="20" r="18" fill="navy"/></svg>'
+    )
+    docx.Document().save(folder / "memo.docx")
+    openpyxl.Workbook().save(folder / "figures.xlsx")

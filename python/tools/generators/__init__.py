@@ -1,0 +1,1 @@
+"""Each module has `outputs()`, giving the files it owns under `officecli/generated`."""
