@@ -1,0 +1,1 @@
+"""Spreadsheet formulas: addresses, syntax, reference rewriting and evaluation."""
