@@ -1,0 +1,92 @@
+"""Open, change and save a large file, beside the usual library for its format."""
+
+import docx
+import openpyxl
+import pptx
+import pytest
+
+import officecli
+
+
+def beside(library):
+    return pytest.mark.parametrize("tool", ["officecli", library])
+
+
+def edit(file, path, **props):
+    with officecli.open(file) as document:
+        document.set(path, props)
+
+
+def read(file, path):
+    with officecli.open(file) as document:
+        return document.get(path, depth=0)["text"]
+
+
+@beside("openpyxl")
+def test_workbook_read_cell(race, tool, scale):
+    row = int(90_000 * scale)
+
+    def theirs(file):
+        return str(openpyxl.load_workbook(file, read_only=True)["Data"][f"A{row}"].value)
+
+    job = theirs if tool == "openpyxl" else lambda file: read(file, f"/Data/A{row}")
+    assert race("xlsx", job) == str(row - 1)
+
+
+@beside("openpyxl")
+def test_workbook_edit_cell(race, tool, scale):
+    cell = f"I{int(50_000 * scale)}"
+
+    def job(file):
+        if tool == "officecli":
+            edit(file, f"/Data/{cell}", value="Changed")
+        else:
+            book = openpyxl.load_workbook(file)
+            book["Data"][cell] = "Changed"
+            book.save(file)
+        return file
+
+    assert read(race("xlsx", job), f"/Data/{cell}") == "Changed"
+
+
+@beside("python-docx")
+def test_document_edit_paragraph(race, tool, scale):
+    number = int(15_000 * scale)
+
+    def job(file):
+        if tool == "officecli":
+            edit(file, f"/body/p[{number}]", text="Changed")
+        else:
+            document = docx.Document(file)
+            document.paragraphs[number - 1].text = "Changed"
+            document.save(file)
+        return file
+
+    assert read(race("docx", job), f"/body/p[{number}]") == "Changed"
+
+
+@beside("python-pptx")
+def test_deck_edit_shape(race, tool, scale):
+    number = int(400 * scale)
+
+    def job(file):
+        if tool == "officecli":
+            edit(file, f"/slide[{number}]/shape[3]", text="Changed")
+        else:
+            deck = pptx.Presentation(file)
+            deck.slides[number - 1].shapes[2].text = "Changed"
+            deck.save(file)
+        return file
+
+    assert read(race("pptx", job), f"/slide[{number}]/shape[3]") == "Changed"
+
+
+@pytest.mark.parametrize("count", [2_500, 10_000])
+def test_best_effort_batch_grows_linearly(benchmark, count, scale):
+    """Every tenth item fails after it has begun to write."""
+    sizes = ["9999" if number % 10 == 9 else "12" for number in range(int(count * scale))]
+    add = {"command": "add", "parent": "/body", "type": "paragraph"}
+    items = [{**add, "props": {"text": "Line", "size": size}} for size in sizes]
+    benchmark.group = "best_effort_batch"
+    reply = benchmark.pedantic(lambda: officecli.create(type="docx").batch(items, best_effort=True))
+    assert reply["data"]["summary"]["failed"] == len(items) // 10

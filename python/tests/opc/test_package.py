@@ -1,0 +1,205 @@
+"""Saving touches only what the edit touched, whatever way the package was written."""
+
+import io
+import os
+import struct
+import zipfile
+
+import docx
+import pytest
+
+import officecli
+from officecli.opc.dialect import strict_uri
+from officecli.opc.names import NS
+from support import add_item, parts, repack, xpath
+
+MAIN = "word/document.xml"
+
+
+@pytest.fixture
+def letter(cli):
+    document = docx.Document()
+    document.add_paragraph("Dear all")
+    document.save(cli.folder / "letter.docx")
+    return cli.folder / "letter.docx"
+
+
+def edit(cli, file):
+    cli("add", file, "/body", "--type", "paragraph", text="Regards")
+
+
+def texts(file):
+    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
+
+
+def packed(file):
+    """Each entry's bytes as they lie in the ZIP, still compressed."""
+    data = file.read_bytes()
+    with zipfile.ZipFile(file) as package:
+        return {
+            info.filename: data[info.header_offset :][
+                : 30 + len(info.filename) + info.compress_size
+            ]
+            for info in package.infolist()
+        }
+
+
+def test_untouched_entries_are_copied_still_compressed(cli, letter):
+    before = packed(letter)
+    edit(cli, letter)
+    after = packed(letter)
+    assert list(after) == list(before)
+    assert [name for name in before if before[name] != after[name]] == [MAIN]
+    assert texts(letter) == ["Dear all", "Regards"]
+
+
+def test_reading_opening_and_saving_change_nothing(cli, letter):
+    before = letter.read_bytes()
+    for _ in range(5):
+        for verb in ("open", "get", "view", "save", "close"):
+            cli(verb, letter)
+        with officecli.open(letter) as document:
+            document.get("/body", depth=3)
+    assert letter.read_bytes() == before
+
+
+def test_comments_and_unknown_markup_survive(cli, letter):
+    extra = b'<!-- kept --><q:odd xmlns:q="urn:odd" q:a="1"/><w:sectPr'
+    repack(letter, {MAIN: parts(letter)[MAIN].replace(b"<w:sectPr", extra)})
+    edit(cli, letter)
+    assert b'<!-- kept --><q:odd xmlns:q="urn:odd" q:a="1"/>' in parts(letter)[MAIN]
+
+
+class Unseekable(io.BytesIO):
+    def seek(self, *_):
+        raise OSError
+
+    tell = seek
+
+
+@pytest.mark.parametrize("way", ["stored", "zip64", "descriptors", "utf-16", "backslashes"])
+def test_other_ways_of_zipping(cli, letter, way, monkeypatch):
+    entries, out = parts(letter), Unseekable() if way == "descriptors" else io.BytesIO()
+    if way == "utf-16":
+        entries[MAIN] = entries[MAIN].decode().replace("UTF-8", "UTF-16").encode("utf-16")
+    with monkeypatch.context() as patch:
+        if way == "zip64":
+            patch.setattr(zipfile, "ZIP64_LIMIT", 10)
+        with zipfile.ZipFile(out, "w", 0 if way == "stored" else zipfile.ZIP_DEFLATED) as package:
+            for name, data in entries.items():
+                package.writestr(name.replace("/", "\\") if way == "backslashes" else name, data)
+    letter.write_bytes(out.getvalue())
+    edit(cli, letter)
+    assert [node["text"] for node in cli.query(letter, "paragraph")] == ["Dear all", "Regards"]
+    with zipfile.ZipFile(letter) as package:
+        assert package.testzip() is None
+
+
+def test_more_entries_than_a_plain_zip_counts(cli, letter):
+    with zipfile.ZipFile(letter, "a") as package:
+        for number in range(66_000):
+            package.writestr(f"extra/{number}.xml", b"")
+    edit(cli, letter)
+    with zipfile.ZipFile(letter) as package:
+        assert len(package.namelist()) > 66_000
+        assert b"Regards" in package.read(MAIN)
+
+
+def test_a_strict_file_stays_strict(cli, letter):
+    def strict(data):
+        for prefix in ("w", "r", "a", "wp", "m"):
+            data = data.replace(NS[prefix].encode(), strict_uri(NS[prefix]).encode())
+        return data
+
+    repack(letter, {name: strict(data) for name, data in parts(letter).items()})
+    quoted = f'see xmlns:w="{NS["w"]}" there'
+    cli("add", letter, "/body", "--type", "paragraph", text=quoted, align="right", indent="1in")
+    main = parts(letter)[MAIN].decode()
+    assert main.count(NS["w"]) == 1 and quoted in main
+    assert 'w:start="1440"' in main and '<w:jc w:val="end"/>' in main
+    assert cli.get(letter, "/body/p[2]")["format"]["align"] == "right"
+
+
+@pytest.mark.parametrize("extension", ["dotx", "docm", "xltx", "xlsm", "potx", "pptm", "ppsx"])
+def test_templates_and_macro_files_keep_their_type(cli, extension):
+    file = cli.create(f"a.{extension}")
+    types = "//ct:Override[contains(@ContentType, '.main')]/@ContentType"
+    (main_type,) = xpath(file, "[Content_Types].xml", types)
+    assert any(word in main_type for word in ("template", "macroEnabled", "slideshow"))
+    parent, kind = {"d": ("/body", "paragraph"), "x": ("/", "sheet"), "p": ("/", "slide")}[
+        extension[0]
+    ]
+    cli.batch(file, add_item(parent, kind))
+    assert xpath(file, "[Content_Types].xml", types) == [main_type]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX modes and links")
+def test_mode_and_symlink_are_kept(cli, letter):
+    letter.chmod(0o640)
+    (link := cli.folder / "link.docx").symlink_to(letter)
+    edit(cli, link)
+    assert link.is_symlink() and letter.stat().st_mode & 0o777 == 0o640
+    assert texts(letter)[-1] == "Regards"
+    assert sorted(file.name for file in cli.folder.iterdir()) == ["letter.docx", "link.docx"]
+
+
+def test_a_change_by_another_program_is_not_overwritten(cli, letter):
+    document = officecli.open(letter)
+    document.add("/body", "paragraph", text="Ours")
+    edit(cli, letter)
+    with pytest.raises(officecli.OfficeError) as raised:
+        document.close()
+    assert raised.value.code == "file_changed"
+    assert texts(letter) == ["Dear all", "Regards"]
+
+
+def compound_file(stream):
+    """The smallest OLE file with one empty stream."""
+    free, end = 0xFFFFFFFF, 0xFFFFFFFE
+
+    def entry(name, kind, child):
+        encoded = (name + "\0").encode("utf-16-le")
+        fields = struct.pack("<64sHBBIII", encoded, len(encoded), kind, 1, free, free, child)
+        return fields + bytes(36) + struct.pack("<IQ", end, 0)
+
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(16)
+    header += struct.pack("<5H6x10I", 62, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, end, 0, end, 0, 0)
+    table = struct.pack("<II", 0xFFFFFFFD, end)
+    directory = entry("Root Entry", 5, 1) + entry(stream, 2, free)
+    return header.ljust(512, b"\xff") + table.ljust(512, b"\xff") + directory.ljust(512, b"\0")
+
+
+@pytest.mark.parametrize(
+    ("data", "code", "words"),
+    [
+        (b"", "corrupt_file", "empty"),
+        (b"a,b\n1,2\n", "corrupt_file", "plain text"),
+        (b"%PDF-1.7", "corrupt_file", "PDF"),
+        (b"{\\rtf1 hello}", "corrupt_file", "RTF"),
+        (compound_file("WordDocument"), "legacy_format", "Word 97-2003"),
+        (compound_file("Workbook"), "legacy_format", "Excel 97-2003"),
+        (compound_file("PowerPoint Document"), "legacy_format", "PowerPoint 97-2003"),
+        (compound_file("EncryptedPackage"), "encrypted_file", "password"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_file_is_named_for_what_it_is(cli, data, code, words):
+    (cli.folder / "a.docx").write_bytes(data)
+    error = cli.refuses("set", "a.docx", "/body/p[1]", text="x")
+    assert error["code"] == code and words in error["error"]
+
+
+def test_truncated_damaged_misnamed_and_binary_packages(cli, letter):
+    whole = letter.read_bytes()
+    (cli.folder / "cut.docx").write_bytes(whole[:900])
+    assert "truncated" in cli.refuses("get", "cut.docx")["error"]
+    at = whole.index(MAIN.encode()) + 200
+    (cli.folder / "hurt.docx").write_bytes(whole[:at] + bytes(20) + whole[at + 20 :])
+    assert "damaged" in cli.refuses("get", "hurt.docx")["error"]
+    (cli.folder / "letter.xlsx").write_bytes(whole)
+    assert "really a Word document" in cli.refuses("get", "letter.xlsx")["error"]
+    book = cli.create("book.xlsx")
+    old = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
+    binary = b"application/vnd.ms-excel.sheet.binary.macroEnabled.main"
+    repack(book, {"[Content_Types].xml": parts(book)["[Content_Types].xml"].replace(old, binary)})
+    assert ".xlsb" in cli.refuses("get", book)["error"]
