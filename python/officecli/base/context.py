@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from officecli.base import limits
 from officecli.base.errors import OfficeError, from_os_error
 
 if TYPE_CHECKING:
@@ -63,12 +64,19 @@ class Context:
             raise OfficeError("read_only", f"Cannot write {path}: this server is read-only.")
         return self.resolve(path)
 
-    def read_file(self, path: str) -> bytes:
+    def read_file(self, path: str, most_bytes: int = limits.INFLATED_BYTES) -> bytes:
+        pieces, size = [], 0
         try:
             with open(self.resolve(path), "rb") as file:
-                return file.read()
+                too_large = os.fstat(file.fileno()).st_size > most_bytes
+                while not too_large and (piece := file.read(1 << 24)):  # a pipe states no size
+                    pieces.append(piece)
+                    too_large = (size := size + len(piece)) > most_bytes
         except OSError as fault:
             raise from_os_error(fault, "read", path) from None
+        if too_large:
+            raise limits.exceeded(f"The size of {path}", f"{most_bytes >> 20} MB")
+        return b"".join(pieces)
 
     def write_file(self, path: str, data: bytes) -> str:
         """Write a whole file atomically, and return its real path."""

@@ -6,6 +6,7 @@ import binascii
 import os
 from typing import NamedTuple
 
+from officecli.base import limits
 from officecli.base.context import Context
 from officecli.base.errors import invalid
 
@@ -15,13 +16,18 @@ class Fetched(NamedTuple):
     name: str
     """The file's name without its folder; empty for a data URI."""
     media_type: str = ""
-    """What a data URI claims; check the bytes rather than trust it."""
+    """What a data URI or a server claims; check the bytes rather than trust it."""
 
 
 def fetch(context: Context, source: str) -> Fetched:
     if source[:5].lower() == "data:":
         return _from_data_uri(source)
-    return Fetched(context.read_file(source), os.path.basename(source))
+    if source.lower().startswith(("http://", "https://")):
+        from officecli.base.download import download
+
+        data, media_type = download(source)
+        return Fetched(data, source.partition("?")[0].rpartition("/")[2], media_type)
+    return Fetched(context.read_file(source, limits.SOURCE_BYTES), os.path.basename(source))
 
 
 def _from_data_uri(uri: str) -> Fetched:
