@@ -9,8 +9,9 @@ from typing import Any, Self
 from officecli.base.errors import OfficeError
 from officecli.commands.batch import decode_item
 from officecli.commands.execute import execute
-from officecli.commands.files import open_document, save_document
+from officecli.commands.files import open_document
 from officecli.commands.formats import blank_document, extension_of, load_document
+from officecli.commands.saving import save_document
 from officecli.commands.verbs import decode_command
 from officecli.core.document import Document as OpenDocument
 from officecli.core.reply import Node, Reply
@@ -98,12 +99,12 @@ class Document:
         return reply
 
 
-def open(source: StrPath | bytes) -> Document:
+def open(source: StrPath | bytes, *, password: str | None = None) -> Document:
     """Open a file, or the bytes of one."""
     context = process_context()
     if isinstance(source, bytes):
         return Document(load_document(Source(source), context))
-    return Document(open_document(context.resolve(os.fspath(source)), context))
+    return Document(open_document(context.resolve(os.fspath(source)), context, password))
 
 
 def create(

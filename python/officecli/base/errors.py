@@ -33,6 +33,8 @@ def corrupt(message: str) -> OfficeError:
 def from_os_error(fault: OSError, action: str, path: str) -> OfficeError:
     if isinstance(fault, FileNotFoundError):
         return OfficeError("file_not_found", f"Cannot {action} {path}: no such file or folder.")
+    if getattr(fault, "winerror", 0) in (32, 33):  # a sharing violation
+        return OfficeError("file_locked", f"Another program holds {path} open.", "Close it there.")
     return OfficeError("io_error", f"Cannot {action} {path}: {fault.strerror or fault}.")
 
 

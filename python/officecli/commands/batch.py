@@ -71,9 +71,12 @@ def decode_item(item: Any, batch: Batch | None = None) -> Command:
     if not isinstance(item, dict):
         raise OfficeError("invalid_json", "A batch item must be a JSON object.")
     command = decode_command(item)
-    if not verb(command.command).row["batch"] or command.file:
-        what = "A file name" if getattr(command, "file", None) else command.command
-        raise OfficeError("invalid_argument", f"{what} cannot be part of a batch.")
+    chosen = verb(command.command)
+    if not chosen.row["batch"]:
+        raise OfficeError("invalid_argument", f"{chosen.name} cannot be part of a batch.")
+    for option in ("file", "password", *(("out", "dry_run") if chosen.access == "edit" else ())):
+        if getattr(command, option, None):
+            raise OfficeError("invalid_argument", f"{option} is for a whole batch, not an item.")
     for flag in ("force", "strict"):
         if getattr(batch, flag, None) and hasattr(command, flag):
             setattr(command, flag, True)

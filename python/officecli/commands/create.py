@@ -6,13 +6,13 @@ import os
 
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError
-from officecli.commands.files import save_document
 from officecli.commands.formats import (
     FORMAT_NAMES,
     MAIN_TYPES,
     blank_document,
     extension_of,
 )
+from officecli.commands.saving import save_document
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.create import Create
 from officecli.opc import disk
@@ -34,5 +34,5 @@ def run(context: Context, command: Create) -> Reply:
             raise OfficeError(
                 "file_exists", f"{name} exists already.", "Pass --force to replace it."
             )
-        save_document(document, path)
+        save_document(document, path, "create --force")
     return Reply.done(f"Created {name}", file=name, path="/")

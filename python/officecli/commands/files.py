@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from _thread import allocate_lock
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError
+from officecli.base.lazy import load
 from officecli.commands.execute import execute
 from officecli.commands.formats import load_document
 from officecli.commands.verbs import Command, verb
@@ -17,16 +18,18 @@ from officecli.opc import disk
 from officecli.opc.source import FileSource
 
 
-def open_document(path: str, context: Context) -> Document:
+def open_document(path: str, context: Context, password: str | None = None) -> Document:
     """`path` has been through `Context.resolve`."""
     disk.clear_leftovers(path)
-    return load_document(FileSource(path), context, path)
+    try:
+        return load_document(FileSource(path), context, path)
+    except OfficeError as error:
+        password = password or context.environ.get("OFFICECLI_PASSWORD")
+        if error.code != "encrypted_file" or not password:
+            raise
+    from officecli.opc.encryption import EncryptedSource
 
-
-def save_document(document: Document, path: str) -> None:
-    """Every write of a document passes through here. The caller holds the lock on `path`."""
-    disk.save(document.package, path)
-    document.path = path
+    return load_document(EncryptedSource(path, password), context, path)
 
 
 class Documents:
@@ -38,17 +41,18 @@ class Documents:
         self._lock = allocate_lock()
 
     @contextmanager
-    def use(self, path: str, context: Context) -> Iterator[Document]:
+    def use(self, path: str, context: Context, password: str | None = None) -> Iterator[Document]:
         with self._lock:
             document = self._idle.pop(path, None)
         if document is None or not _is_current(document):
-            document = open_document(path, context)
+            document = open_document(path, context, password)
         document.context = context
         try:
             yield document
         finally:
             document.package.source.release()
-        if not document.package.dirty and document.path == path:
+        decrypted = document.package.source.password is not None  # the next caller may not know it
+        if not document.package.dirty and document.path == path and not decrypted:
             with self._lock:
                 self._idle[path] = document
                 while len(self._idle) > self._capacity:
@@ -67,15 +71,31 @@ def run(command: Command, context: Context, documents: Documents) -> Reply:
             return chosen.handler(context, command)  # type: ignore[no-any-return]
         if not command.file:
             raise OfficeError("invalid_argument", f"{chosen.name} needs a file.")
-        editing = chosen.access == "edit"
-        path = (context.resolve_output if editing else context.resolve)(command.file)
-        with (
-            disk.locked(path) if editing else nullcontext(),
-            documents.use(path, context) as document,
-        ):
-            reply = execute(document, command)
-            if editing and document.package.dirty:
-                save_document(document, path)
-            return reply
+        path = context.resolve(command.file)
+        if chosen.access == "edit" and not command.dry_run:
+            return _edit(command, context, documents, path)
+        with documents.use(path, context, command.password) as document:
+            if chosen.access == "read":
+                return execute(document, command)
+            return load("commands.preview:preview")(document, command)  # type: ignore[no-any-return]
     except OfficeError as error:
         return Reply.failed(error)
+
+
+def _edit(command: Command, context: Context, documents: Documents, path: str) -> Reply:
+    from officecli.commands.saving import save_document
+
+    target = context.resolve_output(command.out or command.file)
+    with disk.locked(target), documents.use(path, context, command.password) as document:
+        reply = execute(document, command)
+        if document.package.dirty or (target != path and reply.success):
+            save_document(document, target, _label(command))
+            reply.warnings += document.warnings
+            document.warnings = []
+        return reply
+
+
+def _label(command: Command) -> str:
+    """Names the edit in the history, without the values that it wrote."""
+    words = [getattr(command, name, None) for name in ("command", "path", "parent", "part", "type")]
+    return " ".join([*filter(None, words), *(getattr(command, "props", None) or ())])[:200]

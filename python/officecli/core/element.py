@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
 
 from officecli.base.errors import OfficeError, invalid
@@ -215,6 +215,18 @@ class Element:
         node["format"], node["children"] = self.format(), children
         return node  # type: ignore[return-value]
 
+    def fingerprint(self) -> Hashable:
+        """Equal for two elements only if comparing them would find nothing."""
+        if self.xml is self.parent.xml:
+            return object()  # it has no XML of its own
+        from officecli.opc.fingerprints import fingerprint_of
+
+        return self.name, fingerprint_of(self.part, self.xml)
+
+    def pair_children(self, old: Element) -> Sequence[Pair] | None:
+        """The children that may differ from an older version's, where the kind knows best."""
+        return None
+
     def payload(self) -> bytes:
         """The bytes that `get --save` writes."""
         raise self.cannot("be saved as a file")
@@ -340,6 +352,10 @@ class Element:
         self.package.insert_before(other.xml, self.xml)
         self.package.replace(marker, other.xml)
         return self.__class__(other.parent, self.xml), other.__class__(self.parent, other.xml)
+
+
+Pair = tuple[Element | None, Element | None]
+"""An element's old and new version; one is None if it was added or removed."""
 
 
 class Root(Element):

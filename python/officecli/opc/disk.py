@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 
 from officecli.base import limits
 from officecli.base.atomic import replacing, scratch_name
@@ -87,6 +88,19 @@ def clear_leftovers(path: str) -> None:
             os.unlink(scratch)
 
 
+def refuse_if_open_in_office(path: str) -> None:
+    """Office and LibreOffice mark an open file with another beside it, and would save over ours."""
+    folder, name = os.path.split(path)
+    stem, extension = os.path.splitext(name)
+    marks = [f"~${name}", f".~lock.{name}#"]
+    if extension.lower().startswith(".do"):  # Word shortens the name to keep within eight letters
+        marks.append(f"~${name[min(2, max(0, len(stem) - 6)) :]}")
+    for mark in marks:
+        if os.path.lexists(os.path.join(folder, mark)) and os.path.exists(path):
+            hint = f"Close it there, or write a copy with -o. If it is not open, delete {mark}."
+            raise OfficeError("file_locked", f"{name} is open in Office or LibreOffice.", hint)
+
+
 def save(package: Package, path: str) -> None:
     """Write the package to `path`, whose lock the caller holds, and read from there after."""
     source = package.source
@@ -97,10 +111,17 @@ def save(package: Package, path: str) -> None:
             raise changed_on_disk(path)
 
     with replacing(path, locked=True, before_rename=check_unchanged) as file:
-        written = package.write(file)
+        if source.password is None:
+            written = package.write(file)
+        else:
+            from officecli.opc.encryption import EncryptedSource, encrypt
+
+            written = package.write(plain := BytesIO())
+            file.write(encrypt(plain.getvalue(), source.password))
         file.flush()
         ours = os.fstat(file.fileno())
-    fresh = FileSource(path)
+    secret = source.password
+    fresh = FileSource(path) if secret is None else EncryptedSource(path, secret, plain.getvalue())
     # If another writer has already replaced our file, this identity will never match it.
     fresh.identity = (ours.st_dev, ours.st_ino, ours.st_size, ours.st_mtime_ns, fresh.identity[4])
     package.saved(fresh, written)

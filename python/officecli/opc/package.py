@@ -82,6 +82,16 @@ class Package(Editor):
     def dirty(self) -> bool:
         return bool(self._removed) or any(part.dirty for part in self._order)
 
+    @property
+    def entries(self) -> list[Entry]:
+        """The directory of the ZIP as it was last read or saved."""
+        return [part.entry for part in self._order if part.entry]
+
+    def outdated_names(self) -> set[str]:
+        """Those of `entries` that the next save replaces or drops."""
+        changed = (part for part in self._order if part.dirty or part in self._removed)
+        return {part.entry.name for part in changed if part.entry}
+
     def relationships_of(self, name: str) -> Relationships:
         return Relationships(self, name)
 

@@ -54,7 +54,7 @@ def _describe_compound_file(data: bytes) -> OfficeError:
         return OfficeError(
             "encrypted_file",
             "The file is an Office document encrypted with a password.",
-            "Remove the password in Office, and try again.",
+            "Pass --password, or set OFFICECLI_PASSWORD.",
         )
     for stream, (program, extension) in _LEGACY_STREAMS.items():
         if stream in streams:

@@ -27,6 +27,8 @@ def changed_on_disk(path: str) -> OfficeError:
 class Source:
     """Bytes in memory."""
 
+    password: str | None = None
+
     def __init__(self, data: bytes) -> None:
         self._data = data
         self.size = len(data)
@@ -53,6 +55,12 @@ class FileSource(Source):
             raise OfficeError("io_error", f"Cannot open {path}: it is {what}.")
         self.identity = identity_of(status)
         self.size = status.st_size
+
+    def __enter__(self) -> FileSource:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
 
     def is_current(self) -> bool:
         try:

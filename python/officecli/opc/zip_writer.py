@@ -32,10 +32,10 @@ class ZipWriter:
         self._offset = 0
         self._copy_from = self._copy_to = 0  # neighbours in the source are copied as one run
 
-    def copy(self, old: Entry) -> Entry:
-        if old.offset != self._copy_to:
+    def copy(self, old: Entry, source: Source | None = None) -> Entry:
+        if old.offset != self._copy_to or (source and source is not self._source):
             self._flush_copy()
-            self._copy_from = old.offset
+            self._source, self._copy_from = source or self._source, old.offset
         self._copy_to = old.offset + old.extent
         entry = Entry()
         for field in Entry.__slots__:

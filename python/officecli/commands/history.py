@@ -1,0 +1,99 @@
+"""`undo`, `redo` and `history`."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from officecli.base.atomic import replacing
+from officecli.base.context import Context
+from officecli.base.errors import OfficeError, from_os_error, not_found
+from officecli.commands.history_store import History, Step, erase, folder_of, history_root
+from officecli.commands.verbs import Command
+from officecli.core.reply import Reply
+from officecli.generated.models.commands.history import History as HistoryCommand
+from officecli.opc import disk
+from officecli.opc.revisions import Restoration, fingerprint
+from officecli.opc.source import FileSource, Source, changed_on_disk
+from officecli.opc.zip_reader import read_directory
+
+
+def show(context: Context, command: HistoryCommand) -> Reply:
+    if command.clear:
+        path = context.resolve_output(command.file) if command.file else None
+        if path is None and (context.workspace or context.read_only):
+            raise OfficeError("invalid_argument", "Name the file whose history is to be erased.")
+        folder = folder_of(context, path) if path else history_root(context)
+        try:
+            erase(folder)
+        except OSError as fault:
+            raise from_os_error(fault, "erase", folder) from None
+        return Reply.done(f"Erased the history of {command.file or 'every file'}")
+    if not command.file:
+        raise OfficeError("invalid_argument", "history needs a file, or --clear.")
+    index = History(context, context.resolve(command.file)).index
+    steps = [
+        {"step": n, "time": _show_time(step), "command": step.command, "undone": n > index.done}
+        for n, step in enumerate(index.steps, 1)
+    ]
+    lines = [
+        f"{step['step']}  {step['time']}  {step['command']}{' (undone)' if step['undone'] else ''}"
+        for step in steps
+    ]
+    return Reply({"steps": steps}, text="\n".join(lines) or f"{command.file} has no history.")
+
+
+def _show_time(step: Step) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(step.time))
+
+
+def travel(context: Context, command: Command) -> Reply:
+    """`undo` and `redo`: each exchanges the document's parts with those that a step holds."""
+    path, count, back = (
+        context.resolve_output(command.file),
+        command.steps or 1,
+        command.command == "undo",
+    )
+    with disk.locked(path):
+        history, source = History(context, path), FileSource(path)
+        index = history.index
+        steps = index.steps[: index.done][::-1] if back else index.steps[index.done :]
+        if count > len(steps):
+            message = f"{command.file} has {len(steps)} step(s) to {command.command}, not {count}."
+            raise not_found(message, f"See: history {command.file}")
+        with source:
+            if fingerprint(read_directory(source)) != history.expected:
+                message = f"Another program has changed {command.file} since its last edit here."
+                raise OfficeError("file_changed", message, "Nothing was changed.")
+        disk.refuse_if_open_in_office(path)
+        for step in steps[:count]:
+            try:
+                _exchange(history, step, path, back)
+            except OSError as fault:
+                raise from_os_error(fault, "update the history of", path) from None
+    labels = "; ".join(step.command for step in steps[:count])
+    return Reply.done(f"{'Undid' if back else 'Redid'}: {labels}", path="/", steps=count)
+
+
+def _exchange(history: History, step: Step, path: str, back: bool) -> None:
+    def check_unchanged() -> None:
+        current.release()
+        if not current.is_current():
+            raise changed_on_disk(path)
+
+    damaged = OfficeError("corrupt_file", "The history is damaged.", "Erase it: history --clear")
+    with FileSource(path) as current:
+        try:
+            with FileSource(os.path.join(history.folder, step.file)) as file:
+                kept = Source(file.read(0, file.size))
+            restoration = Restoration(kept, current)
+        except (OfficeError, LookupError, ValueError):
+            raise damaged from None
+        if fingerprint(restoration.entries) != (step.before if back else step.after):
+            raise damaged
+        other_side = history.keep(current, restoration.current_entries, restoration.displaced)
+        with replacing(path, locked=True, before_rename=check_unchanged) as out:
+            restoration.write(out)
+    step.file, step.size = other_side
+    history.index.done += -1 if back else 1
+    history.write()

@@ -1,0 +1,131 @@
+"""What differs between two documents, by path. Written once, over kinds."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
+
+from officecli.core.element import Element, Pair
+
+
+class Change(NamedTuple):
+    change: str
+    """added, removed, changed or moved."""
+    path: str
+    """In the new document; for a removed element, in the old."""
+    type: str
+    property: str | None
+    before: Any
+    after: Any
+
+
+def compare(
+    old: Element, new: Element, said: frozenset[Hashable] = frozenset()
+) -> Iterator[Change]:
+    """`said` holds the parent's changes: a paragraph reports the bold of its only run, once."""
+    before, after = _own_values(old), _own_values(new)
+    pairs = new.pair_children(old)
+    pairs = _align(old.children(), new.children()) if pairs is None else pairs
+    if old.get_text() != new.get_text():
+        inline = {new.document.match_kind, "hyperlink"}
+        blocks = [pair for pair in pairs if not any(e and e.name in inline for e in pair)]
+        if len(blocks) < len(pairs) or not pairs:
+            yield Change("changed", new.path, new.type, "text", old.get_text(), new.get_text())
+            pairs = blocks
+    differing = [key for key in before | after if before.get(key) != after.get(key)]
+    facts = {key: repr((key, before.get(key), after.get(key))) for key in differing}
+    for key in differing:
+        if facts[key] not in said:
+            yield Change("changed", new.path, new.type, key, before.get(key), after.get(key))
+    yield from _compare_pairs(pairs, said.union(facts.values()))
+
+
+def _own_values(element: Element) -> dict[str, Any]:
+    return {k: v for k, v in element.format().items() if not k.startswith("effective.")}
+
+
+def _compare_pairs(pairs: Sequence[Pair], said: frozenset[Hashable]) -> Iterator[Change]:
+    gone: dict[Hashable, list[Element]] = {}
+    for old, new in pairs:
+        if old and not new:
+            gone.setdefault(old.fingerprint(), []).append(old)
+    origins = {
+        id(new): twins.pop(0)
+        for old, new in pairs
+        if new and not old and (twins := gone.get(new.fingerprint()))
+    }
+    moved = set(map(id, origins.values()))
+    for old, new in pairs:
+        if old and new:
+            yield from compare(old, new, said)
+        elif new and (origin := origins.get(id(new))):
+            yield Change("moved", new.path, new.type, None, _position(origin), _position(new))
+        elif new:
+            yield Change("added", new.path, new.type, None, None, _summary(new))
+        elif old and id(old) not in moved:
+            yield Change("removed", old.path, old.type, None, _summary(old), None)
+
+
+def _position(element: Element) -> str:
+    """A stable path does not show a move, so this one counts."""
+    if not element.position or "[@" not in element.step():
+        return element.path
+    return f"{element.parent.path.rstrip('/')}/{element.kind.segment}[{element.position}]"
+
+
+def _summary(element: Element) -> str:
+    text = element.get_text()
+    return text if text is not None else " | ".join(filter(None, map(_summary, element.children())))
+
+
+def _align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
+    """The children that differ: two versions of one, or one that only a side has."""
+    old, new = list(old), list(new)
+    ours, theirs = ([child.fingerprint() for child in side] for side in (old, new))
+    gaps = list(_gaps(ours, theirs))
+    # What left one place and arrived at another has moved, and is nobody's new version.
+    moved = {ours[n] for gone, _ in gaps for n in gone} & {
+        theirs[n] for _, come in gaps for n in come
+    }
+    pairs: list[Pair] = []
+    for gone, come in gaps:
+        pairs += [(old[n], None) for n in gone if ours[n] in moved]
+        pairs += _pair_up(
+            [old[n] for n in gone if ours[n] not in moved],
+            [new[n] for n in come if theirs[n] not in moved],
+        )
+        pairs += [(None, new[n]) for n in come if theirs[n] in moved]
+    return pairs
+
+
+def _gaps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[range, range]]:
+    """The stretches that differ. The ends that match are cut first, since matching is slow."""
+    start, tail, shorter = 0, 0, min(len(ours), len(theirs))
+    while start < shorter and ours[start] == theirs[start]:
+        start += 1
+    while start + tail < shorter and ours[-1 - tail] == theirs[-1 - tail]:
+        tail += 1
+    matcher = SequenceMatcher(
+        None, ours[start : len(ours) - tail], theirs[start : len(theirs) - tail]
+    )
+    for verdict, a, b, c, d in matcher.get_opcodes():
+        if verdict != "equal":
+            yield range(start + a, start + b), range(start + c, start + d)
+
+
+def _pair_up(old: list[Element], new: list[Element]) -> Iterator[Pair]:
+    """By a step that both sides have, where that is an id or a name; the rest by kind, in order."""
+    names = {step: child for child in new if "[@" in (step := child.step()) or "[" not in step}
+    partners = {id(child): names.pop(child.step()) for child in old if child.step() in names}
+    taken = set(map(id, partners.values()))
+    waiting: dict[str, list[Element]] = {}
+    for child in reversed(new):
+        if id(child) not in taken:
+            waiting.setdefault(child.name, []).append(child)
+    for child in old:
+        if id(child) in partners:
+            yield child, partners[id(child)]
+        else:
+            yield child, waiting[child.name].pop() if waiting.get(child.name) else None
+    yield from ((None, child) for children in waiting.values() for child in reversed(children))

@@ -1,0 +1,147 @@
+"""Undo, redo, -o and passwords."""
+
+import io
+import json
+import os
+import shutil
+from pathlib import Path
+
+import docx
+import pytest
+from msoffcrypto import OfficeFile
+
+from officecli.commands import history_store
+from support import parts, repack
+
+
+@pytest.fixture
+def file(cli):
+    return cli.create("a.docx")
+
+
+def write(cli, file, text, *options):
+    return cli("add", file, "/body", "--type", "paragraph", *options, text=text)
+
+
+def texts(file):
+    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
+
+
+def stored(cli):
+    return [path for path in Path(cli.environ["HOME"]).rglob("*") if path.suffix == ".zip"]
+
+
+def test_undo_and_redo_restore_the_very_bytes(cli, file):
+    versions = [file.read_bytes()]
+    for text in ("one", "two"):
+        write(cli, file, text)
+        versions.append(file.read_bytes())
+    cli("add-part", file, "/", "--type", "header")
+    versions.append(file.read_bytes())
+    for verb, steps, version in [("undo", 1, 2), ("undo", 2, 0), ("redo", 3, 3), ("undo", 2, 1)]:
+        cli(verb, file, "--steps", steps)
+        assert file.read_bytes() == versions[version]
+    assert [step["undone"] for step in cli("history", file)["data"]["steps"]] == [False, True, True]
+    write(cli, file, "three")
+    assert cli.refuses("redo", file)["code"] == "not_found"
+    assert cli.refuses("undo", file, "--steps", 3)["code"] == "not_found"
+    assert len(stored(cli)) == 2
+
+
+def test_only_replaced_parts_are_kept_and_privately(cli, file):
+    write(cli, file, "one")
+    (kept,) = stored(cli)
+    assert [name for name in parts(kept) if name.endswith(".xml")] == ["word/document.xml"]
+    assert os.name == "nt" or not (kept.stat().st_mode | kept.parent.stat().st_mode) & 0o077
+
+
+def test_undo_refuses_after_another_program_and_not_after_a_mere_copy(cli, file):
+    write(cli, file, "one")
+    write(cli, file, "two")
+    repack(file, {})
+    cli("undo", file)
+    document = docx.Document(file)
+    document.add_paragraph("theirs")
+    document.save(file)
+    assert cli.refuses("undo", file)["code"] == "file_changed"
+    write(cli, file, "three")
+    cli("undo", file)
+    assert texts(file) == ["one", "theirs"]
+    assert cli.refuses("undo", file)["code"] == "not_found"
+
+
+def test_replacing_a_file_can_be_undone(cli, file):
+    write(cli, file, "precious")
+    cli("create", file, "--force")
+    cli("undo", file)
+    assert texts(file) == ["precious"]
+
+
+def test_damaged_or_newer_history_never_reaches_the_document(cli, file):
+    write(cli, file, "one")
+    (kept,) = stored(cli)
+    data = kept.read_bytes()
+    kept.write_bytes(data[:80] + bytes(8) + data[88:])
+    assert cli.refuses("undo", file)["code"] == "corrupt_file"
+    (kept.parent / "index.json").write_text(json.dumps({"version": 99}))
+    assert "newer" in cli.refuses("undo", file)["error"]
+    assert write(cli, file, "two")["warnings"][0]["code"] == "history_unavailable"
+
+
+def test_history_is_bounded_by_steps_and_age(cli, file, monkeypatch):
+    monkeypatch.setattr(history_store, "MOST_STEPS", 3)
+    for number in range(5):
+        write(cli, file, number)
+    assert len(stored(cli)) == 3
+    folder = stored(cli)[0].parent
+    for path in (folder, folder.parent / "swept"):
+        os.utime(path, (0, 0))
+    write(cli, cli.create("b.docx"), "x")
+    assert not folder.exists()
+
+
+def test_history_can_be_erased_and_turned_off(cli, file):
+    write(cli, file, "one")
+    cli("history", "--clear")
+    assert not stored(cli)
+    cli("config", "history", "false")
+    write(cli, file, "two")
+    assert not stored(cli) and cli.run("config", "HISTORY").out == "false"
+
+
+def test_out_leaves_the_original_alone(cli, file):
+    before = file.read_bytes()
+    write(cli, file, "one", "-o", "b.docx")
+    write(cli, file, "one", "-o", "b.dotx")
+    assert file.read_bytes() == before and texts(cli.folder / "b.docx") == ["one"]
+    assert b"template.main" in parts(cli.folder / "b.dotx")["[Content_Types].xml"]
+    cli.refuses("set", file, "/body/p[9]", "-o", "c.docx", text="x")
+    cli.refuses("add", file, "/body", "--type", "p", "-o", "c.xlsx")
+    assert not list(cli.folder.glob("c.*"))
+
+
+@pytest.mark.parametrize("mark", ["~$ntract.docx", "~$contract.docx", ".~lock.contract.docx#"])
+def test_a_file_open_in_office_is_read_but_not_written(cli, mark):
+    file = cli.create("contract.docx")
+    (cli.folder / mark).write_text("owner")
+    assert cli.refuses("add", file, "/body", "--type", "p")["code"] == "file_locked"
+    write(cli, file, "one", "-o", "copy.docx")
+
+
+def test_an_encrypted_file_stays_encrypted_and_out_of_the_history(cli):
+    docx.Document().save(plain := cli.folder / "plain.docx")
+    write(cli, plain, "secret")
+    with plain.open("rb") as source, (file := cli.folder / "a.docx").open("wb") as out:
+        OfficeFile(source).encrypt("sesame", out)
+    shutil.rmtree(cli.environ["HOME"])
+    assert cli.refuses("get", file)["code"] == "encrypted_file"
+    assert "wrong" in cli.refuses("get", file, "--password", "guess")["error"]
+    cli.environ["OFFICECLI_PASSWORD"] = "sesame"
+    write(cli, file, "more")
+    write(cli, file, "again", "-o", "b.docx")
+    for name, wanted in (("a.docx", ["secret", "more"]), ("b.docx", ["secret", "more", "again"])):
+        locked = OfficeFile(io.BytesIO((cli.folder / name).read_bytes()))
+        locked.load_key(password="sesame")
+        locked.decrypt(opened := io.BytesIO(), verify_integrity=True)
+        assert texts(opened) == wanted
+    assert not stored(cli)
