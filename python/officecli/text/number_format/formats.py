@@ -65,7 +65,7 @@ def _only_negative(condition: tuple[str, float] | None) -> bool:
 
 
 class NumberFormat:
-    """Get one from `compile_format`. Any code compiles; `problem` says why Excel would refuse it."""
+    """Get one from `compile_format`. Any code compiles; `problem` says why Excel refuses it."""
 
     def __init__(self, code: str) -> None:
         self.code = code
