@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
+from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.commands.batch import decode_item
 from officecli.commands.execute import execute
@@ -99,9 +100,15 @@ class Document:
         return reply
 
 
+def _context() -> Context:
+    context = process_context()
+    context.embedded = True
+    return context
+
+
 def open(source: StrPath | bytes, *, password: str | None = None) -> Document:
     """Open a file, or the bytes of one."""
-    context = process_context()
+    context = _context()
     if isinstance(source, bytes):
         return Document(load_document(Source(source), context))
     return Document(open_document(context.resolve(os.fspath(source)), context, password))
@@ -115,7 +122,7 @@ def create(
     locale: str | None = None,
 ) -> Document:
     """A blank document. With no path it lives in memory, and needs its `type`."""
-    context, name = process_context(), os.fspath(path or "")
+    context, name = _context(), os.fspath(path or "")
     document = blank_document(type or extension_of(name), context, locale)
     if name:
         document.path = context.resolve_output(name)

@@ -43,6 +43,8 @@ class Context:
         self.read_only = read_only
         self.structured = True
         """Whether the caller will read a reply's data; if not, a long view builds only text."""
+        self.embedded = False
+        """The caller is a server or a program: it takes pictures in the reply, and cannot wait."""
 
     def resolve(self, path: str) -> str:
         """The real, absolute form of a user's path. Every such path passes through here."""
@@ -96,10 +98,13 @@ class Context:
             )
         return self.stdin()
 
-    def checkpoint(self, done: int, total: int | None = None, doing: str = "") -> None:
-        """Report progress from a long loop, and stop if the caller has cancelled."""
+    def check_cancelled(self) -> None:
         if self.cancelled():
             raise OfficeError("cancelled", "The command was cancelled; nothing was changed.")
+
+    def checkpoint(self, done: int, total: int | None = None, doing: str = "") -> None:
+        """Report progress from a long loop, and stop if the caller has cancelled."""
+        self.check_cancelled()
         if self.progress:
             self.progress(done, total, doing)
 

@@ -10,10 +10,12 @@ import sys
 def main() -> None:
     argv = sys.argv[1:]
     if argv[:1] in (["mcp"], ["mcp-serve"]) and not argv[1:]:
-        from officecli.mcp.server import serve_stdio
+        from officecli.mcp.stdio import Options, serve
 
-        sys.exit(serve_stdio())
-    gc.disable()  # one command frees little, and collecting costs a tenth of a large one
+        serve(Options())  # with no options to parse, the server is ready sooner
+        return
+    if argv[:1] in (["set"], ["add"], ["get"], ["view"], ["query"], ["batch"], ["import"]):
+        gc.disable()  # one command frees little, and collecting costs a tenth of a large one
     try:
         code = _run(argv)
     except KeyboardInterrupt:

@@ -67,6 +67,8 @@ def _is_current(document: Document) -> bool:
 def run(command: Command, context: Context, documents: Documents) -> Reply:
     chosen = verb(command.command)
     try:
+        if chosen.row["terminal"] and context.embedded:
+            raise OfficeError("invalid_argument", f"{chosen.name} works only from a terminal.")
         if chosen.access == "none":
             return chosen.handler(context, command)  # type: ignore[no-any-return]
         if not command.file:
@@ -89,6 +91,7 @@ def _edit(command: Command, context: Context, documents: Documents, path: str) -
     with disk.locked(target), documents.use(path, context, command.password) as document:
         reply = execute(document, command)
         if document.package.dirty or (target != path and reply.success):
+            context.check_cancelled()
             save_document(document, target, _label(command))
             reply.warnings += document.warnings
             document.warnings = []

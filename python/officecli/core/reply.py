@@ -32,6 +32,8 @@ class Reply:
         self.success = True
         self.error: OfficeError | None = None
         self.warnings: list[Notice] = []
+        self.images: list[bytes] = []
+        """Screenshots, as PNG."""
 
     @classmethod
     def done(cls, message: str, **fields: Any) -> Reply:

@@ -17,6 +17,7 @@ class Outcome(NamedTuple):
     out: str
     err: str
     reply: Reply
+    as_json: bool
 
 
 def run_argv(argv: Sequence[str], context: Context, documents: files.Documents) -> Outcome:
@@ -34,4 +35,4 @@ def run_argv(argv: Sequence[str], context: Context, documents: files.Documents) 
             raise
         hint = "This is a bug; the file was not changed. OFFICECLI_DEBUG=1 shows where it arose."
         reply = Reply.failed(OfficeError("internal_error", f"{fault!r}.", hint))
-    return Outcome(*render(reply, as_json), reply)
+    return Outcome(*render(reply, as_json), reply, as_json)

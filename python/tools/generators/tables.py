@@ -88,6 +88,7 @@ def _verb(path: Path) -> Json:
         "handler": schema["x-handler"],
         "access": schema["x-access"],
         "batch": schema.get("x-batch", False),
+        "terminal": schema.get("x-terminal", False),
         "aliases": schema.get("x-aliases", []),
         "positional": schema.get("x-positional", []),
         "required": schema.get("required", []),
