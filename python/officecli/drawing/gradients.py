@@ -1,0 +1,91 @@
+"""Gradients, to and from text: `FF0000-0000FF-45`, `linear;red@0;blue@60;90`, `radial:…-tl`."""
+
+from __future__ import annotations
+
+import re
+
+from officecli.base.errors import invalid
+from officecli.core.units import parse_number, quantity, trim
+from officecli.drawing.colors import color_element, read_color
+from officecli.drawing.values import DEGREE, bounded, percent, read_percent
+from officecli.opc.xml import Xml, build, find, find_all, new
+
+_PATHS = {"radial": "circle", "path": "shape", "rect": "rect"}
+_FOCUSES = {"center": (50, 50), "tl": (0, 0), "tr": (100, 0), "bl": (0, 100), "br": (100, 100)}
+_KIND = r"\s*(linear|radial|path|rect)\s*[:;]"
+
+
+def _words(text: str) -> list[str]:
+    """A dash separates, unless it is a minus sign: `red-blue--45`."""
+    outside = r"(?![^()]*\))"
+    if re.search(f"[;,]{outside}", text):
+        return [word.strip() for word in re.split(f"[;,]{outside}", text)]
+    return [word.strip() for word in re.split(rf"(?<=[^-=:])(?<!Off)-{outside}", text)]
+
+
+def is_gradient(text: str) -> bool:
+    return bool(re.match(_KIND, text, re.I)) or len(_words(text)) > 1
+
+
+def gradient_element(text: str, strict: bool) -> Xml:
+    named = re.match(_KIND, text, re.I)
+    kind, words = (
+        named[1].lower() if named else "linear",
+        _words(text[named.end() if named else 0 :]),
+    )
+    angle, focus, last = 90.0, "center", words[-1].lower()
+    if len(words) > 1 and last in _FOCUSES:
+        focus = words.pop().lower()
+    elif len(words) > 1 and _is_angle(last, len(words)):
+        angle = parse_number(words.pop().lower().removeprefix("angle="), "deg", "°")
+    if not all(words):
+        raise invalid(f"{text!r} is not a gradient.", "Write it as FF0000-0000FF-90.")
+    words *= 2 if len(words) == 1 else 1
+    stops = [_stop(word, 100 * n / (len(words) - 1)) for n, word in enumerate(words)]
+    fill = build("<a:gradFill><a:gsLst/></a:gradFill>")
+    for position, color in sorted(stops, key=lambda stop: stop[0]):
+        fill[0].append(stop := new("a:gs", {"pos": percent(position, strict)}))
+        stop.append(color_element(color, strict))
+    if kind == "linear":
+        fill.append(new("a:lin", {"ang": round(angle * DEGREE) % (360 * DEGREE), "scaled": 1}))
+    else:
+        x, y = _FOCUSES[focus]
+        edges = {"l": x, "t": y, "r": 100 - x, "b": 100 - y}
+        fill.append(path := new("a:path", {"path": _PATHS[kind]}))
+        path.append(new("a:fillToRect", {k: percent(v, strict) for k, v in edges.items()}))
+    return fill
+
+
+def _is_angle(word: str, count: int) -> bool:
+    """`000000` is a colour, and so is the second of two words if it can be."""
+    if word.startswith("angle=") or word.endswith(("deg", "°")):
+        return True
+    is_color = re.fullmatch(r"[0-9a-f]{6}|[0-9a-f]{8}" + "|[0-9a-f]{3}" * (count == 2), word)
+    return not is_color and (quantity(word) or (0, "?"))[1] == ""
+
+
+def _stop(word: str, even: float) -> tuple[float, str]:
+    color, _, at = word.partition("@")
+    if not at:
+        return even, color
+    position = parse_number(at[1:]) / 1000 if at[0] in "pP" else parse_number(at, "%")
+    return bounded(position, 0, 100, at), color
+
+
+def read_gradient(fill: Xml, *, dashed: bool = False) -> str:
+    stops = find_all(fill, "a:gsLst/a:gs")
+    positions = [read_percent(stop.get("pos")) for stop in stops]
+    even = all(abs(at * (len(stops) - 1) - 100 * n) < 0.01 for n, at in enumerate(positions))
+    words = [
+        f"{read_color(stop)}" + ("" if even else f"@p{round(1000 * at)}")
+        for stop, at in zip(stops, positions, strict=True)
+    ]
+    if (path := find(fill, "a:path")) is not None:
+        kind = next((k for k, stored in _PATHS.items() if stored == path.get("path")), "radial")
+        edges = find(path, "a:fillToRect")
+        at = None if edges is None else tuple(read_percent(edges.get(side)) for side in "lt")
+        focus = next((name for name, point in _FOCUSES.items() if point == at), "center")
+        return f"{kind}:{'-'.join([*words, focus])}"
+    line = find(fill, "a:lin")
+    words.append(str(0 if line is None else trim(parse_number(line.get("ang", 0)) / DEGREE)))
+    return "-".join(words) if dashed else ";".join(["linear", *words])

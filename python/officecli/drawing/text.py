@@ -1,0 +1,156 @@
+"""Read, replace and search the text of a DrawingML text body."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from officecli.core.finding import Finder, splice
+from officecli.opc.copying import release_references
+from officecli.opc.names import qn, qns
+from officecli.opc.order import place
+from officecli.opc.package import Package
+from officecli.opc.xml import Xml, clone, find, new
+
+PARAGRAPH, RUN, FIELD, BREAK, TEXT = qns("a:p a:r a:fld a:br a:t")
+_PIECES = (RUN, FIELD, BREAK, qn("mc:AlternateContent"), qn("a14:m"))
+_MATH_TEXT = qn("m:t")
+
+
+def piece_text(piece: Xml) -> str:
+    """Of a run, a field, a line break or an equation."""
+    if piece.tag == BREAK:
+        return "\v"
+    for text in piece.iterchildren(TEXT):
+        return text.text or ""
+    return "".join(text.text or "" for text in piece.iter(_MATH_TEXT))
+
+
+def paragraph_text(paragraph: Xml) -> str:
+    return "".join(map(piece_text, paragraph.iterchildren(*_PIECES)))
+
+
+def paragraphs(body: Xml | None) -> list[Xml]:
+    return [] if body is None else list(body.iterchildren(PARAGRAPH))
+
+
+def body_text(body: Xml | None) -> str:
+    return "\n".join(map(paragraph_text, paragraphs(body)))
+
+
+def lines_of(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text)
+
+
+def new_runs(text: str, font: Xml | None) -> list[Xml]:
+    """Runs and line breaks, each with a copy of `font`."""
+    made = []
+    for piece in filter(None, re.split(r"(\r\n|[\v\r\n])", text)):
+        made.append(run := new(BREAK if piece[0] in "\v\r\n" else RUN))
+        run.append(new("a:rPr") if font is None else _as(font, "a:rPr"))
+        if run.tag == RUN:
+            run.append(new(TEXT, text=piece))
+    return made
+
+
+def new_paragraph(text: str, like: Xml | None = None) -> Xml:
+    """A paragraph with the settings of another, and the font of that one's first run."""
+    paragraph, font = new(PARAGRAPH), None if like is None else first_font(like)
+    if (settings := find(like, "a:pPr")) is not None:
+        paragraph.append(clone(settings))
+    paragraph.extend(new_runs(text, font))
+    if font is not None and not text:
+        paragraph.append(_as(font, "a:endParaRPr"))
+    return paragraph
+
+
+def first_font(paragraph: Xml) -> Xml | None:
+    run = next(paragraph.iterchildren(RUN, FIELD), None)
+    return find(paragraph, "a:endParaRPr") if run is None else find(run, "a:rPr")
+
+
+def set_body_text(package: Package, body: Xml, text: str) -> None:
+    """Line by line in the old paragraphs' formats if they are as many, else all in the first's."""
+    old, lines = paragraphs(package.edit(body)), lines_of(text)
+    models: list[Xml | None] = [*old] if len(old) == len(lines) else [*old[:1]] * len(lines)
+    for paragraph in old:
+        body.remove(paragraph)
+    for line, like in zip(lines, models or [None] * len(lines), strict=True):
+        place(body, new_paragraph(line, like))
+    _release(package, body, old)
+
+
+def set_paragraph_text(package: Package, paragraph: Xml, text: str) -> None:
+    """Further lines become paragraphs after this one."""
+    first, *more = lines_of(text)
+    for line in reversed(more):
+        package.insert_after(paragraph, new_paragraph(line, paragraph))
+    made, old = new_paragraph(first, paragraph), list(package.edit(paragraph))
+    paragraph[:] = list(made)
+    _release(package, paragraph, old)
+
+
+def font_settings(package: Package, chosen: Iterable[Xml], create: bool) -> list[Xml]:
+    """The `a:rPr` of all runs in some paragraphs; for reading, only that of the first run."""
+    found = []
+    for paragraph in chosen:
+        runs = list(paragraph.iterchildren(RUN, FIELD, *[BREAK] * create))
+        end = find(paragraph, "a:endParaRPr")
+        if not create and runs:
+            return [font] if (font := find(runs[0], "a:rPr")) is not None else []
+        found += [package.ensure(run, "a:rPr") for run in runs]
+        if end is not None or (create and not runs):
+            found.append(package.ensure(paragraph, "a:endParaRPr") if end is None else end)
+    return found
+
+
+def paragraph_settings(package: Package, chosen: list[Xml], create: bool) -> list[Xml]:
+    """The `a:pPr` of some paragraphs; for reading, only that of the first."""
+    if create:
+        return [package.ensure(paragraph, "a:pPr") for paragraph in chosen]
+    return [found for p in chosen[:1] if (found := find(p, "a:pPr")) is not None]
+
+
+def edit_matches(
+    package: Package, paragraph: Xml, finder: Finder, isolate: bool, only: Xml | None = None
+) -> tuple[int, list[Xml]]:
+    """Replace matches across runs, or in the one run `only`.
+
+    Returns their count and, with `isolate`, the runs that now hold exactly the matched text.
+    """
+    pieces = list(paragraph.iterchildren(*_PIECES)) if only is None else [only]
+    # A field or an equation is opaque: nothing matches in it or across it.
+    texts = [piece_text(p) if p.tag in (RUN, BREAK) else "\0" for p in pieces]
+    whole = "".join(texts)
+    matches = [m for m in finder.matches(whole) if "\0" not in whole[m.start : m.end]]
+    matched: list[Xml] = []
+    if not matches:
+        return 0, matched
+    package.edit(paragraph)
+    removed = []
+    for piece, text, fragments in zip(pieces, texts, splice(texts, matches), strict=True):
+        if not text or fragments == [(text, False)]:
+            continue
+        if not isolate:
+            fragments = [("".join(fragment for fragment, _ in fragments), False)]
+        for fragment, is_match in fragments:
+            for run in new_runs(fragment, find(piece, "a:rPr")):
+                piece.addprevious(run)
+                matched += [run] * (is_match and run.tag == RUN)
+        paragraph.remove(piece)
+        removed.append(piece)
+    _release(package, paragraph, removed)
+    return len(matches), matched
+
+
+def _as(font: Xml, name: str) -> Xml:
+    copy = clone(font)
+    copy.tag = qn(name)
+    copy.attrib.pop("err", "")  # the spelling checker's verdict on the old text
+    return copy
+
+
+def _release(package: Package, owner: Xml, removed: list[Xml]) -> None:
+    if part := package.part_of(owner):
+        for xml in removed:
+            release_references(part, xml)

@@ -1,0 +1,53 @@
+"""What the text groups of the schemas need from an element that holds a text body."""
+
+from __future__ import annotations
+
+from officecli.core.element import Element
+from officecli.drawing import text as bodies
+from officecli.opc.xml import Xml, build, find
+
+
+class TextHolder(Element):
+    """Supplies `text`, and the targets `body`, `paragraphs` and `fonts`."""
+
+    body_tag = "p:txBody"
+
+    @property
+    def body_owner(self) -> Xml:
+        """The element that the text body is a child of."""
+        return self.xml
+
+    @property
+    def body(self) -> Xml | None:
+        return find(self.body_owner, self.body_tag)
+
+    def ensure_body(self) -> Xml:
+        if (body := self.body) is not None:
+            return body
+        markup = f"<{self.body_tag}><a:bodyPr/><a:lstStyle/><a:p/></{self.body_tag}>"
+        return self.package.insert(self.body_owner, build(markup))
+
+    @property
+    def text(self) -> str:
+        return bodies.body_text(self.body)
+
+    @text.setter
+    def text(self, text: str) -> None:
+        bodies.set_body_text(self.package, self.ensure_body(), text)
+
+    def get_text(self) -> str | None:
+        return self.text
+
+    def on_body(self, create: bool) -> list[Xml]:
+        if create:
+            return [self.package.ensure(self.ensure_body(), "a:bodyPr")]
+        return [] if (found := find(self.body, "a:bodyPr")) is None else [found]
+
+    def on_paragraphs(self, create: bool) -> list[Xml]:
+        return bodies.paragraph_settings(self.package, self._paragraphs(create), create)
+
+    def on_fonts(self, create: bool) -> list[Xml]:
+        return bodies.font_settings(self.package, self._paragraphs(create), create)
+
+    def _paragraphs(self, create: bool) -> list[Xml]:
+        return bodies.paragraphs(self.ensure_body() if create else self.body)

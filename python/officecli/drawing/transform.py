@@ -1,0 +1,61 @@
+"""Where a drawing object is: the box of an `xfrm`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from officecli.core.units import is_on, parse_number
+from officecli.drawing.values import DEGREE, read_emu
+from officecli.opc.package import Package
+from officecli.opc.xml import Xml, attribute, build
+
+
+class Box(NamedTuple):
+    """In EMU."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    def markup(self, offset: str = "off", extent: str = "ext") -> str:
+        return (
+            f'<a:{offset} x="{self.x}" y="{self.y}"/>'
+            f'<a:{extent} cx="{self.width}" cy="{self.height}"/>'
+        )
+
+
+def union(boxes: list[Box]) -> Box:
+    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+    return Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
+
+
+def read_box(xfrm: Xml | None, offset: str = "off", extent: str = "ext") -> Box:
+    """With `chOff` and `chExt`, the space in which a group's members are placed."""
+    paths = (f"a:{offset}/@x", f"a:{offset}/@y", f"a:{extent}/@cx", f"a:{extent}/@cy")
+    return Box(*(read_emu(attribute(xfrm, path)) for path in paths))
+
+
+def write_box(
+    package: Package, xfrm: Xml, box: Box, offset: str = "off", extent: str = "ext"
+) -> None:
+    package.update(package.ensure(xfrm, f"a:{offset}"), {"x": box.x, "y": box.y})
+    package.update(package.ensure(xfrm, f"a:{extent}"), {"cx": box.width, "cy": box.height})
+
+
+def new_xfrm(box: Box, name: str = "a:xfrm") -> Xml:
+    return build(f"<{name}>{box.markup()}</{name}>")
+
+
+def orientation(xfrm: Xml | None) -> tuple[float, bool, bool]:
+    """The clockwise rotation in degrees, and the horizontal and vertical flips."""
+    turn = parse_number(attribute(xfrm, "@rot") or 0) / DEGREE
+    return turn, is_on(attribute(xfrm, "@flipH")), is_on(attribute(xfrm, "@flipV"))

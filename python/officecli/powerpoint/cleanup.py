@@ -1,0 +1,36 @@
+"""Remove what pointed at a shape or a slide that is gone."""
+
+from __future__ import annotations
+
+from officecli.opc.copying import references
+from officecli.opc.names import qn, qns
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml
+
+
+def forget_shapes(part: Part, ids: set[str], removed: Xml) -> None:
+    for end in list(part.xml.iter(*qns("a:stCxn a:endCxn"))):
+        if end.get("id") in ids:
+            part.package.remove(end)
+
+
+def forget_slide(slide: Part, slide_id: str) -> None:
+    """Take a slide out of sections, custom shows, links and zooms."""
+    package = slide.package
+    for entry in list(package.main.xml.iter(qn("p14:sldId"))):
+        if entry.get("id") == slide_id:
+            package.remove(entry)
+    own = (slide, slide.rels.first("notesSlide"))
+    for part in package:
+        if part not in own and not part.name.endswith(".rels"):
+            unlink(part, {link.id for link in part.rels.of_type("slide") if link.part is slide})
+
+
+def unlink(part: Part, keys: set[str]) -> None:
+    """Drop relationships to slides, with the markup that uses them."""
+    package = part.package
+    for element, _, key in list(references(part.xml)) if keys else ():
+        if key in keys and package.part_of(element):
+            package.remove(element)
+    for key in sorted(keys):
+        part.rels.remove(key, prune=False)

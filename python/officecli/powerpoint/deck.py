@@ -1,0 +1,65 @@
+"""The slides, masters and layouts of a deck, as parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from officecli.base.errors import nearest, not_found
+from officecli.opc.names import qn
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, attribute, find_all
+
+RELATIONSHIP = qn("r:id")
+_LAYOUT_TYPES = {
+    **{"titleslide": "title", "titleandcontent": "obj", "titlecontent": "obj", "content": "obj"},
+    **{"twocontent": "twoobj", "section": "sechead", "sectionheader": "sechead"},
+    **{"comparison": "twotxtwoobj", "caption": "objtx", "contentwithcaption": "objtx"},
+    **{"picturewithcaption": "pictx", "picture": "pictx"},
+}
+
+
+def listed(owner: Part, path: str) -> list[tuple[Xml, Part]]:
+    """The entries of an id list, each with the part that it names, where that is there."""
+    rels = owner.rels
+    links = ((entry, rels.get(entry.get(RELATIONSHIP))) for entry in find_all(owner.xml, path))
+    return [(entry, part) for entry, link in links if link and (part := link.part)]
+
+
+def slides(main: Part) -> list[Part]:
+    return [part for _, part in listed(main, "p:sldIdLst/p:sldId")]
+
+
+def masters(main: Part) -> list[Part]:
+    return [part for _, part in listed(main, "p:sldMasterIdLst/p:sldMasterId")]
+
+
+def layouts_of(master: Part) -> list[Part]:
+    return [part for _, part in listed(master, "p:sldLayoutIdLst/p:sldLayoutId")]
+
+
+def layouts(main: Part) -> list[Part]:
+    return [layout for master in masters(main) for layout in layouts_of(master)]
+
+
+def name_of(part: Part) -> str:
+    return attribute(part.xml, "p:cSld/@name") or ""
+
+
+def find_layout(main: Part, wanted: str) -> Part:
+    """By name, by type, by number from 1, or by path."""
+    every = layouts(main)
+    if found := next(_candidates(every, wanted.strip().lower()), None):
+        return found
+    hint = nearest(wanted, filter(None, map(name_of, every)), most_listed=100) or ""
+    raise not_found(f"There is no layout {wanted}.", f"{hint} Or use 1 to {len(every)}.".strip())
+
+
+def _candidates(every: list[Part], wanted: str) -> Iterator[Part]:
+    yield from (layout for layout in every if name_of(layout).strip().lower() == wanted)
+    number = wanted.removeprefix("/slidelayout[").removesuffix("]")
+    if number.isdecimal() and int(number):
+        yield from every[int(number) - 1 : int(number)]
+    word = "".join(filter(str.isalnum, wanted))
+    kind = _LAYOUT_TYPES.get(word, word)
+    yield from (layout for layout in every if layout.xml.get("type", "cust").lower() == kind)
+    yield from (each for each in every if name_of(each).lower().replace(" ", "") == word != "")

@@ -1,0 +1,38 @@
+"""A PowerPoint package."""
+
+from __future__ import annotations
+
+from officecli.base.context import Context
+from officecli.core.document import Document
+from officecli.opc.package import Package
+from officecli.opc.part import Part
+from officecli.powerpoint import deck
+
+
+class PowerPointDocument(Document):
+    format = "pptx"
+    root_kind = "presentation"
+
+    @classmethod
+    def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:
+        from officecli.powerpoint.blank import blank_package
+
+        return blank_package(locale)  # a deck cannot do without its master and theme
+
+    def named_parts(self) -> dict[str, Part]:
+        masters, slides = deck.masters(self.main), deck.slides(self.main)
+        parts = {"/presentation": self.main}
+        if theme := next(
+            filter(None, (p.rels.first("theme") for p in [*masters, self.main])), None
+        ):
+            parts["/theme"] = theme
+        groups = {"slide": slides, "slideMaster": masters, "slideLayout": deck.layouts(self.main)}
+        for name, group in groups.items():
+            parts |= {f"/{name}[{n}]": part for n, part in enumerate(group, 1)}
+        for n, slide in enumerate(slides, 1):
+            if notes := slide.rels.first("notesSlide"):
+                parts[f"/noteSlide[{n}]"] = parts[f"/notesSlide[{n}]"] = notes
+        for name in ("notesMaster", "handoutMaster", "presProps", "viewProps", "tableStyles"):
+            if part := self.main.rels.first(name):
+                parts[f"/{name}"] = part
+        return parts

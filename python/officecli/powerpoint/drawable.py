@@ -1,0 +1,250 @@
+"""What all things on a slide share: an id, a name, a box and a place in the stacking order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+from officecli.base.errors import invalid
+from officecli.core.conditions import narrow
+from officecli.core.element import Element, Listing, Place
+from officecli.core.finding import Finder
+from officecli.core.normalise import Props
+from officecli.core.syntax import Step, Test
+from officecli.core.units import parse_length, parse_number
+from officecli.drawing.transform import Box, new_xfrm, read_box, write_box
+from officecli.opc.copying import release_references
+from officecli.opc.names import qn, qns
+from officecli.opc.xml import Xml, attribute, find, new
+from officecli.powerpoint import inheritance
+from officecli.powerpoint.ids import NAMES, shape_ids
+from officecli.powerpoint.inheritance import non_visual, own_xfrm
+
+SHAPE_TAGS = qns("p:sp p:grpSp p:graphicFrame p:cxnSp p:pic p:contentPart")
+_ALTERNATE, _CHOICE, _FALLBACK = qns("mc:AlternateContent mc:Choice mc:Fallback")
+_LAYERS = (*SHAPE_TAGS, _ALTERNATE)
+
+
+def names_of(shape: Xml) -> Xml | None:
+    return find(non_visual(shape), "p:cNvPr")
+
+
+def outer_of(shape: Xml) -> Xml:
+    """The shape, or the `mc:AlternateContent` that offers it beside a stand-in."""
+    holder = shape.getparent()
+    wrapper = holder.getparent() if holder is not None and holder.tag == _CHOICE else None
+    return shape if wrapper is None else wrapper
+
+
+def inner_of(outer: Xml) -> Xml:
+    return next(outer.iter(*SHAPE_TAGS))
+
+
+class Drawable(Element):
+    """Supplies the targets `names` (`p:cNvPr`), `xfrm` and `shape` (`p:spPr`)."""
+
+    through = (_ALTERNATE, _CHOICE)
+    peers = SHAPE_TAGS
+    label: ClassVar[str] = "Shape"
+    """How a new one's name starts."""
+    selective: ClassVar[bool] = False
+    """Other kinds have the same tag, and `accepts` tells them apart."""
+
+    @classmethod
+    def accepts(cls, xml: Xml) -> bool:
+        return True
+
+    @classmethod
+    def candidates(cls, parent: Element) -> list[Xml]:
+        items = members.items if (members := cls.members(parent)) else []
+        return list(filter(cls.accepts, items)) if cls.selective else items
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Self]:
+        items = cls.candidates(parent)
+        return Listing(len(items), lambda index: cls(parent, items[index], index + 1))
+
+    @classmethod
+    def locate(cls, parent: Any, step: Step) -> Sequence[Element]:
+        match step.filters:
+            case (Test(key, "=", value),) if key.lower() in ("id", "name"):
+                if found := cls.named(parent, key.lower(), value):
+                    return found
+        return narrow(cls.under(parent), step.filters)
+
+    @classmethod
+    def named(cls, parent: Element, key: str, value: str) -> list[Self]:
+        """Those with an id or a name, looking inside groups where none is directly there."""
+        items = enumerate(cls.candidates(parent), 1)
+        found = [
+            cls(parent, xml, n) for n, xml in items if attribute(names_of(xml), f"@{key}") == value
+        ]
+        if not found and (kind := parent.kind.child_names.get("group")):
+            found = [
+                each for group in kind.cls.under(parent) for each in cls.named(group, key, value)
+            ]
+        return found
+
+    def step(self) -> str:
+        if shape_ids(self.part).is_unique(self.id):
+            return f"{self.segment}[@id={self.id}]"
+        return f"{self.segment}[{self.position or self._find_position()}]"
+
+    @property
+    def segment(self) -> str:
+        return self.kind.segment
+
+    @property
+    def id(self) -> str:
+        return attribute(names_of(self.xml), "@id") or ""
+
+    @property
+    def outer(self) -> Xml:
+        return outer_of(self.xml)
+
+    @property
+    def twins(self) -> list[Xml]:
+        """The shape, then its stand-in for older programs, if it has one."""
+        stand_ins = self.outer.iterchildren(_FALLBACK)
+        return [
+            self.xml,
+            *(xml for holder in stand_ins for xml in holder.iterchildren(*SHAPE_TAGS)),
+        ]
+
+    def on_names(self, create: bool) -> list[Xml]:
+        return [names for xml in self.twins if (names := names_of(xml)) is not None]
+
+    def on_shape(self, create: bool) -> list[Xml]:
+        if create:
+            return [self.package.ensure(self.xml, "p:spPr")]
+        return [] if (found := find(self.xml, "p:spPr")) is None else [found]
+
+    def on_xfrm(self, create: bool) -> list[Xml]:
+        if create:
+            for xml in self.twins:
+                self._own_the_box(xml)
+        return [xfrm for xml in self.twins if (xfrm := own_xfrm(xml)) is not None]
+
+    def _own_the_box(self, xml: Xml) -> None:
+        xfrm = own_xfrm(xml)
+        if xfrm is None:
+            holder = "p:grpSpPr" if xml.tag == qn("p:grpSp") else "p:spPr"
+            source = inheritance.xfrm_of(self.part, xml)
+            xfrm = new_xfrm(self.box)
+            xfrm.attrib.update(dict(source.xml.items()) if source else {})
+            self.package.insert(self.package.ensure(xml, holder), xfrm)
+        elif find(xfrm, "a:off") is None or find(xfrm, "a:ext") is None:
+            write_box(self.package, xfrm, self.box)
+
+    @property
+    def box(self) -> Box:
+        """In its parent's space; a placeholder's may be inherited."""
+        source = inheritance.xfrm_of(self.part, self.xml)
+        return read_box(source.xml if source else None)
+
+    @box.setter
+    def box(self, box: Box) -> None:
+        for xfrm in self.on_xfrm(create=True):
+            write_box(self.package, xfrm, box)
+
+    def value_of(self, key: str) -> Any:
+        value = super().value_of(key)
+        if value is None and key.lower() in ("x", "y", "width", "height"):
+            return super().value_of(f"effective.{key}")
+        return value
+
+    @property
+    def zorder(self) -> Any:
+        return 1 + sum(1 for _ in self.outer.itersiblings(*_LAYERS, preceding=True))
+
+    @zorder.setter
+    def zorder(self, value: Any) -> None:
+        now, outer = self.zorder, self.outer
+        steps = {"front": 2**31, "top": 2**31, "back": 1, "bottom": 1}
+        steps |= dict.fromkeys(("forward", "+1"), now + 1) | dict.fromkeys(
+            ("backward", "-1"), now - 1
+        )
+        wanted = steps.get(str(value).lower())
+        index = max(0, int(parse_number(value) if wanted is None else wanted) - 1)
+        self.package.remove(outer)
+        self.put(self.parent, outer, Place(index))
+        self.position = None
+
+    def find_and_edit(self, finder: Finder, props: Props) -> int:
+        from officecli.powerpoint.replacing import edit_text
+
+        return edit_text(self, self.outer, finder, props)
+
+    @classmethod
+    def box_from(cls, parent: Element, props: Props, width: int, height: int) -> Box:
+        """The box that props ask for; where they are silent, of this size and centred."""
+
+        def given(name: str, usual: int) -> int:
+            return round(parse_length(props[name])) if props.get(name) else usual
+
+        across, down = inheritance.slide_size(parent.package)
+        width, height = given("width", width), given("height", height)
+        return Box(
+            given("x", (across - width) // 2), given("y", (down - height) // 2), width, height
+        )
+
+    @classmethod
+    def insert(cls, parent: Element, outer: Xml, props: Props, place: Place) -> Self:
+        """Put new markup in a parent, giving its `p:cNvPr` an id and, if it has none, a name."""
+        key = shape_ids(parent.part).take(props.pop("id", None))
+        cls.put(parent, outer, place)
+        count = len(members.items) if (members := cls.members(parent, SHAPE_TAGS)) else 1
+        for names in outer.iter(NAMES):
+            if names.get("id") != "0":  # the picture inside an embedded object has no identity
+                names.set("id", str(key))
+                names.set("name", names.get("name") or f"{cls.label} {count}")
+        return cls(parent, inner_of(outer))
+
+    @classmethod
+    def put(cls, parent: Any, xml: Xml, place: Place) -> Xml:
+        package, tree = parent.package, parent.container
+        layers = package.members(tree, _LAYERS).items
+        if place.anchor:
+            beside = outer_of(place.anchor.xml)
+            if beside.getparent() is not tree:
+                raise invalid(f"{place.anchor.path} is not directly inside {parent.path}.")
+            (package.insert_after if place.after else package.insert_before)(beside, xml)
+        elif place.index is not None and place.index < len(layers):
+            package.insert_before(layers[place.index], xml)
+        elif layers:
+            package.insert_after(layers[-1], xml)
+        else:
+            package.insert(tree, xml)
+        return xml
+
+    def remove(self, props: Props) -> None:
+        from officecli.powerpoint.cleanup import forget_shapes
+
+        part, outer, ids = self.part, self.outer, shape_ids(self.part)
+        keys = {key for names in outer.iter(NAMES) if ids.is_unique(key := names.get("id", ""))}
+        self.package.remove(outer)
+        ids.release(outer)
+        forget_shapes(part, keys, outer)
+        release_references(part, outer)
+
+    def copy_to(self, parent: Element, place: Place) -> Element:
+        from officecli.powerpoint.copying import copy_shape
+
+        outer = copy_shape(self.part, self.outer, parent.part)
+        return self.__class__(parent, inner_of(self.put(parent, outer, place)))
+
+    def move_to(self, parent: Element, place: Place) -> Element:
+        if parent.part is not self.part:
+            return super().move_to(parent, place)
+        outer = self.outer
+        self.package.remove(outer)
+        self.put(parent, outer, place)
+        return self.__class__(parent, self.xml)
+
+    def swap_with(self, other: Element) -> tuple[Element, Element]:
+        if not isinstance(other, Drawable) or other.part is not self.part:
+            return super().swap_with(other)
+        marker = self.package.insert_before(self.outer, new("marker"))
+        self.package.insert_before(other.outer, self.outer)
+        self.package.replace(marker, other.outer)
+        return self.__class__(other.parent, self.xml), other.__class__(self.parent, other.xml)

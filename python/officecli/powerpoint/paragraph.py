@@ -1,0 +1,63 @@
+"""A paragraph of a shape, a table cell or the notes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.core.element import Element, Place
+from officecli.core.finding import Finder
+from officecli.core.normalise import Props
+from officecli.drawing import text as bodies
+from officecli.opc.xml import Xml, new
+
+
+class Paragraph(Element):
+    name = "paragraph"
+    tags = (bodies.PARAGRAPH,)
+
+    @property
+    def text(self) -> str:
+        return bodies.paragraph_text(self.xml)
+
+    @text.setter
+    def text(self, text: str) -> None:
+        following = self.xml.getnext()
+        bodies.set_paragraph_text(self.package, self.xml, text)
+        added = list(self.xml.itersiblings())
+        self._added = added if following is None else added[: added.index(following)]
+
+    _added: tuple[Xml, ...] | list[Xml] = ()
+    """The paragraphs that further lines of `text` became; the other props reach them too."""
+
+    def get_text(self) -> str:
+        return self.text
+
+    def on_paragraphs(self, create: bool) -> list[Xml]:
+        return bodies.paragraph_settings(self.package, [self.xml, *self._added], create)
+
+    def on_fonts(self, create: bool) -> list[Xml]:
+        return bodies.font_settings(self.package, [self.xml, *self._added], create)
+
+    def find_and_edit(self, finder: Finder, props: Props) -> int:
+        from officecli.powerpoint.replacing import edit_text
+
+        return edit_text(self, self.xml, finder, props)
+
+    @classmethod
+    def put(cls, parent: Any, xml: Xml, place: Place) -> Xml:
+        parent.ensure_body()
+        return super().put(parent, xml, place)
+
+    def remove(self, props: Props) -> None:
+        super().remove(props)
+        self._keep_one()
+
+    def move_to(self, parent: Element, place: Place) -> Element:
+        moved = super().move_to(parent, place)
+        self._keep_one()
+        return moved
+
+    def _keep_one(self) -> None:
+        """PowerPoint refuses a text body with no paragraph."""
+        if (body := self.parent.container) is not None and not bodies.paragraphs(body):
+            self.package.insert(body, new(bodies.PARAGRAPH))

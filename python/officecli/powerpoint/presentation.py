@@ -1,0 +1,84 @@
+"""The deck itself, at `/`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from officecli.core.conditions import narrow
+from officecli.core.element import Element, Root
+from officecli.core.schema import Kind
+from officecli.core.syntax import Step
+from officecli.core.units import parse_length, show_length
+from officecli.drawing.values import bounded
+from officecli.powerpoint.inheritance import slide_size
+
+_SIZES = {
+    "widescreen": (12192000, 6858000, None),
+    "standard": (9144000, 6858000, "screen4x3"),
+    "16:10": (9144000, 5715000, "screen16x10"),
+    "a4": (10692000, 7560000, "A4"),
+    "a3": (15120000, 10692000, "A3"),
+    "letter": (9144000, 6858000, "letter"),
+    "b4": (10826750, 8120063, "B4ISO"),
+    "b5": (7169150, 5376863, "B5ISO"),
+    "35mm": (10287000, 6858000, "35mm"),
+    "overhead": (9144000, 6858000, "overhead"),
+    "banner": (7315200, 914400, "banner"),
+    "ledger": (12179300, 9134475, "ledger"),
+}
+
+
+class Presentation(Root):
+    name = "presentation"
+
+    def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
+        if kinds is None or len(kinds) == 1:
+            return super().children(kinds)
+        return [child for kind in kinds for child in kind.cls.under(self)]
+
+    def named_child(self, step: Step) -> Sequence[Element] | None:
+        if step.name.lower() != "title":
+            return None
+        every = step._replace(filters=())
+        titles = [found for slide in self.children() for found in slide.named_child(every) or ()]
+        return narrow(titles, step.filters)
+
+    @property
+    def slide_width(self) -> str:
+        return show_length(slide_size(self.package)[0])
+
+    @slide_width.setter
+    def slide_width(self, value: str) -> None:
+        self._resize(_side(value), slide_size(self.package)[1], "custom")
+
+    @property
+    def slide_height(self) -> str:
+        return show_length(slide_size(self.package)[1])
+
+    @slide_height.setter
+    def slide_height(self, value: str) -> None:
+        self._resize(slide_size(self.package)[0], _side(value), "custom")
+
+    @property
+    def size_name(self) -> str:
+        size = slide_size(self.package)
+        stored = next((child.get("type") for child in self.xml.iterchildren("{*}sldSz")), None)
+        by_type = (name for name, known in _SIZES.items() if stored and known[2] == stored)
+        by_size = (n for n, known in _SIZES.items() if known[:2] == size and stored != "custom")
+        return next(by_type, None) or next(by_size, "custom")
+
+    @size_name.setter
+    def size_name(self, name: str) -> None:
+        self._resize(*_SIZES.get(name, (*slide_size(self.package), "custom")))
+
+    def _resize(self, width: int, height: int, kind: str | None) -> None:
+        from officecli.powerpoint.resizing import scale_designs
+
+        old_width, old_height = slide_size(self.package)
+        size = self.package.ensure(self.xml, "p:sldSz")
+        self.package.update(size, {"cx": width, "cy": height, "type": kind})
+        scale_designs(self.part, width / (old_width or width), height / (old_height or height))
+
+
+def _side(value: str) -> int:
+    return round(914400 * bounded(parse_length(value) / 914400, 1, 56, f"{value} (in inches)"))

@@ -1,0 +1,73 @@
+"""A shape, with or without text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.core.units import CM, is_on
+from officecli.drawing.text import body_text
+from officecli.drawing.text_holder import TextHolder
+from officecli.drawing.transform import Box
+from officecli.opc.names import qns
+from officecli.opc.xml import Xml, attribute, build, find
+from officecli.powerpoint.drawable import Drawable
+from officecli.powerpoint.inheritance import TITLES, marker_of, type_of
+
+
+class Shape(TextHolder, Drawable):
+    name = "shape"
+    tags = qns("p:sp")
+
+    @property
+    def container(self) -> Xml | None:
+        return self.body
+
+    @property
+    def type(self) -> str:
+        if kind := type_of(self.xml):
+            return "title" if kind in TITLES else "placeholder"
+        return "textbox" if TextBox.accepts(self.xml) else "shape"
+
+    @property
+    def is_title(self) -> bool | None:
+        return type_of(self.xml) in TITLES or None
+
+    @property
+    def placeholder_type(self) -> str | None:
+        return type_of(self.xml)
+
+    @property
+    def placeholder_index(self) -> int | None:
+        index = attribute(marker_of(self.xml), "@idx") or ""
+        return int(index) if index.isdecimal() else None
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        is_box = ' txBox="1"' * (cls.name == "textbox")
+        markup = (
+            f"<p:sp><p:nvSpPr><p:cNvPr/><p:cNvSpPr{is_box}/><p:nvPr/></p:nvSpPr>"
+            f"<p:spPr><a:xfrm>{Box(0, 0, 10 * CM, 5 * CM).markup()}</a:xfrm>"
+            '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr>'
+            "<p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>"
+        )
+        return Shape(parent, cls.insert(parent, build(markup), props, place).xml)
+
+
+class TextBox(Shape):
+    """Those shapes that are only there to hold text."""
+
+    name = "textbox"
+    label = "TextBox"
+    selective = True
+
+    @classmethod
+    def accepts(cls, xml: Xml) -> bool:
+        if is_on(attribute(xml, "p:nvSpPr/p:cNvSpPr/@txBox")):
+            return True
+        plain = attribute(xml, "p:spPr/a:prstGeom/@prst") == "rect" and marker_of(xml) is None
+        return plain and bool(body_text(find(xml, "p:txBody")))
+
+    def step(self) -> str:
+        return Shape(self.parent, self.xml).step()

@@ -1,0 +1,137 @@
+"""A slide."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from officecli.core.element import Element, Listing, Place
+from officecli.core.finding import Finder
+from officecli.core.normalise import Props
+from officecli.opc.names import qn, qns
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, find, new
+from officecli.powerpoint import deck
+from officecli.powerpoint.page import Page
+
+_ENTRY = qns("p:sldId")
+
+
+class Slide(Page):
+    name = "slide"
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Self]:
+        holder = find(parent.xml, "p:sldIdLst")
+        entries = [] if holder is None else parent.package.members(holder, _ENTRY).items
+        return Listing(len(entries), lambda index: cls(parent, entries[index], index + 1))
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        from officecli.powerpoint import blank, layouts
+
+        content: Props = {key: props.pop(key) for key in ("title", "text") if key in props}
+        named = props.pop("layout", None)
+        main = parent.part
+        layout = deck.find_layout(main, named) if named else layouts.choose(main, *content)
+        markup = blank.part_markup("sld", blank.common_data() + blank.MASTER_COLORS)
+        part = parent.package.add("/ppt/slides/slide{}.xml", "presentationml.slide", markup)
+        part.rels.add("slideLayout", layout)
+        slide = cls.adopt(parent, part, place)
+        layouts.furnish(slide, content, everything=bool(named))
+        return slide
+
+    @classmethod
+    def adopt(cls, parent: Element, part: Part, place: Place) -> Self:
+        """List a new slide part in the deck."""
+        holder = parent.package.ensure(parent.xml, "p:sldIdLst")
+        keys = {"id": _free_id(holder), "r:id": parent.part.rels.add("slide", part)}
+        slide = cls(parent, cls.enlist(holder, parent, new("p:sldId", keys), place))
+        slide._join_section(place)
+        return slide
+
+    @property
+    def layout(self) -> str | None:
+        layout = self.part.rels.first("slideLayout")
+        return deck.name_of(layout) if layout else None
+
+    @layout.setter
+    def layout(self, name: str) -> None:
+        from officecli.powerpoint import layouts
+
+        layouts.change(self, deck.find_layout(self.document.main, name))
+
+    @property
+    def layout_type(self) -> str | None:
+        layout = self.part.rels.first("slideLayout")
+        return layout.xml.get("type") if layout else None
+
+    def get_text(self) -> str | None:
+        from officecli.powerpoint.views.content import title_of
+
+        return title_of(self.xml)
+
+    def find_and_edit(self, finder: Finder, props: Props) -> int:
+        from officecli.powerpoint.replacing import edit_text
+
+        notes = self.part.rels.first("notesSlide")
+        return super().find_and_edit(finder, props) + (
+            edit_text(self, notes.xml, finder, props) if notes else 0
+        )
+
+    def remove(self, props: Props) -> None:
+        from officecli.powerpoint.cleanup import forget_slide
+
+        part = self.part
+        self.package.remove(self.entry)
+        forget_slide(part, self.entry.get("id", ""))
+        self.package.prune(part)
+
+    def copy_to(self, parent: Element, place: Place) -> Element:
+        from officecli.powerpoint.copying import copy_slide
+
+        return self.adopt(parent, copy_slide(self.part, parent.part), place)
+
+    def move_to(self, parent: Element, place: Place) -> Element:
+        moved = super().move_to(parent, place)
+        self._join_section(place)
+        return moved
+
+    def swap_with(self, other: Element) -> tuple[Element, Element]:
+        swapped = super().swap_with(other)
+        assert isinstance(other, Slide)
+        one, two = self._in_section(self.entry), self._in_section(other.entry)
+        if one is not None and two is not None:
+            self.package.set(one, "id", other.entry.get("id"))
+            self.package.set(two, "id", self.entry.get("id"))
+        return swapped
+
+    def _in_section(self, entry: Xml | None) -> Xml | None:
+        members = self.parent.xml.iter(qn("p14:sldId")) if entry is not None else ()
+        return next(
+            (m for m in members if entry is not None and m.get("id") == entry.get("id")), None
+        )
+
+    def _join_section(self, place: Place) -> None:
+        """Sections must list every slide, in the deck's order."""
+        extensions = find(self.parent.xml, "p:extLst")
+        first = None if extensions is None else next(extensions.iter(qn("p14:section")), None)
+        if first is None:
+            return
+        package, member = self.package, new("p14:sldId", {"id": self.entry.get("id")})
+        package.remove(self._in_section(self.entry))
+        before, after = map(self._in_section, (self.entry.getprevious(), self.entry.getnext()))
+        if after is not None and (before is None or (place.anchor and not place.after)):
+            package.insert_before(after, member)
+        elif before is not None:
+            package.insert_after(before, member)
+        else:
+            package.append(package.ensure(first, "p14:sldIdLst"), member)
+
+
+def _free_id(holder: Xml) -> int:
+    used = {int(key) for key in holder.xpath("*/@id", smart_strings=False) if key.isdecimal()}
+    highest = max([255, *used])
+    return (
+        highest + 1 if highest < 2**31 - 1 else next(n for n in range(256, 2**31) if n not in used)
+    )
