@@ -13,6 +13,7 @@ import pytest
 from lxml import etree
 
 from officecli.base.context import Context
+from officecli.check.validation import validate
 from officecli.commands.files import Documents
 from officecli.opc.names import NS
 from officecli.shell.run import run_argv
@@ -61,6 +62,13 @@ class Cli:
         error = self(verb, file, *argv, exit=1, **props)["error"]
         assert (self.folder / file).read_bytes() == before
         return error
+
+    def assert_valid(self, file, like=None):
+        """The file has no findings, or none beyond those of `like` (bytes from before an edit)."""
+        known = {(found.part, found.message) for found in validate(like)} if like else ()
+        findings = validate((self.folder / file).read_bytes())
+        added = [str(found) for found in findings if (found.part, found.message) not in known]
+        assert not added, "\n".join(added)
 
 
 def add_item(parent, kind, props=None, **more):

@@ -29,16 +29,23 @@ def add_part(document: Document, command: AddPart) -> Reply:
 
 
 def change(document: Document, command: RawSet) -> Reply:
+    from officecli.check.guard import Guard  # `raw` does without the grammar
+
     document.settle()
     part = _xml_part(document, command.part)
     # A store keeps part of the XML outside the tree, so such a part is edited as a whole copy.
     root = parse(part.neutral_data(), part.name) if part.store else part.xml
     targets = _select(root, command.xpath)
+    guard = Guard(part.name, document.package.strict)
     if command.action == "replace" and targets == [root]:
         root = _new_root(root, command)
+        guard.replace_root(targets[0], root)
     else:
         for target in targets:
-            _act(document.package, target, command)
+            with guard.watching(target, command.action) as inserted:
+                inserted += _act(document.package, target, command)
+    if not command.force:
+        guard.refuse_new_faults()
     if root is not part.xml:
         data = serialise(root)
         part.replace(dialect.to_strict(data) if document.package.strict else data)
@@ -94,11 +101,12 @@ def _new_root(root: Xml, command: RawSet) -> Xml:
     return replacement
 
 
-def _act(package: Package, target: Xml, command: RawSet) -> None:
+def _act(package: Package, target: Xml, command: RawSet) -> list[Xml]:
+    """Returns the elements that it inserted."""
     action = command.action
     if action == "setattr":
         _set_attribute(package, target, command.xml or "")
-        return
+        return []
     if action not in ("append", "prepend") and target.getparent() is None:
         raise invalid(f"The action {action} cannot apply to the root of a part.")
     nodes = [] if action == "remove" else _fragment(target, command)
@@ -113,6 +121,7 @@ def _act(package: Package, target: Xml, command: RawSet) -> None:
             package.insert_before(target, node)
     if action in ("remove", "replace"):
         package.remove(target)
+    return nodes
 
 
 def _set_attribute(package: Package, target: Xml, assignment: str) -> None:

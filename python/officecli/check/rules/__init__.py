@@ -1,0 +1,1 @@
+"""What makes Office offer to repair a file although its XML follows the schemas."""
