@@ -2,34 +2,86 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
 from officecli.base.context import Context
+from officecli.base.errors import OfficeError, invalid
 from officecli.core.document import Document
-from officecli.drawing.default_theme import add_theme
-from officecli.opc.names import NS
+from officecli.core.normalise import decode_props
 from officecli.opc.package import Package
 from officecli.opc.part import Part
-from officecli.opc.xml import DECLARATION
+from officecli.word import parts, protection
+
+if TYPE_CHECKING:
+    from officecli.word.tracking import Tracker
+
+_SINGLE_PARTS = ("styles", "settings", "numbering", "comments", "footnotes", "endnotes", "theme")
+_TRACKING = {
+    f"{prefix}.{option}"
+    for prefix in ("revision", "trackchange")
+    for option in ("author", "date", "id", "type")
+}
 
 
 class WordDocument(Document):
     format = "docx"
     root_kind = "document"
+    tracker: Tracker | None = None
+    """Set while a command with `revision.*` props runs."""
 
     @classmethod
     def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:
-        package = Package()
-        xml = f'<w:document xmlns:w="{NS["w"]}"><w:body><w:sectPr/></w:body></w:document>'
-        main = package.add(
-            "/word/document.xml", "wordprocessingml.document.main", DECLARATION + xml.encode()
-        )
-        package.rels.add("officeDocument", main)
-        if not minimal:
-            add_theme(main, "/word/theme/theme1.xml", locale)
-        return package
+        from officecli.word.blank import blank_package
+
+        return blank_package(locale, minimal)
+
+    @contextmanager
+    def editing(self, command: Any, given: dict[str, Any]) -> Iterator[None]:
+        options = {key: given.pop(key) for key in list(given) if key.strip().lower() in _TRACKING}
+        protection.check(self, command, given, tracked=bool(options))
+        if not options:
+            yield
+            return
+        from officecli.word.tracking import Tracker
+
+        decoded = decode_props(self.kinds["run"].table, options, "set")[0]
+        tracker = Tracker(self, command.command, {k[9:]: v for k, v in decoded.items()})
+        self.tracker, version = tracker, sum(part.version for part in self.package)
+        try:
+            yield
+            tracker.finish()
+        finally:
+            self.tracker = None
+        if not tracker.recorded and version != sum(part.version for part in self.package):
+            self.warn("untracked_change", "Nothing in this edit is of a kind that Word can track.")
+
+    def after_raw_edit(self, part: Part) -> None:
+        self.main.forget()
 
     def named_parts(self) -> dict[str, Part]:
-        parts = {"/document": self.main}
-        for name in ("styles", "settings", "numbering", "comments", "theme"):
-            if part := self.main.rels.first(name):
-                parts[f"/{name}"] = part
-        return parts
+        found = {"/document": self.main}
+        found |= {f"/{name}": part for name in _SINGLE_PARTS if (part := parts.related(self, name))}
+        for name in ("header", "footer", "chart"):
+            numbered = enumerate(parts.all_related(self, name), 1)
+            found |= {f"/{name}[{number}]": part for number, part in numbered}
+        return found
+
+    def add_part(self, parent: str, kind: str) -> tuple[str, str]:
+        if kind == "chart":
+            owner = self.raw_part(None if parent in ("/", "/body") else parent)
+            part = self.package.add("/word/charts/chart{}.xml", "drawingml.chart", _EMPTY_CHART)
+            key = owner.rels.add("chart", part)
+        elif kind in ("header", "footer"):
+            data = parts.part_bytes("w:hdr" if kind == "header" else "w:ftr", "<w:p/>")
+            part, key = parts.add_related(self.main, kind, data, kind + "{}")
+        else:
+            raise invalid(f"A Word document has no part of type {kind}.")
+        return key, next((k for k, known in self.named_parts().items() if known is part), part.name)
+
+
+_EMPTY_CHART = (
+    b'<c:chartSpace xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart">'
+    b"<c:chart><c:plotArea><c:layout/></c:plotArea></c:chart></c:chartSpace>"
+)

@@ -2,31 +2,71 @@
 
 from __future__ import annotations
 
-from officecli.core.element import Element
-from officecli.opc.names import qns
+from collections.abc import Sequence
+from typing import Any
+
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.core.schema import Kind
 from officecli.opc.xml import Xml
-from officecli.word.run import Run
+from officecli.word import content, ids, rewriting, stylesheet, tags
+from officecli.word.base import Block, formatted
+
+_FIRST_ONLY = ("pageBreakBefore", "start")
 
 
-class Paragraph(Element):
+class Paragraph(Block):
     name = "paragraph"
-    tags = qns("w:p")
-    peers = qns("w:p w:tbl")
-    through = qns("w:sdt w:sdtContent w:customXml")
+    tags = (tags.P,)
     stable_id = ("paraId", "w14:paraId")
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        return cls(parent, cls.put(parent, ids.new_paragraph(parent.document), place))
 
     @property
     def text(self) -> str:
-        return "".join(run.get_text() or "" for run in Run.under(self))
+        return content.paragraph_text(self.xml)
 
     @text.setter
     def text(self, text: str) -> None:
-        for run in self.on_runs(create=False):
-            self.xml.remove(run)
-        Run.add(self, {"text": text})
+        _, *others = rewriting.set_text(self.document, self.xml, text)
+        rest = {k: v for k, v in self.props.items() if k not in ("text", *_FIRST_ONLY)}
+        self._later = [(Paragraph(self.parent, xml), rest) for xml in others]
+
+    def apply(self, props: Props) -> None:
+        """Each line of the text becomes a paragraph, and gets the other props too."""
+        self._later = []
+        super().apply(props)
+        for paragraph, rest in self._later:
+            if rest:
+                paragraph.apply(rest)
 
     def get_text(self) -> str:
         return self.text
 
+    def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
+        found = super().children(kinds)
+        if len({child.name for child in found}) < 2:
+            return found
+        # A run that another listed kind also claims, such as a chart's, is listed once.
+        claimed = {child.xml for child in found if child.name != "run"}
+        return [child for child in found if child.name != "run" or child.xml not in claimed]
+
+    def also_equals(self, key: str, wanted: str) -> bool:
+        if key.lower() not in ("style", "styleid", "stylename"):
+            return False
+        style = stylesheet.of_paragraph(self.document, self.xml)
+        names = () if style is None else (stylesheet.id_of(style), stylesheet.name_of(style))
+        return wanted.replace(" ", "").lower() in (name.replace(" ", "").lower() for name in names)
+
     def on_runs(self, create: bool) -> list[Xml]:
-        return [run.xml for run in Run.under(self)]
+        return list(formatted(self, self.xml, create))
+
+    def on_mark(self, create: bool) -> list[Xml]:
+        if create:
+            self.package.ensure(self.xml, "w:pPr")
+        return list(self.xml.iterchildren(tags.PPR))
+
+    def on_runs_and_mark(self, create: bool) -> list[Xml]:
+        return list(dict.fromkeys(self.on_runs(create) + self.on_mark(create)))

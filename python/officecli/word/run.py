@@ -1,25 +1,130 @@
-"""A run of text."""
+"""A run of text, and the base of the kinds that are a run with something else in it."""
 
 from __future__ import annotations
 
-from officecli.core.element import Element
-from officecli.opc.names import qn, qns
-from officecli.opc.xml import new
+from collections.abc import Sequence
+from typing import Any
+
+from officecli.base.errors import invalid
+from officecli.core.element import Element, Listing, Place
+from officecli.core.normalise import Props
+from officecli.opc.names import NS, local_name, qn
+from officecli.opc.xml import Xml, attribute, find
+from officecli.word import content, ids, rewriting, splitting, tags
+from officecli.word.base import Inline
+
+_KINDS = {
+    qn("w:br"): "pagebreak",
+    qn("w:ptab"): "ptab",
+    qn("w:object"): "ole",
+    tags.FIELD_CHAR: "fieldchar",
+    tags.INSTRUCTION: "instrtext",
+}
 
 
-class Run(Element):
+def kind_of(run: Xml) -> str:
+    for child in run.iterchildren(*_KINDS, qn("w:drawing"), tags.T):
+        if child.tag == qn("w:drawing"):
+            uri = attribute(child[0], "a:graphic/a:graphicData/@uri") if len(child) else None
+            return "picture" if uri == NS["pic"] else "run"
+        if child.tag == tags.T or (child.tag == qn("w:br") and find(run, "w:t") is not None):
+            return "run"
+        return _KINDS[str(child.tag)]
+    return "run"
+
+
+class RunLike(Inline):
+    """All of these are counted together: a picture after one run of text is `r[2]`."""
+
+    tags = (tags.R,)
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        runs = members.items if (members := cls.members(parent)) else []
+        return [cls(parent, run, n) for n, run in enumerate(runs, 1) if kind_of(run) == cls.name]
+
+    def step(self) -> str:
+        members = self.members(self.parent)
+        return f"r[{self.position or (members.position(self.xml) + 1 if members else 1)}]"
+
+    def write_tracked(self, props: Props) -> None:
+        if props:
+            self.supersede(props)
+
+
+class Run(RunLike):
     name = "run"
-    tags = qns("w:r")
+    _covered: list[Xml] | None = None
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        runs, kinds = members.items if (members := cls.members(parent)) else [], parent.document.kinds
+
+        def make(index: int) -> Element:
+            kind = kinds.get(kind_of(runs[index]))
+            return (kind.cls if kind else cls)(parent, runs[index], index + 1)
+
+        return Listing(len(runs), make)
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        return cls(parent, cls.put(parent, content.new_run(props.pop("text", "")), place))
+
+    @property
+    def extent(self) -> list[Xml]:
+        return [self.xml] if self._covered is None else self._covered
+
+    def targets(self, on: str | None, create: bool) -> Sequence[Xml]:
+        return self.extent
+
+    def write_tracked(self, props: Props) -> None:
+        Inline.write_tracked(self, props)
 
     @property
     def text(self) -> str:
-        return "".join(piece.text or "" for piece in self.xml.iterchildren(qn("w:t")))
+        return content.run_text(self.xml)
 
     @text.setter
     def text(self, text: str) -> None:
-        for piece in list(self.xml.iterchildren(qn("w:t"))):
-            self.xml.remove(piece)
-        self.xml.append(new("w:t", {"xml:space": "preserve"}, text))
+        written = [child for child in self.xml if content.child_text(child)]
+        held = [c for c in self.xml if c.tag not in (tags.RPR, tags.T, qn("w:lastRenderedPageBreak"))]
+        if held and not written:
+            raise invalid(
+                f"{self.path} holds no text but a {local_name(held[0].tag)}.",
+                "Add a run beside it, or remove it first.",
+            )
+        if content.parent_of(self.xml).tag in tags.REMOVED:
+            raise invalid(f"{self.path} is a tracked deletion.", "Reject it first.")
+        if (tracker := self.document.tracker) and not tracker.is_new(self.xml):
+            self._set_tracked(rewriting.with_newlines(text).replace("\n", "\v"))
+            return
+        at = self.xml.index(written[0]) if written else len(self.xml)
+        self.xml[at:at] = content.text_nodes(text)
+        for child in written:
+            self.xml.remove(child)
+
+    def _set_tracked(self, text: str) -> None:
+        document, paragraph = self.document, content.enclosing(self.xml, tags.P)
+        assert paragraph is not None and document.tracker
+        own = [piece for piece in splitting.pieces(paragraph) if piece.run is self.xml]
+        if not own:
+            run = ids.renumber_revisions(document, content.new_run(text, self.xml))
+            document.tracker.add(self.package.insert_after(self.xml, run))
+            self._covered = [run]
+            return
+        start = own[0].start
+        rewriting.replace(document, paragraph, start, self.text, text)
+        self._covered = splitting.isolate(document, paragraph, start, start + len(text))
+
+    @property
+    def url(self) -> str | None:
+        link = content.enclosing(self.xml, tags.HYPERLINK)
+        found = None if link is None else self.part.rels.get(link.get(qn("r:id")))
+        return found.target if found else None
+
+    @property
+    def dirty(self) -> bool | None:
+        return attribute(self.xml, "w:fldChar/@w:dirty") in ("1", "true") or None
 
     def get_text(self) -> str:
         return self.text

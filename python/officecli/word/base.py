@@ -1,0 +1,224 @@
+"""What Word's element kinds share: tracking, copying, and find and replace."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from officecli.core import properties
+from officecli.core.element import Element, Listing, Place
+from officecli.core.normalise import Props
+from officecli.opc.xml import Xml
+from officecli.word import content, parts, placing, removal, rewriting, tags
+
+if TYPE_CHECKING:
+    from officecli.core.finding import Finder
+    from officecli.word.document import WordDocument
+
+CONTENT_PROPS = ("text", "c{N}", "r{N}c{M}", "checked")
+"""These track themselves, word by word; all others are compared before and after."""
+
+
+class WordElement(Element):
+    document: WordDocument
+
+    @property
+    def extent(self) -> list[Xml]:
+        """The stretch of a story that it takes up."""
+        return [self.xml]
+
+    def apply(self, props: Props) -> None:
+        tracker, self.props = self.document.tracker, props
+        if not tracker or tracker.is_new(self.xml):
+            self.write(props)
+        elif props:
+            self.write({key: value for key, value in props.items() if key in CONTENT_PROPS})
+            self.write_tracked({k: v for k, v in props.items() if k not in CONTENT_PROPS})
+        elif tracker.verb == "set":
+            for xml in self.extent:
+                tracker.mark_existing(xml)
+
+    def write(self, props: Props) -> None:
+        known = self.kind.table.properties
+        for name, value in props.items():
+            properties.write(self, known[name], value)
+
+    def write_tracked(self, props: Props) -> None:
+        if props and self.document.tracker:
+            with self.document.tracker.formatting(*self.extent):
+                self.write(props)
+
+    def remove(self, props: Props) -> None:
+        for xml in self.extent:
+            removal.take_out(self.document, xml)
+
+    def searched(self) -> Iterable[Xml]:
+        """The XML whose paragraphs `find` looks through."""
+        return self.extent
+
+    def find_and_edit(self, finder: Finder, props: Props) -> int:
+        from officecli.word.searching import edit_matches
+
+        return edit_matches(self, finder, props)
+
+    def duplicate(self, parent: Any, *, moving: bool = False) -> list[Xml]:
+        from officecli.word.cloning import Cloner
+
+        return Cloner(self.document, parent.document, moving).copy(self.extent, self.part, parent.part)
+
+
+class Content(WordElement):
+    """Something in a story, which can be copied and moved as its XML."""
+
+    takes_text_anchor = True
+
+    @classmethod
+    def put_all(cls, parent: Any, nodes: Sequence[Xml], place: Place) -> None:
+        for node in nodes:
+            super().put(parent, node, place)
+            if parent.document.tracker:
+                parent.document.tracker.add(node)
+
+    @classmethod
+    def put(cls, parent: Any, xml: Xml, place: Place) -> Xml:
+        cls.put_all(parent, [xml], place)
+        return xml
+
+    def at(self, parent: Element, nodes: Sequence[Xml]) -> Element:
+        """The handle on this element, or a copy of it, once its extent is in `parent`."""
+        return self.__class__(parent, nodes[0])
+
+    def copy_to(self, parent: Element, place: Place) -> Element:
+        nodes = self.duplicate(parent)
+        self.put_all(parent, nodes, place)
+        return self.at(parent, nodes)
+
+    def move_to(self, parent: Element, place: Place) -> Element:
+        tracker, nodes = self.document.tracker, self.extent
+        if tracker or parent.part is not self.part:
+            copies = self.duplicate(parent, moving=True)
+            self.put_all(parent, copies, place)
+            if tracker and len(nodes) == 1:
+                tracker.moved(nodes[0], copies[0])
+            else:
+                self.remove({})
+            return self.at(parent, copies)
+        holders = [content.parent_of(node) for node in nodes]
+        for node in nodes:
+            self.package.remove(node)
+        self.put_all(parent, nodes, place)
+        for holder in dict.fromkeys(holders):
+            if holder.tag in tags.SPLITTABLE and not len(holder):
+                removal.detach(self.document, holder)
+            removal.close_story(self.document, holder)
+        return self.at(parent, nodes)
+
+    def swap_with(self, other: Element) -> tuple[Element, Element]:
+        one, two = super().swap_with(other)
+        for element in (one, two):
+            removal.close_story(self.document, content.parent_of(element.xml))
+        return one, two
+
+
+class Block(Content):
+    peers = tags.BLOCKS
+    through = tags.BLOCK_WRAPPERS
+
+    @classmethod
+    def home(cls, parent: Element, place: Place) -> tuple[Element, Place]:
+        return placing.block_home(parent, place)
+
+    @classmethod
+    def put_all(cls, parent: Any, nodes: Sequence[Xml], place: Place) -> None:
+        placing.put_blocks(parent, nodes, place)
+
+
+class Inline(Content):
+    through = tags.RUN_WRAPPERS
+
+    @classmethod
+    def home(cls, parent: Element, place: Place) -> tuple[Element, Place]:
+        return placing.inline_home(parent, place)
+
+    @classmethod
+    def put_all(cls, parent: Any, nodes: Sequence[Xml], place: Place) -> None:
+        placing.put_inline(parent, nodes, place)
+
+    def supersede(self, props: Props) -> None:
+        """Track a change that Word has no mark for, as a deletion and an insertion."""
+        from officecli.word.locating import element_at
+
+        paragraph = element_at(self.document, content.enclosing(self.extent[-1], tags.P))  # type: ignore[arg-type]
+        copies = self.duplicate(paragraph, moving=True)
+        placing.put_inline(paragraph, copies, Place(anchor=self, after=True))
+        self.remove({})
+        self.xml = self.at(paragraph, copies).xml
+        self.write(props)
+
+
+class Scattered(WordElement):
+    """Counted through everything below its parent: `/field[3]` is the document's third."""
+
+    @classmethod
+    def scan(cls, scope: Xml) -> Iterable[Xml]:
+        return (xml for xml in scope.iter(*cls.tags) if not content.is_fallback(xml))
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        found = [xml for scope in scopes(parent) for xml in cls.scan(scope)]
+        found = [xml for xml in found if xml is not parent.xml]
+        return Listing(len(found), lambda index: cls(parent, found[index], index + 1))
+
+    @classmethod
+    def within(cls, scope: Element) -> Sequence[Element] | None:
+        return cls.under(scope)
+
+
+def scopes(parent: Any) -> list[Xml]:
+    """The XML below an element; below the root, every story."""
+    if parent.name == "document":
+        return [part.xml for part in parts.stories(parent.document)]
+    return [parent.xml]
+
+
+class Story(WordElement):
+    """Holds paragraphs, and passes formatting on to them."""
+
+    lead_in: ClassVar[str] = ""
+    """What stands before the text and is no part of it, as the space after a note's number."""
+
+    @property
+    def text(self) -> str:
+        return content.story_text(self.story).removeprefix(self.lead_in)
+
+    @text.setter
+    def text(self, text: str) -> None:
+        skip = content.story_text(self.story).startswith(self.lead_in) and len(self.lead_in)
+        rewriting.set_story_text(self.document, self.story, text, int(skip))
+
+    @property
+    def story(self) -> Xml:
+        container = self.container
+        return self.xml if container is None else container
+
+    def get_text(self) -> str | None:
+        return self.text
+
+    def on_paragraphs(self, create: bool) -> list[Xml]:
+        return list(content.paragraphs(self.story))
+
+    def on_runs(self, create: bool) -> list[Xml]:
+        found = [r for p in self.on_paragraphs(create) for r in formatted(self, p, create)]
+        return sorted(found, key=lambda run: not content.run_text(run).strip())
+
+
+def formatted(element: Element, paragraph: Xml, create: bool) -> Iterator[Xml]:
+    """What a paragraph's character formatting goes on: its runs or, with no text, its mark."""
+    runs = list(content.runs(paragraph))
+    with_text = [run for run in runs if content.run_text(run)]
+    yield from with_text
+    if not with_text:
+        if create:
+            element.package.ensure(paragraph, "w:pPr")
+        yield from paragraph.iterchildren(tags.PPR)
+    yield from (run for run in runs if create and not content.run_text(run))

@@ -1,0 +1,179 @@
+"""Copy content, within a document or from another, with all that it depends on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from officecli.opc.copying import Copier
+from officecli.opc.names import local_name, qn, qns
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, attribute, clone, find, new
+from officecli.word import content, ids, numbering, parts, stylesheet, tags
+from officecli.word.content import parent_of
+from officecli.word.tags import ID, PARA_ID, RANGES, VAL
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+_NAME = qn("w:name")
+_STYLE_REFERENCES = qns(
+    "w:pStyle w:rStyle w:tblStyle w:basedOn w:next w:link w:styleLink w:numStyleLink"
+)
+_COMMENT_MARKS = qns("w:commentRangeStart w:commentRangeEnd w:commentReference")
+
+
+class Cloner:
+    """One copy. A style that the destination has already keeps the destination's look."""
+
+    def __init__(self, source: WordDocument, target: WordDocument, moving: bool = False) -> None:
+        self.source, self.target, self.moving = source, target, moving
+        self._copier = Copier(target.package)
+        self._styles: dict[str, str] = {}
+        self._definitions: dict[Xml, Xml] = {}
+
+    def copy(self, nodes: Sequence[Xml], source: Part, target: Part) -> list[Xml]:
+        holder = new("w:body")
+        holder.extend(map(clone, nodes))
+        if self.target.tracker:
+            from officecli.word.resolving import accept_detached
+
+            accept_detached(holder)
+        if not self.moving:  # a paragraph comes without the section that it happened to end
+            for section in list(holder.iter(tags.SECTPR)):
+                parent_of(section).remove(section)
+        self._renew_ranges(holder)
+        self._copier.relink(holder, source, target)
+        self._renew_ids(holder)
+        self._copy_notes(holder)
+        if self.source is not self.target:
+            self._carry_definitions(holder)
+        for prefix in source.xml.get(qn("mc:Ignorable"), "").split() if source is not target else ():
+            self._carry_extension(holder, source, target, prefix)
+        for choice in holder.iter(qn("mc:Choice")):
+            for prefix in choice.get("Requires", "").split():
+                _declare(target.xml, prefix, source.xml.nsmap.get(prefix))
+        return list(holder)
+
+    def _carry_extension(self, holder: Xml, source: Part, target: Part, prefix: str) -> None:
+        uri = source.xml.nsmap.get(prefix)
+        names = (name for node in holder.iter("*") for name in (str(node.tag), *node.keys()))
+        if uri and any(name.startswith(f"{{{uri}}}") for name in names):
+            _declare(target.xml, prefix, uri)
+            listed = target.xml.get(qn("mc:Ignorable"), "").split()
+            if prefix not in listed and target.xml.nsmap.get(prefix) == uri:
+                self.target.package.set(target.xml, "mc:Ignorable", " ".join([*listed, prefix]))
+
+    def _renew_ids(self, holder: Xml) -> None:
+        ids.renumber_revisions(self.target, holder)
+        for node in holder.iter(tags.P, tags.TR):
+            if node.tag == tags.P or PARA_ID in node.attrib:
+                node.set(PARA_ID, ids.paragraph_id(self.target))
+        for drawing in holder.iter(qn("wp:docPr")):
+            drawing.set("id", str(ids.next_id(self.target, "drawing")))
+        for control in holder.iter(qn("w:sdtPr")):
+            if (key := find(control, "w:id")) is not None:
+                key.set(VAL, str(ids.next_id(self.target, "control")))
+
+    def _renew_ranges(self, holder: Xml) -> None:
+        """Comments stay with the original, and so does a bookmark whose name is taken."""
+        for mark in list(holder.iter(*_COMMENT_MARKS)):
+            parent = parent_of(mark)
+            parent.remove(mark)
+            if parent.tag == tags.R and not content.has_content(parent):
+                parent_of(parent).remove(parent)
+        markers = list(holder.iter(*RANGES, *RANGES.values()))
+        counts = Counter(map(ids.range_key, markers))
+        taken = bookmark_names(self.target) if markers else {}
+        renamed: dict[object, str] = {}
+        for marker in markers:
+            key, name = ids.range_key(marker), marker.get(_NAME, "")
+            is_free = not name or (name.lower() not in taken and "move" not in str(marker.tag))
+            if marker.tag in RANGES and counts[key] == 2 and is_free:
+                renamed[key] = str(ids.next_id(self.target))
+                if name:
+                    self.target.package.journal.put(taken, name.lower(), marker)
+            if key in renamed:
+                marker.set(ID, renamed[key])
+            else:
+                parent_of(marker).remove(marker)
+
+    def _copy_notes(self, holder: Xml) -> None:
+        for reference in list(holder.iter(*qns("w:footnoteReference w:endnoteReference"))):
+            from officecli.word.note_store import note_with_id, store_note
+
+            kind = local_name(reference.tag).removesuffix("Reference")
+            note = note_with_id(self.source, kind, reference.get(ID, ""))
+            if note is not None and (source := self.source.package.part_of(note)):
+                stored = store_note(self.target, kind)
+                part = parts.ensure(self.target, f"{kind}s")
+                for block in self.copy(list(note), source, part):
+                    self.target.package.append(stored, block)
+                reference.set(ID, stored.get(ID, ""))
+
+    def _carry_definitions(self, detached: Xml) -> None:
+        for reference in list(detached.iter(*_STYLE_REFERENCES)):
+            reference.set(VAL, self._style(reference.get(VAL, "")))
+        for reference in list(detached.iter(qn("w:numId"))):
+            reference.set(VAL, self._list(reference.get(VAL, "0")))
+
+    def _style(self, key: str) -> str:
+        if key not in self._styles:
+            self._styles[key] = key
+            if (style := stylesheet.by_id(self.source, key)) is None:
+                return key
+            name = attribute(style, "w:name/@w:val") or key
+            if (known := stylesheet.by_name(self.target, name)) is not None:
+                self._styles[key] = stylesheet.id_of(known)
+                return self._styles[key]
+            copy = clone(style)
+            copy.attrib.pop(qn("w:default"), "")
+            self._styles[key] = stylesheet.free_id(self.target, key)
+            copy.set(stylesheet.STYLE_ID, self._styles[key])
+            self._carry_definitions(copy)
+            self.target.package.insert(stylesheet.ensure_part(self.target).xml, copy)
+        return self._styles[key]
+
+    def _list(self, key: str) -> str:
+        """The same list of the source is one list here too, however many commands copy it."""
+        instance = numbering.instance(self.source, key)
+        definition = None if instance is None else numbering.definition_of(self.source, instance)
+        if instance is None or definition is None:
+            return "0"
+        carried: dict[object, str] = self.target.main.memo("carried lists", dict)
+        origin = (self.source.path, key, repr(content.signature(definition)))
+        if origin in carried and numbering.instance(self.target, carried[origin]) is not None:
+            return carried[origin]
+        is_new = definition not in self._definitions
+        if is_new:
+            self._definitions[definition] = numbering.store_definition(self.target, new("w:abstractNum"))
+        stored = self._definitions[definition]
+        added = numbering.add_instance(self.target, stored)
+        self.target.package.journal.put(carried, origin, added.get(numbering.NUM_ID, ""))
+        for original, parent in ((definition, stored), (instance, added))[0 if is_new else 1 :]:
+            for child in original.iterchildren(*qns("w:multiLevelType w:lvl w:lvlOverride")):
+                copy = clone(child)
+                for picture in list(copy.iter(qn("w:lvlPicBulletId"))):
+                    parent_of(picture).remove(picture)
+                self._carry_definitions(copy)
+                self.target.package.insert(parent, copy)
+        return carried[origin]
+
+
+def _declare(root: Xml, prefix: str, uri: str | None) -> None:
+    if uri and prefix not in root.nsmap:
+        from lxml import etree
+
+        keep = [name for name in (*root.nsmap, prefix) if name]
+        etree.cleanup_namespaces(root, top_nsmap={prefix: uri}, keep_ns_prefixes=keep)
+
+
+def bookmark_names(document: WordDocument) -> dict[str, Xml]:
+    """Bookmarks by their names in lower case. One may have been removed or renamed since."""
+
+    def scan() -> dict[str, Xml]:
+        starts = (s for part in parts.stories(document) for s in part.xml.iter(qn("w:bookmarkStart")))
+        return {start.get(_NAME, "").lower(): start for start in starts if start.get(_NAME)}
+
+    return document.main.memo("bookmarks", scan)

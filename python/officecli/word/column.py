@@ -1,0 +1,179 @@
+"""A column of a table's grid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from officecli.base.errors import invalid
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.opc.xml import Xml, find, find_all
+from officecli.word import content, grid, ids, removal, rewriting
+from officecli.word.base import WordElement, formatted
+from officecli.word.cell import discard_cell
+from officecli.word.cloning import Cloner
+from officecli.word.formatting import twips
+
+
+class Column(WordElement):
+    """Its XML is the table's; `position` says which column it is."""
+
+    name = "table-column"
+    large = True
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        return [cls(parent, parent.xml, n + 1) for n in range(len(grid.widths(parent.xml)))]
+
+    @property
+    def _index(self) -> int:
+        return (self.position or 1) - 1
+
+    def _slots(self) -> list[grid.Slot]:
+        slots = (slot for row in content.rows(self.xml) for slot in grid.slots(row))
+        return [slot for slot in slots if slot.start <= self._index < slot.end]
+
+    def _own_cells(self, action: str) -> list[Xml]:
+        slots = self._slots()
+        if len(slots) < len(content.rows(self.xml)) or any(s.end - s.start > 1 for s in slots):
+            raise invalid(f"{self.path} has merged cells, so it cannot {action}.", "Split them first.")
+        return [slot.cell for slot in slots]
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        width = twips(props.pop("width"), 1) if "width" in props else None
+        return cls._insert(parent, _index_of(parent, place), width, None)
+
+    @classmethod
+    def _insert(cls, parent: Any, index: int, width: int | None, cells: list[Xml] | None) -> Column:
+        """The table keeps its width, so that it stays on the page."""
+        document, package, table = parent.document, parent.package, parent.xml
+        old, rows = grid.widths(table), content.rows(table)
+        if len(old) >= grid.MOST_COLUMNS:
+            raise invalid(f"Word allows {grid.MOST_COLUMNS} columns at most.")
+        if cells is not None and len(cells) != len(rows):
+            raise invalid(f"The column has {len(cells)} cells and the table {len(rows)} rows.")
+        width = width or sum(old) // (len(old) + 1) or 1440
+        rest = grid.scaled(old, max(sum(old) - width, min(sum(old), 360 * len(old))))
+        ids.allow_extension(document, table)
+        with _tracked(parent):
+            for number, row in enumerate(rows):
+                slots = grid.slots(row)
+                if across := next((s for s in slots if s.start < index < s.end), None):
+                    if cells is not None:
+                        raise invalid("The column cannot go through a merged cell.")
+                    grid.set_span(document, across.cell, across.end - across.start + 1)
+                    continue
+                following = next((s.cell for s in slots if s.start >= index), None)
+                like = next((s.cell for s in reversed(slots) if s.end <= index), following)
+                cell = cells[number] if cells else grid.new_cell(document, width, like)
+                package.insert(row, cell) if following is None else package.insert_before(following, cell)
+                if document.tracker:
+                    document.tracker.add(cell)
+            grid.set_widths(document, table, [*rest[:index], width, *rest[index:]])
+        return cls(parent, table, index + 1)
+
+    def apply(self, props: Props) -> None:
+        if props:
+            super().apply(props)
+
+    @property
+    def width(self) -> str:
+        return f"{grid.widths(self.xml)[self._index]}dxa"
+
+    @width.setter
+    def width(self, value: str) -> None:
+        widths = grid.widths(self.xml)
+        widths[self._index] = twips(value, 1)
+        grid.set_widths(self.document, self.xml, widths)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(content.story_text(slot.cell) for slot in self._slots())
+
+    @text.setter
+    def text(self, text: str) -> None:
+        for cell, start, end in self._slots():
+            if end - start == 1:
+                rewriting.set_story_text(self.document, cell, text)
+
+    def get_text(self) -> str:
+        return self.text
+
+    def on_paragraphs(self, create: bool) -> list[Xml]:
+        return [p for slot in self._slots() for p in content.paragraphs(slot.cell)]
+
+    def on_runs(self, create: bool) -> list[Xml]:
+        return [run for p in self.on_paragraphs(create) for run in formatted(self, p, create)]
+
+    def searched(self) -> list[Xml]:
+        return [slot.cell for slot in self._slots()]
+
+    def remove(self, props: Props) -> None:
+        document, old = self.document, grid.widths(self.xml)
+        if len(old) == 1:
+            removal.take_out(document, self.xml)
+        elif tracker := document.tracker:
+            with tracker.formatting(self.xml):
+                for cell, start, end in self._slots():
+                    if end - start > 1:
+                        grid.set_span(document, cell, end - start - 1)
+                    else:
+                        tracker.deleted(cell)
+        else:
+            for cell, start, end in self._slots():
+                if end - start > 1:
+                    grid.set_span(document, cell, end - start - 1)
+                elif len(content.cells(content.parent_of(cell))) > 1:
+                    removal.discard(document, cell)
+                else:
+                    discard_cell(document, cell)
+            grid.set_widths(document, self.xml, old[: self._index] + old[self._index + 1 :])
+
+    def copy_to(self, parent: Any, place: Place) -> Column:
+        cells = Cloner(self.document, parent.document).copy(
+            self._own_cells("be copied"), self.part, parent.part
+        )
+        return self._insert(parent, _index_of(parent, place), None, cells)
+
+    def move_to(self, parent: Any, place: Place) -> Element:
+        if parent.xml is not self.xml or self.document.tracker:
+            copy = self.copy_to(parent, place)
+            shifted = parent.xml is self.xml and copy._index <= self._index
+            Column(self.parent, self.xml, self._index + 1 + shifted).remove({})
+            return copy
+        cells, widths = self._own_cells("be moved"), grid.widths(self.xml)
+        index = _index_of(parent, place)
+        index -= place.index is None and index > self._index
+        for cell in cells:
+            self.package.remove(cell)
+        width = widths.pop(self._index)
+        self.package.remove(find_all(find(self.xml, "w:tblGrid"), "w:gridCol")[-1])
+        index = min(index, len(widths))
+        moved = self._insert(parent, index, width, cells)
+        grid.set_widths(self.document, self.xml, [*widths[:index], width, *widths[index:]])
+        return moved
+
+    def swap_with(self, other: Element) -> tuple[Element, Element]:
+        if not isinstance(other, Column) or other.xml is not self.xml:
+            raise self.cannot("be swapped with anything but a column of its table")
+        low, high = sorted((self._index, other._index))
+        Column(self.parent, self.xml, high + 1).move_to(self.parent, Place(low))
+        Column(self.parent, self.xml, low + 2).move_to(self.parent, Place(high))
+        return other, self
+
+
+def _index_of(table: Element, place: Place) -> int:
+    count = len(grid.widths(table.xml))
+    if place.anchor is None:
+        return count if place.index is None else min(place.index, count)
+    if not isinstance(place.anchor, Column) or place.anchor.xml is not table.xml:
+        raise invalid(f"{place.anchor.path} is not a column of {table.path}.")
+    return place.anchor._index + place.after
+
+
+def _tracked(table: Any) -> AbstractContextManager[object]:
+    tracker = table.document.tracker
+    return tracker.formatting(table.xml) if tracker else nullcontext()

@@ -1,0 +1,144 @@
+"""A table's columns: where each cell starts, how many it spans, and how wide they are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml, attribute, clone, find, find_all, new
+from officecli.word import content, ids, tags
+from officecli.word.formatting import stored_twips
+from officecli.word.numbering import as_int
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+MOST_COLUMNS = 63
+
+
+class Slot(NamedTuple):
+    cell: Xml
+    start: int
+    end: int
+
+
+def span(cell: Xml) -> int:
+    return max(1, as_int(attribute(cell, "w:tcPr/w:gridSpan/@w:val"), 1))
+
+
+def slots(row: Xml) -> list[Slot]:
+    found, at = [], as_int(attribute(row, "w:trPr/w:gridBefore/@w:val"))
+    for cell in content.cells(row):
+        found.append(Slot(cell, at, at := at + span(cell)))
+    return found
+
+
+def extent(row: Xml) -> int:
+    """How many columns a row takes up."""
+    after = as_int(attribute(row, "w:trPr/w:gridAfter/@w:val"))
+    return after + (found[-1].end if (found := slots(row)) else 0)
+
+
+def merge_state(cell: Xml) -> str | None:
+    """`restart` or `continue`, where the cell is merged with those above or below."""
+    merge = find(cell, "w:tcPr/w:vMerge")
+    return None if merge is None else merge.get(tags.VAL, "continue")
+
+
+def widths(table: Xml) -> list[int]:
+    found = [stored_twips(c.get(qn("w:w"))) for c in find_all(table, "w:tblGrid/w:gridCol")]
+    return found or [1440] * max(map(extent, content.rows(table)), default=0)
+
+
+def text_width(document: WordDocument, at: Xml) -> int:
+    """The twips between the margins, or across the cell, where `at` is."""
+    if (cell := content.enclosing(at, tags.TC)) is not None:
+        table, row = content.enclosing(cell, tags.TBL), content.enclosing(cell, tags.TR)
+        assert table is not None and row is not None
+        own = next(slot for slot in slots(row) if slot.cell is cell)
+        return max(360, sum(widths(table)[own.start : own.end]) - 216)
+    body = find(document.main.xml, "w:body")
+    section = None if body is None else next(body.iterchildren(tags.SECTPR, reversed=True), None)
+    if at is not body and body in at.iterancestors():
+        later = (find(block, "w:pPr/w:sectPr") for block in _from(at))
+        section = next((found for found in later if found is not None), section)
+    width = stored_twips(attribute(section, "w:pgSz/@w:w"), 12240)
+    for side, usual in (("left", 1440), ("right", 1440), ("gutter", 0)):
+        width -= stored_twips(attribute(section, f"w:pgMar/@w:{side}"), usual)
+    columns = max(1, as_int(attribute(section, "w:cols/@w:num"), 1))
+    gaps = (columns - 1) * stored_twips(attribute(section, "w:cols/@w:space"), 720)
+    return max(360, (width - gaps) // columns)
+
+
+def _from(at: Xml) -> list[Xml]:
+    """The next paragraph that ends a section, if any."""
+    path = "(ancestor-or-self::w:p | following-sibling::w:p[w:pPr/w:sectPr][1])"
+    return list(at.xpath(path, namespaces={"w": tags.P[1:].partition("}")[0]}))
+
+
+def set_widths(document: WordDocument, table: Xml, given: Sequence[int]) -> None:
+    """Rewrite the grid, and bring every cell's and the table's own width into line with it."""
+    package, tracker = document.package, document.tracker
+    grid = package.ensure(table, "w:tblGrid")
+    if tracker and not tracker.is_new(table) and find(grid, "w:tblGridChange") is None:
+        change = new("w:tblGridChange", {"w:id": ids.next_id(document)})
+        change.append(clone(grid))
+        package.append(grid, change)
+    for column in find_all(grid, "w:gridCol"):
+        package.remove(column)
+    for width in given:
+        package.insert(grid, new("w:gridCol", {"w:w": width}))
+    for row in content.rows(table):
+        for cell, start, end in slots(row):
+            _update(document, find(cell, "w:tcPr/w:tcW"), sum(given[start:end]))
+    _update(document, find(table, "w:tblPr/w:tblW"), sum(given))
+
+
+def _update(document: WordDocument, holder: Xml | None, width: int) -> None:
+    if holder is not None and width and holder.get(qn("w:type"), "dxa") == "dxa":
+        document.package.set(holder, "w:w", width)
+
+
+def scaled(given: Sequence[int], total: int) -> list[int]:
+    """The same proportions, adding up to `total`."""
+    shares = list(given) if sum(given) else [1] * len(given)
+    found = [share * total // sum(shares) for share in shares]
+    return [*found[:-1], total - sum(found[:-1])] if found else []
+
+
+def set_span(document: WordDocument, cell: Xml, count: int) -> None:
+    package = document.package
+    if count > 1:
+        package.set(package.ensure(cell, "w:tcPr/w:gridSpan"), "w:val", count)
+    else:
+        package.remove(find(cell, "w:tcPr/w:gridSpan"))
+
+
+def new_cell(document: WordDocument, width: int, like: Xml | None = None) -> Xml:
+    """An empty cell, with the borders, shading and text formatting of another."""
+    cell, paragraph = new("w:tc"), ids.new_paragraph(document)
+    cell.append(properties := new("w:tcPr"))
+    properties.append(new("w:tcW", {"w:w": width, "w:type": "dxa"}))
+    if like is not None:
+        own = ("tcBorders", "shd", "noWrap", "tcMar", "textDirection", "vAlign")
+        properties.extend(clone(x) for name in own for x in find_all(like, f"w:tcPr/w:{name}"))
+        own = ("pStyle", "bidi", "spacing", "jc")
+        layout = [x for name in own for x in find_all(find(like, "w:p"), f"w:pPr/w:{name}")]
+        first = next((run for p in content.paragraphs(like) for run in content.runs(p)), None)
+        layout += content.new_run("", find(like, "w:p/w:pPr") if first is None else first)
+        if layout:
+            paragraph.append(holder := new("w:pPr"))
+            holder.extend(map(clone, layout))
+            for change in list(holder.iter(*tags.FORMAT_CHANGES)):
+                content.parent_of(change).remove(change)
+    cell.append(paragraph)
+    return cell
+
+
+def close_gap(document: WordDocument, table: Xml, start: int, end: int) -> None:
+    """After cells have gone: drop those columns of the grid if no row needs them any more."""
+    old = widths(table)
+    spare = len(old) - max(map(extent, content.rows(table)), default=0)
+    if spare > 0:
+        set_widths(document, table, old[:start] + old[min(end, start + spare) :])

@@ -1,0 +1,80 @@
+"""Identifiers that must be unique in a document. The first use scans it; later ones count on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from officecli.opc.names import NS
+from officecli.opc.xml import Xml, new
+from officecli.word import parts
+from officecli.word.tags import ID, PARA_ID, RANGES, REVISIONS
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+# Bookmarks, revisions and comments are all annotations, which share one series.
+_SERIES = {
+    "paragraph": ("//@w14:paraId", 16, 0x100000),
+    "annotation": ("//@w:id", 10, 1),
+    "drawing": ("//wp:docPr/@id", 10, 1),
+    "control": ("//w:sdtPr/w:id/@w:val", 10, 1),
+}
+
+
+def used(document: WordDocument, series: str) -> dict[int, None]:
+    def scan() -> dict[int, None]:
+        path, base, _ = _SERIES[series]
+        found: dict[int, None] = {}
+        for part in parts.stories(document):
+            for text in part.xml.xpath(path, namespaces=NS, smart_strings=False):
+                try:
+                    found[int(text, base)] = None
+                except ValueError:
+                    continue
+        return found
+
+    return document.main.memo(("ids", series), scan)
+
+
+def claim(document: WordDocument, series: str, number: int) -> int:
+    document.package.journal.put(used(document, series), number, None)
+    return number
+
+
+def next_id(document: WordDocument, series: str = "annotation") -> int:
+    taken = used(document, series)
+    counters: dict[str, int] = document.main.memo("counters", dict)
+    number = counters.get(series, _SERIES[series][2])
+    while number in taken:
+        number += 1
+    document.package.journal.put(counters, series, number + 1)
+    return claim(document, series, number)
+
+
+def paragraph_id(document: WordDocument) -> str:
+    return f"{next_id(document, 'paragraph'):08X}"
+
+
+def new_paragraph(document: WordDocument) -> Xml:
+    paragraph = new("w:p")
+    paragraph.set(PARA_ID, paragraph_id(document))
+    return paragraph
+
+
+def allow_extension(document: WordDocument, inside: Xml, prefix: str = "w14") -> None:
+    """Let the part that holds `inside` use an extension's names."""
+    root = inside.getroottree().getroot()
+    listed = root.get(f"{{{NS['mc']}}}Ignorable", "").split()
+    if prefix not in listed and root in document.package.parts_by_root:
+        document.package.make_ignorable(root, prefix)
+
+
+def renumber_revisions(document: WordDocument, detached: Xml) -> Xml:
+    for mark in detached.iter(*REVISIONS):
+        mark.set(ID, str(next_id(document)))
+    return detached
+
+
+def range_key(marker: Xml) -> tuple[object, str | None]:
+    """The same for both markers of a range."""
+    return RANGES.get(str(marker.tag), marker.tag), marker.get(ID)

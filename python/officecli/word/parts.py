@@ -1,0 +1,62 @@
+"""The parts around the main one: found by relationship, and made on first need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from officecli.opc.names import NS
+from officecli.opc.part import Part
+from officecli.opc.xml import DECLARATION, Xml
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+_STORIES = ("header", "footer", "footnotes", "endnotes", "comments")
+
+
+def part_bytes(root: str, inner: str = "") -> bytes:
+    """A new part, ready for paragraph ids and relationships."""
+    declared = " ".join(f'xmlns:{prefix}="{NS[prefix]}"' for prefix in ("w", "r", "mc", "w14"))
+    return DECLARATION + f'<{root} {declared} mc:Ignorable="w14">{inner}</{root}>'.encode()
+
+
+def add_related(main: Part, kind: str, data: bytes, name: str = "") -> tuple[Part, str]:
+    """A new part beside the main one, and its relationship id."""
+    path = f"{main.name.rpartition('/')[0]}/{name or kind}.xml"
+    part = main.package.add(path, f"wordprocessingml.{kind}", data)
+    return part, main.rels.add(kind, part)
+
+
+def related(document: WordDocument, kind: str) -> Part | None:
+    known: dict[str, Part] = document.main.memo("related", dict)
+    part = known.get(kind)
+    if part is None or document.package.get(part.name) is not part:
+        part = document.main.rels.first(kind)
+        if part:
+            known[kind] = part
+    return part
+
+
+def related_xml(document: WordDocument, kind: str) -> Xml | None:
+    return part.xml if (part := related(document, kind)) else None
+
+
+def ensure(document: WordDocument, kind: str, inner: str = "") -> Part:
+    """The styles, settings, numbering, comments, footnotes or endnotes part."""
+    return (
+        related(document, kind)
+        or add_related(document.main, kind, part_bytes(f"w:{kind}", inner))[0]
+    )
+
+
+def all_related(document: WordDocument, kind: str) -> list[Part]:
+    found = (link.part for link in document.main.rels.of_type(kind))
+    return list(dict.fromkeys(part for part in found if part))
+
+
+def stories(document: WordDocument) -> Iterator[Part]:
+    """Every part that holds paragraphs, the main one first."""
+    yield document.main
+    for kind in _STORIES:
+        yield from all_related(document, kind)

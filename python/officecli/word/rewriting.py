@@ -1,0 +1,142 @@
+"""Change a paragraph's words and nothing else. Tracked and untracked edits take the same steps."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from officecli.opc.xml import Xml, find
+from officecli.word import content, field_codes, ids, removal, splitting, tags
+from officecli.word.content import parent_of
+from officecli.word.splitting import Piece, isolate, pieces
+from officecli.word.wording import Change, changes
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+    from officecli.word.tracking import Tracker
+
+
+def with_newlines(text: str) -> str:
+    return re.sub("\r\n?", "\n", text)
+
+
+def set_text(document: WordDocument, paragraph: Xml, text: str, skip: int = 0) -> list[Xml]:
+    """Replace all but the first `skip` characters; returns the paragraph and those split off."""
+    old, text = content.paragraph_text(paragraph), with_newlines(text)
+    replace(document, paragraph, skip, old[skip:], text.replace("\n", ""), drop_fields=True)
+    return break_lines(document, paragraph, old[:skip] + text)
+
+
+def break_lines(document: WordDocument, paragraph: Xml, text: str) -> list[Xml]:
+    """Split a paragraph that reads as `text` without its newlines, where they stand."""
+    made = [paragraph]
+    for line in text.split("\n")[:-1]:
+        made.append(splitting.split_paragraph(document, made[-1], len(line)))
+    return made
+
+
+def set_story_text(document: WordDocument, holder: Xml, text: str, skip: int = 0) -> None:
+    """Give a cell, a header or a note its text, line by line, keeping its tables and pictures."""
+    existing = [p for p in content.blocks(holder) if p.tag == tags.P and not content.is_struck(p)]
+    if not existing:
+        ids.allow_extension(document, holder)
+        existing = [document.package.insert(holder, ids.new_paragraph(document))]
+        if document.tracker:
+            document.tracker.add(existing[0])
+    lines = with_newlines(text).split("\n", len(existing) - 1)
+    for paragraph, line in zip(existing, lines, strict=False):
+        set_text(document, paragraph, line, skip if paragraph is existing[0] else 0)
+    for paragraph in existing[len(lines) :]:
+        if all(map(content.run_text, content.runs(paragraph))):
+            removal.take_out(document, paragraph)
+        else:
+            set_text(document, paragraph, "")
+
+
+def replace(
+    document: WordDocument, paragraph: Xml, at: int, old: str, new: str, drop_fields: bool = False
+) -> None:
+    """Make the text `old`, found at an offset, read `new`, touching only the words that differ."""
+    for start, end, text in reversed(changes(old, new)):
+        document.package.edit(paragraph)
+        change = Change(at + start, at + end, text)
+        if start == end:
+            _insert(document, paragraph, change, (at, at + len(old)) if old else None)
+        else:
+            _overwrite(document, paragraph, change, drop_fields)
+
+
+def _tracker(document: WordDocument, paragraph: Xml) -> Tracker | None:
+    tracker = document.tracker
+    return tracker if tracker and not tracker.is_new(paragraph) else None
+
+
+def _overwrite(document: WordDocument, paragraph: Xml, change: Change, drop_fields: bool) -> None:
+    (start, end, text), tracker = change, _tracker(document, paragraph)
+    every = pieces(paragraph)
+    touched = [piece for piece in every if piece.end > start and piece.start < end]
+    host = next((piece for piece in touched if not piece.is_bound), touched[0])
+    dropping = drop_fields and any(piece.is_bound for piece in touched)
+    if not (tracker or dropping) and len(touched) == 1 and _edit_in_place(host, change):
+        return
+    old = isolate(document, paragraph, start, end)
+    model = next(piece.run for piece in pieces(paragraph) if piece.end > max(start, host.start))
+    if dropping:
+        old = field_codes.with_covered_fields(document, paragraph, old)
+    run = _new_run(document, text, model) if text else None
+    if run is not None:
+        beside = model
+        while (following := beside.getnext()) is not None and following in old:
+            beside = following
+        beside.addnext(run)
+    for stale in old:
+        removal.take_out(document, stale)
+    if run is not None and tracker:
+        tracker.inserted(run)
+    elif run is not None:
+        _join_around(run)
+
+
+def _edit_in_place(piece: Piece, change: Change) -> bool:
+    was = piece.node.text or ""
+    text = was[: change.start - piece.start] + change.text + was[change.end - piece.start :]
+    possible = bool(text) and piece.node.tag == tags.T and content.is_plain(change.text)
+    if possible:
+        content.set_characters(piece.node, text)
+    return possible
+
+
+def _new_run(document: WordDocument, text: str, like: Xml | None) -> Xml:
+    return ids.renumber_revisions(document, content.new_run(text, like))
+
+
+def _insert(
+    document: WordDocument, paragraph: Xml, change: Change, span: tuple[int, int] | None
+) -> None:
+    """New words look like their neighbours in `span`, and join a link or field only inside it."""
+    at, text, every = change.start, change.text, pieces(paragraph)
+    before = next((piece for piece in every if piece.start < at <= piece.end), None)
+    after = next((piece for piece in every if piece.start <= at < piece.end), None)
+    leans_back = span is None or at > span[0]
+    inside = bool(before and after and before.is_bound and after.is_bound)
+    if before and leans_back and (inside or not before.is_bound):
+        model = splitting.run_at_edge(document, paragraph, at, after=True)
+        model.addnext(run := _new_run(document, text, model))
+    elif after and (inside or not after.is_bound):
+        model = splitting.run_at_edge(document, paragraph, at, after=False)
+        model.addprevious(run := _new_run(document, text, model))
+    else:
+        plain = next((piece.run for piece in every if not piece.is_bound), None)
+        run = _new_run(document, text, find(paragraph, "w:pPr") if plain is None else plain)
+        following = splitting.cut(document, paragraph, at, after=before is not None)
+        paragraph.append(run) if following is None else following.addprevious(run)
+    if tracker := _tracker(document, paragraph):
+        tracker.inserted(run)
+    else:
+        _join_around(run)
+
+
+def _join_around(run: Xml) -> None:
+    if parent_of(run).tag not in tags.REMOVED:
+        splitting.join_runs(run, run.getnext())
+        splitting.join_runs(run.getprevious(), run)

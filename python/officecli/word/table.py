@@ -1,0 +1,173 @@
+"""A table."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from officecli.base.errors import invalid
+from officecli.core.bindings import Binding, Many
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.opc.names import local_name
+from officecli.opc.xml import Xml, find, new
+from officecli.word import content, grid, rewriting, stylesheet, tags
+from officecli.word.base import Block, formatted
+from officecli.word.borders import show_width, width_attributes
+from officecli.word.cascade import LOOK_BITS, table_look
+from officecli.word.formatting import twips
+
+_MOST_ROWS = 32767
+
+
+class Table(Block):
+    name = "table"
+    tags = (tags.TBL,)
+    large = True
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        document, data = parent.document, _data(parent, props.pop("data", ""))
+        given = _column_widths(props.pop("colWidths")) if props.get("colWidths") else []
+        rows, columns = props.pop("rows", 1), props.pop("cols", 1)
+        rows = len(data) or rows
+        columns = max(len(given), *map(len, data), 0) or columns
+        if columns > grid.MOST_COLUMNS or rows > _MOST_ROWS:
+            raise invalid(f"Word allows {grid.MOST_COLUMNS} columns and {_MOST_ROWS} rows at most.")
+        at = place.anchor.xml if place.anchor else parent.xml
+        if len(given) < columns:
+            share = max(360, (grid.text_width(document, at) - sum(given)) // (columns - len(given)))
+            given += [share] * (columns - len(given))
+        xml = new("w:tbl")
+        xml.extend((properties := new("w:tblPr"), columns_xml := new("w:tblGrid")))
+        properties.append(new("w:tblW", {"w:w": sum(given), "w:type": "dxa"}))
+        columns_xml.extend(new("w:gridCol", {"w:w": width}) for width in given)
+        for values in data or [[]] * rows:
+            xml.append(row := new("w:tr"))
+            row.extend(grid.new_cell(document, width) for width in given)
+            for cell, value in zip(row, values, strict=False):
+                if value:
+                    cell[-1].append(content.new_run(value))
+        table = cls(parent, cls.put(parent, xml, place))
+        table.write({"tblLook": "04A0"})
+        if "style" not in props:
+            table.write({"style": stylesheet.use(document, "TableGrid")})
+        return table
+
+    @property
+    def rows(self) -> int:
+        return len(content.rows(self.xml))
+
+    @rows.setter
+    def rows(self, count: int) -> None:
+        raise invalid("It is given when the table is added.", "Add or remove rows instead.")
+
+    @property
+    def cols(self) -> int:
+        return len(grid.widths(self.xml))
+
+    @cols.setter
+    def cols(self, count: int) -> None:
+        raise invalid("It is given when the table is added.", "Add or remove columns instead.")
+
+    @property
+    def column_widths(self) -> str:
+        return ",".join(f"{width}dxa" for width in grid.widths(self.xml))
+
+    @column_widths.setter
+    def column_widths(self, value: str) -> None:
+        given = _column_widths(value)
+        if len(given) != self.cols:
+            raise invalid(f"The table has {self.cols} columns, and {len(given)} widths were given.")
+        grid.set_widths(self.document, self.xml, given)
+
+    @property
+    def width(self) -> str | int | None:
+        return show_width(find(self.xml, "w:tblPr/w:tblW"))
+
+    @width.setter
+    def width(self, value: str) -> None:
+        attributes = width_attributes(value, self.package.strict)
+        self.package.update(self.package.ensure(self.xml, "w:tblPr/w:tblW"), attributes)
+        if attributes["w:type"] == "dxa":
+            grid.set_widths(self.document, self.xml, grid.scaled(grid.widths(self.xml), twips(value)))
+
+    @property
+    def cell_texts(self) -> None:
+        return None
+
+    @cell_texts.setter
+    def cell_texts(self, texts: dict[tuple[int, int], str]) -> None:
+        rows = content.rows(self.xml)
+        for (y, x), text in texts.items():
+            cells = content.cells(rows[y - 1]) if 0 < y <= len(rows) else []
+            if not 0 < x <= len(cells):
+                raise invalid(f"The table has no cell {x} in row {y}.")
+            rewriting.set_story_text(self.document, cells[x - 1], text)
+
+    def on_runs(self, create: bool) -> list[Xml]:
+        return [run for p in content.paragraphs(self.xml) for run in formatted(self, p, create)]
+
+
+def _column_widths(value: str) -> list[int]:
+    return [twips(word, 1) for word in re.split(r"[,;]", value.strip("[] ")) if word.strip()]
+
+
+def _data(parent: Element, value: str) -> list[list[str]]:
+    """Rows between semicolons and cells between commas; or a CSV file; or JSON rows."""
+    import csv
+
+    if re.match(r"\s*\[\s*\[", value):
+        from officecli.base.decoding import decode_json
+        from officecli.core.normalise import as_text
+
+        rows = decode_json(value, "data")
+        return [list(map(as_text, row if isinstance(row, list) else [row])) for row in rows]
+    if re.fullmatch(r"data:\w+/.*|[^,;]+\.[ct]sv", value, re.I | re.S):
+        from io import StringIO
+
+        from officecli.base.decoding import decode_text
+        from officecli.base.sources import fetch
+
+        text = decode_text(fetch(parent.document.context, value).data)
+        delimiter = "\t" if value.lower().endswith(".tsv") else ","
+        return [row for row in csv.reader(StringIO(text, newline=""), delimiter=delimiter) if row]
+    rows = [[]]
+    for quoted, bare, end in re.findall(r'\s*(?:"((?:[^"]|"")*)"\s*|([^,;]*))([,;]|\Z)', value):
+        rows[-1].append(quoted.replace('""', '"') or bare.strip())
+        if not end:
+            break
+        if end == ";":
+            rows.append([])
+    return rows[:-1] if rows[-1] == [""] else rows  # type: ignore[no-any-return]
+
+
+class Look(Binding):
+    """Which special rows and columns of its style a table shows: all as hex, or one switch."""
+
+    def __init__(self, switch: str | None = None, inverted: bool = False) -> None:
+        self._switch, self._inverted = switch, inverted
+
+    def _switches(self, xml: Xml) -> dict[str, bool]:
+        look = find(xml, "w:tblPr/w:tblLook")
+        return table_look({} if look is None else {local_name(k): v for k, v in look.items()})
+
+    def read(self, element: Any, xml: Xml) -> Many:
+        switches = self._switches(xml)
+        found = Many(tblLook=_as_hex(switches))
+        return Many(found | {f"tblLook.{name}": True for name, on in switches.items() if on})
+
+    def write(self, element: Any, xml: Xml, value: Any) -> None:
+        if self._switch:
+            switches = self._switches(xml) | {self._switch: value != self._inverted}
+        elif re.fullmatch("[0-9A-Fa-f]{1,4}", value):
+            switches = table_look({"val": value})
+        else:
+            raise invalid(f"{value!r} is not four hex digits.", "Or use tblLook.firstRow=true.")
+        look = element.package.ensure(xml, "w:tblPr/w:tblLook")
+        element.package.set(look, "w:val", None if element.package.strict else _as_hex(switches))
+        element.package.update(look, {f"w:{name}": int(on) for name, on in switches.items()})
+
+
+def _as_hex(switches: dict[str, bool]) -> str:
+    return f"{sum(LOOK_BITS[name] for name, on in switches.items() if on):04X}"

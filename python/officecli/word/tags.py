@@ -1,0 +1,31 @@
+"""The WordprocessingML names that several modules test for."""
+
+from __future__ import annotations
+
+from officecli.opc.names import qn, qns
+
+P, R, T, TBL, TR, TC = qns("w:p w:r w:t w:tbl w:tr w:tc")
+PPR, RPR, SECTPR, VAL, ID, AUTHOR = qns("w:pPr w:rPr w:sectPr w:val w:id w:author")
+INS, DEL, MOVE_TO, MOVE_FROM = qns("w:ins w:del w:moveTo w:moveFrom")
+HYPERLINK, SDT, SDT_CONTENT, TEXTBOX = qns("w:hyperlink w:sdt w:sdtContent w:txbxContent")
+FIELD_CHAR, INSTRUCTION, SIMPLE_FIELD = qns("w:fldChar w:instrText w:fldSimple")
+PARA_ID = qn("w14:paraId")
+
+BLOCKS = (P, TBL)
+ADDED = (INS, MOVE_TO)
+REMOVED = (DEL, MOVE_FROM)
+MATH = qns("m:oMath m:oMathPara")
+BLOCK_WRAPPERS = (SDT, SDT_CONTENT, qn("w:customXml"))
+SPLITTABLE = (*ADDED, *REMOVED, HYPERLINK, *qns("w:bdo w:dir"))
+"""Wrappers that mean the same when cut in two, and nothing when empty."""
+RUN_WRAPPERS = (*BLOCK_WRAPPERS, *SPLITTABLE, SIMPLE_FIELD, qn("w:smartTag"))
+FORMAT_CHANGES = qns(
+    "w:rPrChange w:pPrChange w:sectPrChange w:tblPrChange w:tblPrExChange w:trPrChange w:tcPrChange"
+)
+CELL_CHANGES = qns("w:cellIns w:cellDel w:cellMerge")
+REVISIONS = (*ADDED, *REMOVED, *FORMAT_CHANGES, *CELL_CHANGES)
+RANGES = {
+    qn(f"w:{name}Start"): qn(f"w:{name}End")
+    for name in ("bookmark", "commentRange", "perm", "moveFromRange", "moveToRange")
+}
+"""The end marker of each start marker; a pair shares its w:id."""

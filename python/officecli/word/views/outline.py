@@ -1,0 +1,41 @@
+"""`view outline`: the headings, and what the document holds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from officecli.core.reply import Reply
+from officecli.opc.names import qn
+from officecli.opc.xml import find
+from officecli.word import content, parts, stylesheet, tags
+from officecli.word.cascade import cascade
+from officecli.word.views.lines import blocks_with_paths
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+
+def view(document: WordDocument, command: Any) -> Reply:
+    root, styles, headings = document.main.xml, cascade(document), []
+    body = find(root, "w:body")
+    blocks = [] if body is None else list(blocks_with_paths(body, "/body"))
+    for line, (path, block) in enumerate(blocks, 1):
+        style = styles.style_of(block)
+        name = "" if style is None else stylesheet.name_of(style)
+        level = 0 if name.lower() == "title" else styles.heading_level(block)
+        if level is not None and (text := content.paragraph_text(block)).strip():
+            headings.append({"line": line, "path": path, "text": text, "style": name, "level": level})
+    tables = sum(block.tag == tags.TBL for _, block in blocks)
+    data: dict[str, Any] = {"paragraphs": len(blocks) - tables, "tables": tables}
+    for key, tag in (("images", "pic:pic"), ("equations", "m:oMath")):
+        data[key] = sum(not content.is_fallback(node) for node in root.iter(qn(tag)))
+    lines = [" | ".join(f"{count} {name}" for name, count in data.items())]
+    for kind in ("header", "footer"):
+        texts = (content.story_text(part.xml).strip() for part in parts.all_related(document, kind))
+        data[f"{kind}s"] = [text for text in texts if text]
+        lines += [f"{kind.capitalize()}: {text}" for text in data[f"{kind}s"]]
+    data["headings"] = headings
+    for heading in data["headings"]:
+        indent = "  " * max(0, heading["level"] - 1)
+        lines.append(f"{indent}[{heading['path']}] {heading['text']} ({heading['style']})")
+    return Reply(data, text="\n".join(lines))

@@ -1,0 +1,47 @@
+"""`view stats`: counts, and which styles, fonts and sizes are in use."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from officecli.core.reply import Reply
+from officecli.core.units import POINT, trim
+from officecli.opc.names import qn
+from officecli.opc.xml import find
+from officecli.word import content, stylesheet, tags
+from officecli.word.cascade import cascade
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+
+def view(document: WordDocument, command: Any) -> Reply:
+    root, styles = document.main.xml, cascade(document)
+    body = find(root, "w:body")
+    blocks = [] if body is None else list(content.blocks(body))
+    paragraphs = [block for block in blocks if block.tag == tags.P]
+    text = "" if body is None else content.story_text(body)
+    names, fonts, sizes = Counter[str](), Counter[str](), Counter[str]()
+    for paragraph in paragraphs:
+        style = styles.style_of(paragraph)
+        names["Normal" if style is None else stylesheet.name_of(style)] += 1
+        for run in content.runs(paragraph):
+            font = styles.run(run, paragraph)
+            fonts[styles.font(font) or "Times New Roman"] += 1
+            sizes[f"{trim((font.number('sz', unit=POINT / 2) or 20) / 2)}pt"] += 1
+    data: dict[str, Any] = {
+        "paragraphs": len(paragraphs),
+        "tables": len(blocks) - len(paragraphs),
+        "words": len(re.findall(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+", text)),
+        "totalCharacters": len(text) - text.count("\n"),
+        "emptyParagraphs": sum(not content.has_runs(paragraph) for paragraph in paragraphs),
+        "consecutiveSpaces": sum("  " in line for line in text.split("\n")),
+        "oleObjects": sum(1 for _ in root.iter(qn("o:OLEObject"))),
+    }
+    lines = [f"{name}: {count}" for name, count in data.items()]
+    for key, counts in (("styleDistribution", names), ("fontUsage", fonts), ("fontSizeUsage", sizes)):
+        data[key] = dict(counts.most_common())
+        lines.append(f"{key}: " + ", ".join(f"{name} {n}" for name, n in data[key].items()))
+    return Reply(data, text="\n".join(lines))

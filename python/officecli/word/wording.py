@@ -1,0 +1,52 @@
+"""Which words differ between two texts."""
+
+from __future__ import annotations
+
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+# Chinese and Japanese have no spaces, so each of their characters is a word.
+_WORD = r"[\u3040-\u9fff]|(?:[^\W\u3040-\u9fff]|(?<=\d)[.,](?=\d)|(?<=\w)['’](?=\w))+|\s+|."
+_LEAST_SHARED = 0.25
+_MOST_PAIRS = 4_000_000
+
+
+class Change(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def changes(old: str, new: str) -> list[Change]:
+    """In order, with offsets into `old`. Texts that share next to nothing give one change."""
+    if old == new or not old or not new:
+        return [] if old == new else [Change(0, len(old), new)]
+    before, after = re.findall(_WORD, old, re.S), re.findall(_WORD, new, re.S)
+    offsets = [0, *accumulate(map(len, before))]
+    found: list[Change] = []
+    for low, high, first, last in _differing(before, after):
+        change = Change(offsets[low], offsets[high], "".join(after[first:last]))
+        if found and (gap := old[found[-1].end : change.start]).isspace():
+            previous = found.pop()
+            change = Change(previous.start, change.end, previous.text + gap + change.text)
+        found.append(change)
+    shared = len(old) - sum(change.end - change.start for change in found)
+    if shared < _LEAST_SHARED * min(len(old), len(new)):
+        return [Change(0, len(old), new)]
+    return found
+
+
+def _differing(before: list[str], after: list[str]) -> list[tuple[int, int, int, int]]:
+    head, tail, shorter = 0, 0, min(len(before), len(after))
+    while head < shorter and before[head] == after[head]:
+        head += 1
+    while tail < shorter - head and before[-1 - tail] == after[-1 - tail]:
+        tail += 1
+    old, new = before[head : len(before) - tail], after[head : len(after) - tail]
+    if not any(map(str.strip, set(old) & set(new))) or len(old) * len(new) > _MOST_PAIRS:
+        return [(head, head + len(old), head, head + len(new))]
+    from difflib import SequenceMatcher
+
+    steps = SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes()
+    return [(a + head, b + head, c + head, d + head) for op, a, b, c, d in steps if op != "equal"]
