@@ -64,7 +64,9 @@ class WordElement(Element):
     def duplicate(self, parent: Any, *, moving: bool = False) -> list[Xml]:
         from officecli.word.cloning import Cloner
 
-        return Cloner(self.document, parent.document, moving).copy(self.extent, self.part, parent.part)
+        return Cloner(self.document, parent.document, moving).copy(
+            self.extent, self.part, parent.part
+        )
 
 
 class Content(WordElement):

@@ -9,7 +9,14 @@ from officecli.core.bindings import Binding, Many
 from officecli.core.units import POINT, parse_length, parse_number, quantity, trim
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, find, new
-from officecli.word.formatting import LONGEST, choose, color_attributes, show_color, stored_twips, twips
+from officecli.word.formatting import (
+    LONGEST,
+    choose,
+    color_attributes,
+    show_color,
+    stored_twips,
+    twips,
+)
 from officecli.word.tags import VAL
 
 _STYLES = (

@@ -1,4 +1,4 @@
-"""Formatting as it shows: defaults, then table, list, paragraph and character styles, then direct."""
+"""Formatting as it shows: defaults; table, list, paragraph and character styles; then direct."""
 
 from __future__ import annotations
 
@@ -70,7 +70,11 @@ class Formatting:
         for child in () if properties is None else properties.iterchildren("*"):
             if child.tag in _SKIPPED:
                 continue
-            name = local_name(child.tag) if str(child.tag).startswith(_W) else f"w14:{local_name(child.tag)}"
+            name = (
+                local_name(child.tag)
+                if str(child.tag).startswith(_W)
+                else f"w14:{local_name(child.tag)}"
+            )
             if name in (*_GROUPS, "tabs"):
                 self.merge(child, source, f"{name}/")
                 continue
@@ -157,7 +161,9 @@ class Cascade:
 
     def cell(self, cell: Xml) -> Formatting:
         """Its w:tcPr over the table style's; the table's own borders and margins are not in it."""
-        return Formatting(self.of_style(None, "w:tcPr", self._layers_at(cell))).merge(find(cell, "w:tcPr"))
+        return Formatting(self.of_style(None, "w:tcPr", self._layers_at(cell))).merge(
+            find(cell, "w:tcPr")
+        )
 
     def list_of(self, paragraph: Xml) -> tuple[str, int] | None:
         """The id of a paragraph's list, and its depth from 0."""
@@ -172,7 +178,9 @@ class Cascade:
             return None
         if depth is None and style is not None:
             for candidate in range(9):
-                linked = attribute(numbering.level(self.document, key, candidate), "w:pStyle/@w:val")
+                linked = attribute(
+                    numbering.level(self.document, key, candidate), "w:pStyle/@w:val"
+                )
                 if linked == stylesheet.id_of(style):
                     return str(key), candidate
         return str(key), min(8, max(0, numbering.as_int(depth)))
@@ -208,7 +216,9 @@ class Cascade:
         if cell is None or table is None:
             return ()
         chain = self._chain(self._table_style(table))
-        conditional = [(c, path) for style, path in chain for c in style.iterchildren(qn("w:tblStylePr"))]
+        conditional = [
+            (c, path) for style, path in chain for c in style.iterchildren(qn("w:tblStylePr"))
+        ]
         if not conditional:
             return chain
         part = self.document.package.part_of(table)
@@ -216,7 +226,12 @@ class Cascade:
             self._cells = now, {}
         if cell not in self._cells[1]:
             for each, conditions in _conditions(table, self.table(table)):
-                chosen = (x for name in conditions for x in conditional if x[0].get(stylesheet.TYPE) == name)
+                chosen = (
+                    x
+                    for name in conditions
+                    for x in conditional
+                    if x[0].get(stylesheet.TYPE) == name
+                )
                 self._cells[1][each] = (*chain, *chosen)
         return self._cells[1].get(cell, chain)
 

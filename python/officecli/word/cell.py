@@ -22,8 +22,8 @@ _REACH_FARTHER = {"width", "colspan", "rowspan", "hmerge", "vmerge"}
 
 class Cell(Story, Content):
     name = "table-cell"
-    tags = (tags.TC,)
     through = tags.BLOCK_WRAPPERS
+    tags = (tags.TC,)
     takes_text_anchor = False
 
     @classmethod
@@ -72,7 +72,11 @@ class Cell(Story, Content):
         attributes = width_attributes(value, self.package.strict)
         self.package.update(self.package.ensure(self.xml, "w:tcPr/w:tcW"), attributes)
         widths, (_, start, end) = grid.widths(self._table), self._slot
-        if attributes["w:type"] == "dxa" and not self.props.get("skipGridSync") and end <= len(widths):
+        if (
+            attributes["w:type"] == "dxa"
+            and not self.props.get("skipGridSync")
+            and end <= len(widths)
+        ):
             fitted = grid.scaled(widths[start:end], twips(value))
             if fitted != widths[start:end]:
                 grid.set_widths(self.document, self._table, widths[:start] + fitted + widths[end:])
@@ -137,7 +141,9 @@ class Cell(Story, Content):
         elif state == "restart" and index + 1 < len(slots):
             self.colspan = slots[index + 1].end - slots[index].start
         elif state == "continue" and index > 0:
-            Cell(self.parent, slots[index - 1].cell).colspan = slots[index].end - slots[index - 1].start
+            Cell(self.parent, slots[index - 1].cell).colspan = (
+                slots[index].end - slots[index - 1].start
+            )
         else:
             raise invalid("There is no cell on that side to merge with.")
 
@@ -160,7 +166,9 @@ class Cell(Story, Content):
             if match.end > own.end:
                 self.colspan = match.end - match.start
             if grid.merge_state(match.cell) is None:
-                self.package.set(self.package.ensure(match.cell, "w:tcPr/w:vMerge"), "w:val", "restart")
+                self.package.set(
+                    self.package.ensure(match.cell, "w:tcPr/w:vMerge"), "w:val", "restart"
+                )
         merge = self.package.ensure(self.xml, "w:tcPr/w:vMerge")
         self.package.set(merge, "w:val", "restart" if state == "restart" else None)
 

@@ -49,7 +49,9 @@ class Cloner:
         self._copy_notes(holder)
         if self.source is not self.target:
             self._carry_definitions(holder)
-        for prefix in source.xml.get(qn("mc:Ignorable"), "").split() if source is not target else ():
+        for prefix in (
+            source.xml.get(qn("mc:Ignorable"), "").split() if source is not target else ()
+        ):
             self._carry_extension(holder, source, target, prefix)
         for choice in holder.iter(qn("mc:Choice")):
             for prefix in choice.get("Requires", "").split():
@@ -147,7 +149,9 @@ class Cloner:
             return carried[origin]
         is_new = definition not in self._definitions
         if is_new:
-            self._definitions[definition] = numbering.store_definition(self.target, new("w:abstractNum"))
+            self._definitions[definition] = numbering.store_definition(
+                self.target, new("w:abstractNum")
+            )
         stored = self._definitions[definition]
         added = numbering.add_instance(self.target, stored)
         self.target.package.journal.put(carried, origin, added.get(numbering.NUM_ID, ""))
@@ -173,7 +177,9 @@ def bookmark_names(document: WordDocument) -> dict[str, Xml]:
     """Bookmarks by their names in lower case. One may have been removed or renamed since."""
 
     def scan() -> dict[str, Xml]:
-        starts = (s for part in parts.stories(document) for s in part.xml.iter(qn("w:bookmarkStart")))
+        starts = (
+            s for part in parts.stories(document) for s in part.xml.iter(qn("w:bookmarkStart"))
+        )
         return {start.get(_NAME, "").lower(): start for start in starts if start.get(_NAME)}
 
     return document.main.memo("bookmarks", scan)

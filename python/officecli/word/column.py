@@ -38,7 +38,9 @@ class Column(WordElement):
     def _own_cells(self, action: str) -> list[Xml]:
         slots = self._slots()
         if len(slots) < len(content.rows(self.xml)) or any(s.end - s.start > 1 for s in slots):
-            raise invalid(f"{self.path} has merged cells, so it cannot {action}.", "Split them first.")
+            raise invalid(
+                f"{self.path} has merged cells, so it cannot {action}.", "Split them first."
+            )
         return [slot.cell for slot in slots]
 
     @classmethod
@@ -69,7 +71,9 @@ class Column(WordElement):
                 following = next((s.cell for s in slots if s.start >= index), None)
                 like = next((s.cell for s in reversed(slots) if s.end <= index), following)
                 cell = cells[number] if cells else grid.new_cell(document, width, like)
-                package.insert(row, cell) if following is None else package.insert_before(following, cell)
+                package.insert(row, cell) if following is None else package.insert_before(
+                    following, cell
+                )
                 if document.tracker:
                     document.tracker.add(cell)
             grid.set_widths(document, table, [*rest[:index], width, *rest[index:]])
@@ -78,6 +82,9 @@ class Column(WordElement):
     def apply(self, props: Props) -> None:
         if props:
             super().apply(props)
+        elif (tracker := self.document.tracker) and tracker.verb == "set":
+            for slot in self._slots():
+                tracker.mark_existing(slot.cell)
 
     @property
     def width(self) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from officecli.base.context import Context
-from officecli.base.errors import OfficeError, invalid
+from officecli.base.errors import invalid
 from officecli.core.document import Document
 from officecli.core.normalise import decode_props
 from officecli.opc.package import Package

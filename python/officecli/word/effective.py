@@ -43,7 +43,9 @@ def _character(styles: Cascade, font: Formatting) -> list[Row]:
         rows.append((f"font.{slot}", styles.font(font, slot) or None, source))
     for key, name in (("bold", "b"), ("italic", "i"), ("strike", "strike"), ("rtl", "rtl")):
         rows.append((key, font.on(name), font.source(name)))
-    rows.append(("color", color if color in (None, "auto") else f"#{color}".upper(), font.source("color")))
+    rows.append(
+        ("color", color if color in (None, "auto") else f"#{color}".upper(), font.source("color"))
+    )
     rows.append(("underline", font.get("u"), font.source("u")))
     rows.append(("highlight", font.get("highlight"), font.source("highlight")))
     return rows

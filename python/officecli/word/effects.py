@@ -20,7 +20,11 @@ _REFLECTIONS = {"tight": 55000, "half": 90000, "full": 100000}
 def _color(value: str, opacity: float | None = None) -> str:
     color = parse_color(value)
     tag = "w14:srgbClr" if color.rgb else "w14:schemeClr"
-    alpha = "" if opacity is None else f'<w14:alpha w14:val="{round(1000 * min(100, max(0, opacity)))}"/>'
+    alpha = (
+        ""
+        if opacity is None
+        else f'<w14:alpha w14:val="{round(1000 * min(100, max(0, opacity)))}"/>'
+    )
     return f'<{tag} w14:val="{color.rgb or color.slot}">{alpha}</{tag}>'
 
 
@@ -30,7 +34,11 @@ def _colors(effect: Xml) -> list[str]:
 
 
 def _number(effect: Xml | None, name: str, unit: float) -> int | float:
-    return 0 if effect is None else trim(parse_number(effect.get(qn(f"w14:{name}"), "0"), "%") / unit, 2)
+    return (
+        0
+        if effect is None
+        else trim(parse_number(effect.get(qn(f"w14:{name}"), "0"), "%") / unit, 2)
+    )
 
 
 def _emu(points: str) -> int:
@@ -105,7 +113,8 @@ class Fill(Effect):
         middle = '<w14:fillToRect w14:l="50000" w14:t="50000" w14:r="50000" w14:b="50000"/>'
         line = f'<w14:lin w14:ang="{round(angle % 360 * 60000)}" w14:scaled="0"/>'
         shade = f'<w14:path w14:path="circle">{middle}</w14:path>' if radial else line
-        return f"<{self.tag}><w14:gradFill><w14:gsLst>{stops}</w14:gsLst>{shade}</w14:gradFill></{self.tag}>"
+        gradient = f"<w14:gradFill><w14:gsLst>{stops}</w14:gsLst>{shade}</w14:gradFill>"
+        return f"<{self.tag}>{gradient}</{self.tag}>"
 
 
 def _opacity(effect: Xml) -> int | float:

@@ -123,7 +123,9 @@ class Direction(Binding):
     def write(self, element: Any, xml: Xml, value: str | bool) -> None:
         package, is_rtl = element.package, value in ("rtl", True)
         package.set(self._at.ensure(package, xml), "w:val", None if is_rtl else "0")
-        for target in (*xml.iterchildren(tags.PPR), *content.runs(xml)) if xml.tag == tags.P else ():
+        for target in (
+            (*xml.iterchildren(tags.PPR), *content.runs(xml)) if xml.tag == tags.P else ()
+        ):
             if is_rtl:
                 package.set(package.ensure(target, "w:rPr/w:rtl"), "w:val", None)
             else:
@@ -148,7 +150,9 @@ class ParagraphStyle(StyleReference):
     def read(self, element: Any, xml: Xml) -> Any:
         key = super().read(element, xml)
         style = stylesheet.by_id(element.document, key)
-        return Many(style=key, styleId=key, styleName=None if style is None else stylesheet.name_of(style))
+        return Many(
+            style=key, styleId=key, styleName=None if style is None else stylesheet.name_of(style)
+        )
 
 
 def show_line_spacing(line: str, rule: str | None) -> str:
@@ -178,7 +182,8 @@ class LineSpacing(Binding):
 
 _PATTERNS = (
     "nil clear solid horzStripe vertStripe reverseDiagStripe diagStripe horzCross diagCross "
-    "thinHorzStripe thinVertStripe thinReverseDiagStripe thinDiagStripe thinHorzCross thinDiagCross "
+    "thinHorzStripe thinVertStripe thinReverseDiagStripe thinDiagStripe thinHorzCross "
+    "thinDiagCross "
 ) + " ".join(f"pct{n}" for n in sorted((*range(5, 100, 5), 12, 37, 62, 87)))
 
 
@@ -211,7 +216,9 @@ class Shading(Binding):
             words = value.split(";") if ";" in value else ["clear", value]
             given = dict(zip(("val", "fill", "color"), [*words, "auto"], strict=False))
         shading = self._at.ensure(package, xml)
-        package.set(shading, "w:val", choose(given.get("val") or shading.get(VAL, "clear"), _PATTERNS))
+        package.set(
+            shading, "w:val", choose(given.get("val") or shading.get(VAL, "clear"), _PATTERNS)
+        )
         for part, themed in (("color", "w:themeColor"), ("fill", "w:themeFill")):
             if part in given:
                 package.update(shading, color_attributes(element, given[part], f"w:{part}", themed))
@@ -248,13 +255,16 @@ class TabStops(Binding):
         package.remove(find(xml, "w:pPr/w:tabs"))
         if value.strip().lower() in ("", "none"):
             return
-        for stop in decode_json(value, "tabs") if value.lstrip()[0] == "[" else re.split("[,;]", value):
+        for stop in (
+            decode_json(value, "tabs") if value.lstrip()[0] == "[" else re.split("[,;]", value)
+        ):
             if not isinstance(stop, dict):
                 stop = dict(zip(("pos", "val", "leader"), str(stop).split(":"), strict=False))
             leader = stop.get("leader")
             attributes = {
                 "w:val": tab_alignment(str(stop.get("val") or "left"), package.strict),
-                "w:leader": leader and choose(str(leader), "none dot hyphen underscore heavy middleDot"),
+                "w:leader": leader
+                and choose(str(leader), "none dot hyphen underscore heavy middleDot"),
                 "w:pos": twips(stop.get("pos"), -LONGEST),
             }
             put_tab_stop(element, package.ensure(xml, "w:pPr/w:tabs"), new("w:tab", attributes))

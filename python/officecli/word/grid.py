@@ -60,7 +60,7 @@ def text_width(document: WordDocument, at: Xml) -> int:
         return max(360, sum(widths(table)[own.start : own.end]) - 216)
     body = find(document.main.xml, "w:body")
     section = None if body is None else next(body.iterchildren(tags.SECTPR, reversed=True), None)
-    if at is not body and body in at.iterancestors():
+    if body is not None and body in at.iterancestors():
         later = (find(block, "w:pPr/w:sectPr") for block in _from(at))
         section = next((found for found in later if found is not None), section)
     width = stored_twips(attribute(section, "w:pgSz/@w:w"), 12240)
@@ -123,8 +123,8 @@ def new_cell(document: WordDocument, width: int, like: Xml | None = None) -> Xml
     if like is not None:
         own = ("tcBorders", "shd", "noWrap", "tcMar", "textDirection", "vAlign")
         properties.extend(clone(x) for name in own for x in find_all(like, f"w:tcPr/w:{name}"))
-        own = ("pStyle", "bidi", "spacing", "jc")
-        layout = [x for name in own for x in find_all(find(like, "w:p"), f"w:pPr/w:{name}")]
+        shared = ("pStyle", "bidi", "spacing", "jc")
+        layout = [x for name in shared for x in find_all(find(like, "w:p"), f"w:pPr/w:{name}")]
         first = next((run for p in content.paragraphs(like) for run in content.runs(p)), None)
         layout += content.new_run("", find(like, "w:p/w:pPr") if first is None else first)
         if layout:

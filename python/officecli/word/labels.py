@@ -118,7 +118,9 @@ def labels(document: WordDocument, story: Xml) -> dict[Xml, Label]:
         started.add((key, depth))
         _advance(document, key, depth, counts)
         form = attribute(level, "w:numFmt/@w:val") or "decimal"
-        found[paragraph] = Label(_text(document, key, level, counts), depth, form, counts[depth], level)
+        found[paragraph] = Label(
+            _text(document, key, level, counts), depth, form, counts[depth], level
+        )
     return found
 
 

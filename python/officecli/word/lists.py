@@ -44,12 +44,19 @@ class ListStyle(Binding):
             if styles.list_of(xml):
                 join(element, xml, "0")
             return
-        for above in (xml, *islice(xml.itersiblings(*tags.BLOCKS, preceding=True), 1)):
+        start = element.props.get("start")
+        previous = islice(xml.itersiblings(*tags.BLOCKS, preceding=True), start is None)
+        for above in (xml, *previous):
             if key := self._list_to_continue(element, above, value, above is xml):
                 join(element, xml, key)
                 return
-        instance = numbering.add_instance(document, numbering.add_definition(document, value))
-        join(element, xml, instance.get(numbering.NUM_ID))
+        definition = numbering.add_definition(document, value)
+        join(element, xml, numbering.add_instance(document, definition).get(numbering.NUM_ID))
+        if start is not None:
+            depth = numbering.as_int(attribute(xml, "w:pPr/w:numPr/w:ilvl/@w:val"))
+            first = find(numbering.level_of(definition, depth), "w:start")
+            element.package.set(first, "w:val", start)
+            element.props = {k: v for k, v in element.props.items() if k != "start"}
 
     def _list_to_continue(self, element: Any, item: Xml, kind: str, alone: bool) -> str | None:
         styles = cascade(element.document)
@@ -69,6 +76,8 @@ class ListStart(Binding):
     """Starts the count again at this paragraph, for it and the items below."""
 
     def write(self, element: Any, xml: Xml, value: int) -> None:
+        if "start" not in element.props:  # its list is new, and was made with that start
+            return
         document, styles = element.document, cascade(element.document)
         key, depth = styles.list_of(xml) or ("0", 0)
         old = numbering.instance(document, key)

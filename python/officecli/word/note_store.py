@@ -18,7 +18,11 @@ _SEPARATORS = {-1: "separator", 0: "continuationSeparator"}
 
 def note_with_id(document: WordDocument, kind: str, key: str) -> Xml | None:
     root = parts.related_xml(document, f"{kind}s")
-    return None if root is None else document.package.members(root, (qn(f"w:{kind}"),)).with_id(ID, key)
+    return (
+        None
+        if root is None
+        else document.package.members(root, (qn(f"w:{kind}"),)).with_id(ID, key)
+    )
 
 
 def store_note(document: WordDocument, kind: str) -> Xml:
@@ -37,7 +41,9 @@ def store_note(document: WordDocument, kind: str) -> Xml:
         for key in _SEPARATORS:
             package.insert(listed, new(f"w:{kind}", {"w:id": key}))
     root = part.xml
-    highest = part.memo("highest", lambda: {kind: max([0, *(as_int(n.get(ID)) for n in root.iterchildren("*"))])})
+    highest = part.memo(
+        "highest", lambda: {kind: max([0, *(as_int(n.get(ID)) for n in root.iterchildren("*"))])}
+    )
     package.journal.put(highest, kind, highest[kind] + 1)
     ids.allow_extension(document, root)
     return package.append(root, new(f"w:{kind}", {"w:id": highest[kind]}))

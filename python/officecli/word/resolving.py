@@ -26,7 +26,9 @@ def in_resolving_order(marks: list[Xml]) -> list[Xml]:
     ranks = {"rPr": 2, "tcPr": 3, "trPr": 4}
 
     def rank(mark: Xml) -> int:
-        return 1 if mark.tag in tags.FORMAT_CHANGES else ranks.get(local_name(parent_of(mark).tag), 0)
+        return (
+            1 if mark.tag in tags.FORMAT_CHANGES else ranks.get(local_name(parent_of(mark).tag), 0)
+        )
 
     return sorted((mark for mark in marks if mark.getparent() is not None), key=rank)
 

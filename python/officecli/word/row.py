@@ -15,8 +15,8 @@ from officecli.word.base import Content, formatted
 
 class Row(Content):
     name = "table-row"
-    tags = (tags.TR,)
     through = tags.BLOCK_WRAPPERS
+    tags = (tags.TR,)
     takes_text_anchor = False
 
     @classmethod
@@ -97,7 +97,9 @@ def _continued(row: Xml) -> list[grid.Slot]:
 def _join_merges(document: Any, row: Xml) -> None:
     """A new row in the middle of a vertical merge becomes part of it."""
     for _, start, end in _continued(row):
-        first, *others = [s.cell for s in grid.slots(row) if s.end > start and s.start < end] or [row]
+        first, *others = [s.cell for s in grid.slots(row) if s.end > start and s.start < end] or [
+            row
+        ]
         if first is not row:
             for cell in others:
                 document.package.remove(cell)

@@ -58,7 +58,10 @@ class Run(RunLike):
 
     @classmethod
     def under(cls, parent: Any) -> Sequence[Element]:
-        runs, kinds = members.items if (members := cls.members(parent)) else [], parent.document.kinds
+        runs, kinds = (
+            members.items if (members := cls.members(parent)) else [],
+            parent.document.kinds,
+        )
 
         def make(index: int) -> Element:
             kind = kinds.get(kind_of(runs[index]))
@@ -87,7 +90,9 @@ class Run(RunLike):
     @text.setter
     def text(self, text: str) -> None:
         written = [child for child in self.xml if content.child_text(child)]
-        held = [c for c in self.xml if c.tag not in (tags.RPR, tags.T, qn("w:lastRenderedPageBreak"))]
+        held = [
+            c for c in self.xml if c.tag not in (tags.RPR, tags.T, qn("w:lastRenderedPageBreak"))
+        ]
         if held and not written:
             raise invalid(
                 f"{self.path} holds no text but a {local_name(held[0].tag)}.",

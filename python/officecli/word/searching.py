@@ -40,7 +40,9 @@ def _edit_inline(scope: WordElement, xml: Xml, finder: Finder, props: Props) -> 
     return len(matches)
 
 
-def _edit(scope: WordElement, paragraph: Xml, text: str, matches: list[Match], props: Props) -> None:
+def _edit(
+    scope: WordElement, paragraph: Xml, text: str, matches: list[Match], props: Props
+) -> None:
     document, tracker = scope.document, scope.document.tracker
     result = text.replace("\n", " ")
     for start, end, replacement in reversed(matches):

@@ -59,7 +59,7 @@ def split_run(document: WordDocument, run: Xml, first: Xml) -> Xml:
     before = first.getprevious()
     if before is None or before.tag == RPR:
         return run
-    tail = new("w:r", run.attrib)
+    tail = new("w:r", dict(run.items()))
     if (properties := find(run, "w:rPr")) is not None:
         tail.append(ids.renumber_revisions(document, clone(properties)))
     tail.extend([first, *first.itersiblings()])
@@ -114,7 +114,7 @@ def surface(document: WordDocument, node: Xml, top: Xml, *, after: bool) -> Xml:
     while (wrapper := parent_of(node)) is not top:
         beyond = list(node.itersiblings(preceding=not after))
         if beyond and wrapper.tag in tags.SPLITTABLE:
-            half = ids.renumber_revisions(document, new(str(wrapper.tag), wrapper.attrib))
+            half = ids.renumber_revisions(document, new(str(wrapper.tag), dict(wrapper.items())))
             half.extend(beyond if after else reversed(beyond))
             (wrapper.addnext if after else wrapper.addprevious)(half)
         node = wrapper

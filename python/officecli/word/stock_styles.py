@@ -61,7 +61,8 @@ def _table(name: str, sides: tuple[str, ...], line: str, head: str = "", band: s
     borders = "".join(f"<w:{side} {rule}/>" for side in sides)
     body = (
         f'<w:basedOn w:val="TableNormal"/><w:uiPriority w:val="39"/><w:pPr>{_TIGHT}</w:pPr>'
-        f'<w:tblPr><w:tblStyleRowBandSize w:val="1"/><w:tblBorders>{borders}</w:tblBorders></w:tblPr>'
+        f'<w:tblPr><w:tblStyleRowBandSize w:val="1"/>'
+        f"<w:tblBorders>{borders}</w:tblBorders></w:tblPr>"
     )
     if line != "auto":
         white = '<w:color w:val="FFFFFF"/>' if head else ""
@@ -80,7 +81,9 @@ def _defaults() -> dict[str, Stock]:
         for side, width in zip(_SIDES, (0, 108, 0, 108), strict=False)
     )
     plain = f'<w:uiPriority w:val="99"/>{_HIDDEN}'
-    table = f'<w:tblPr><w:tblInd w:w="0" w:type="dxa"/><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>'
+    table = (
+        f'<w:tblPr><w:tblInd w:w="0" w:type="dxa"/><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>'
+    )
     return {
         "Normal": Stock("Normal", "paragraph", "<w:qFormat/>", True),
         "DefaultParagraphFont": Stock("Default Paragraph Font", "character", plain, True),
@@ -96,7 +99,9 @@ def _paragraphs() -> dict[str, Stock]:
     def listed(indent: int) -> str:
         return f'<w:ind w:left="{indent}"/><w:contextualSpacing/>'
 
-    tabs = '<w:tabs><w:tab w:val="center" w:pos="4153"/><w:tab w:val="right" w:pos="8306"/></w:tabs>'
+    tabs = (
+        '<w:tabs><w:tab w:val="center" w:pos="4153"/><w:tab w:val="right" w:pos="8306"/></w:tabs>'
+    )
     title = '<w:spacing w:after="80" w:line="240" w:lineRule="auto"/><w:contextualSpacing/>'
     caption = '<w:spacing w:after="200" w:line="240" w:lineRule="auto"/>'
     contents = '<w:keepNext/><w:spacing w:before="240" w:after="120"/>'
@@ -113,7 +118,9 @@ def _paragraphs() -> dict[str, Stock]:
         "Caption": _paragraph("caption", 35, caption, _ITALIC + _GREY + _size(9), leads=True),
         "ListParagraph": _paragraph("List Paragraph", 34, listed(720)),
         **{
-            f"List{kind}{suffix}": _paragraph(f"List {kind} {suffix}".strip(), 99, "<w:contextualSpacing/>")
+            f"List{kind}{suffix}": _paragraph(
+                f"List {kind} {suffix}".strip(), 99, "<w:contextualSpacing/>"
+            )
             for kind in ("Bullet", "Number")
             for suffix in ("", "2", "3")
         },
@@ -151,7 +158,9 @@ def _characters() -> dict[str, Stock]:
         "IntenseReference": _character("Intense Reference", 32, f"{_BOLD}<w:smallCaps/>{_BLUE}"),
         "BookTitle": _character("Book Title", 33, _BOLD + _ITALIC),
         "Hyperlink": _character("Hyperlink", 99, link("0563C1", "hyperlink")),
-        "FollowedHyperlink": _character("FollowedHyperlink", 99, link("954F72", "followedHyperlink")),
+        "FollowedHyperlink": _character(
+            "FollowedHyperlink", 99, link("954F72", "followedHyperlink")
+        ),
         "FootnoteReference": _character("footnote reference", 99, _RAISED),
         "EndnoteReference": _character("endnote reference", 99, _RAISED),
         "CommentReference": _character("annotation reference", 99, _size(8)),

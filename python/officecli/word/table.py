@@ -90,7 +90,9 @@ class Table(Block):
         attributes = width_attributes(value, self.package.strict)
         self.package.update(self.package.ensure(self.xml, "w:tblPr/w:tblW"), attributes)
         if attributes["w:type"] == "dxa":
-            grid.set_widths(self.document, self.xml, grid.scaled(grid.widths(self.xml), twips(value)))
+            grid.set_widths(
+                self.document, self.xml, grid.scaled(grid.widths(self.xml), twips(value))
+            )
 
     @property
     def cell_texts(self) -> None:
@@ -139,7 +141,7 @@ def _data(parent: Element, value: str) -> list[list[str]]:
             break
         if end == ";":
             rows.append([])
-    return rows[:-1] if rows[-1] == [""] else rows  # type: ignore[no-any-return]
+    return rows[:-1] if rows[-1] == [""] else rows
 
 
 class Look(Binding):

@@ -18,9 +18,7 @@ WORD_NAMES = {
     **{f"accent{n}": f"accent{n}" for n in range(1, 7)},
 }
 """By DrawingML's slot."""
-_SLOTS = {
-    name: slot.replace("tx", "dk").replace("bg", "lt") for slot, name in WORD_NAMES.items()
-}
+_SLOTS = {name: slot.replace("tx", "dk").replace("bg", "lt") for slot, name in WORD_NAMES.items()}
 
 
 def color(document: WordDocument, name: str) -> str:
@@ -35,9 +33,13 @@ def font(document: WordDocument, name: str) -> str | None:
     """The typeface of `minorHAnsi`, `majorEastAsia` and the like."""
     size = "major" if name.startswith("major") else "minor"
     fonts = find(parts.related_xml(document, "theme"), f"a:themeElements/a:fontScheme/a:{size}Font")
-    tag, language = {"EastAsia": ("ea", "eastAsia"), "Bidi": ("cs", "bidi")}.get(name[5:], ("latin", ""))
+    tag, language = {"EastAsia": ("ea", "eastAsia"), "Bidi": ("cs", "bidi")}.get(
+        name[5:], ("latin", "")
+    )
     if (own := attribute(fonts, f"a:{tag}/@typeface")) or not language:
         return own
     locale = attribute(parts.related_xml(document, "settings"), f"w:themeFontLang/@w:{language}")
     script = default_theme.script_of(locale)
-    return next((f.get("typeface") for f in find_all(fonts, "a:font") if f.get("script") == script), None)
+    return next(
+        (f.get("typeface") for f in find_all(fonts, "a:font") if f.get("script") == script), None
+    )

@@ -20,7 +20,12 @@ if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
 DELETED_FORMS = {tags.T: content.DELETED_TEXT, tags.INSTRUCTION: qn("w:delInstrText")}
-NOT_FORMATTING = (*tags.REVISIONS, tags.RPR, tags.SECTPR, *qns("w:headerReference w:footerReference"))
+NOT_FORMATTING = (
+    *tags.REVISIONS,
+    tags.RPR,
+    tags.SECTPR,
+    *qns("w:headerReference w:footerReference"),
+)
 """Children of a properties element that a formatting change leaves out."""
 _HOLDERS = {
     R: ("w:rPr",),

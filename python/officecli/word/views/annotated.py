@@ -105,7 +105,10 @@ class _Annotator:
 
     def _font(self, run: Xml, paragraph: Xml) -> str:
         font = self._styles.run(run, paragraph)
-        words = [self._styles.font(font), f"{trim((font.number('sz', unit=POINT / 2) or 20) / 2)}pt"]
+        words = [
+            self._styles.font(font),
+            f"{trim((font.number('sz', unit=POINT / 2) or 20) / 2)}pt",
+        ]
         words += [word for name, word in _SWITCHES.items() if font.on(name)]
         words += ["underline"] * (font.get("u") not in (None, "none"))
         words += [f"#{font.get('color')}"] * (font.get("color") not in (None, "auto"))

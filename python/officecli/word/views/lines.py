@@ -34,7 +34,9 @@ def chosen_blocks(document: WordDocument, command: Any) -> tuple[list[tuple[str,
         scope = resolve(document, command.range)
         holder = scope.xml if scope.container is None else scope.container
         is_story = scope.xml.tag not in tags.BLOCKS and any(True for _ in content.blocks(holder))
-        found = list(blocks_with_paths(holder, scope.path)) if is_story else [(scope.path, scope.xml)]
+        found = (
+            list(blocks_with_paths(holder, scope.path)) if is_story else [(scope.path, scope.xml)]
+        )
     for body in () if command.range else document.main.xml.iterchildren(qn("w:body")):
         found += blocks_with_paths(body, "/body")
     return found[(command.start or 1) - 1 : command.end][: command.max_lines], len(found)

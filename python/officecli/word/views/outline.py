@@ -24,7 +24,9 @@ def view(document: WordDocument, command: Any) -> Reply:
         name = "" if style is None else stylesheet.name_of(style)
         level = 0 if name.lower() == "title" else styles.heading_level(block)
         if level is not None and (text := content.paragraph_text(block)).strip():
-            headings.append({"line": line, "path": path, "text": text, "style": name, "level": level})
+            headings.append(
+                {"line": line, "path": path, "text": text, "style": name, "level": level}
+            )
     tables = sum(block.tag == tags.TBL for _, block in blocks)
     data: dict[str, Any] = {"paragraphs": len(blocks) - tables, "tables": tables}
     for key, tag in (("images", "pic:pic"), ("equations", "m:oMath")):

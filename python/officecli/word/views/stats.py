@@ -41,7 +41,11 @@ def view(document: WordDocument, command: Any) -> Reply:
         "oleObjects": sum(1 for _ in root.iter(qn("o:OLEObject"))),
     }
     lines = [f"{name}: {count}" for name, count in data.items()]
-    for key, counts in (("styleDistribution", names), ("fontUsage", fonts), ("fontSizeUsage", sizes)):
+    for key, counts in (
+        ("styleDistribution", names),
+        ("fontUsage", fonts),
+        ("fontSizeUsage", sizes),
+    ):
         data[key] = dict(counts.most_common())
         lines.append(f"{key}: " + ", ".join(f"{name} {n}" for name, n in data[key].items()))
     return Reply(data, text="\n".join(lines))

@@ -47,5 +47,7 @@ def view(document: WordDocument, command: Any) -> Reply:
 
 def _beside_text(paragraph: Xml) -> str:
     boxes = (content.story_text(box).replace("\n", " ") for box in shared.text_boxes(paragraph))
-    formulas = ("".join(t.text or "" for t in m.iter(qn("m:t"))) for m in paragraph.iter(qn("m:oMath")))
+    formulas = (
+        "".join(t.text or "" for t in m.iter(qn("m:t"))) for m in paragraph.iter(qn("m:oMath"))
+    )
     return " ".join([*(f"[Text box: {t}]" for t in boxes), *(f"[Equation: {t}]" for t in formulas)])
