@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-from officecli.base.errors import invalid
+from officecli.base.errors import OfficeError, invalid
 from officecli.core.conditions import narrow
 from officecli.core.element import Element, Listing, Place
 from officecli.core.finding import Finder
@@ -190,7 +190,14 @@ class Drawable(Element):
 
     @classmethod
     def insert(cls, parent: Element, outer: Xml, props: Props, place: Place) -> Self:
-        """Put new markup in a parent, giving its `p:cNvPr` an id and, if it has none, a name."""
+        """Put new markup in a parent, giving its `p:cNvPr` an id and, if it has none, a name.
+
+        With the prop `placeholder`, it takes the place of that empty placeholder.
+        """
+        if wanted := props.pop("placeholder", None):
+            from officecli.powerpoint.placeholder import hand_over
+
+            place = hand_over(parent, wanted, outer, props)
         key = shape_ids(parent.part).take(props.pop("id", None))
         cls.put(parent, outer, place)
         count = len(members.items) if (members := cls.members(parent, SHAPE_TAGS)) else 1
@@ -248,3 +255,7 @@ class Drawable(Element):
         self.package.insert_before(other.outer, self.outer)
         self.package.replace(marker, other.outer)
         return self.__class__(other.parent, self.xml), other.__class__(self.parent, other.xml)
+
+
+def missing(name: str, example: str) -> OfficeError:
+    return OfficeError("missing_property", f"{name} is needed.", f"Pass --prop {name}={example}.")

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Self
 
-from officecli.base.errors import invalid
+from officecli.base.errors import invalid, not_found
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
+from officecli.core.resolve import resolve
 from officecli.core.syntax import Step, Test
-from officecli.drawing.transform import Box
+from officecli.drawing.transform import Box, write_box
 from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, build, clone, find, new
-from officecli.powerpoint.drawable import names_of
+from officecli.powerpoint.drawable import SHAPE_TAGS, names_of
 from officecli.powerpoint.ids import shape_ids
 from officecli.powerpoint.inheritance import (
     FOOTERS,
@@ -21,6 +22,8 @@ from officecli.powerpoint.inheritance import (
     family,
     lineage,
     marker_of,
+    non_visual,
+    own_xfrm,
     placeholders_of,
     slide_size,
     type_of,
@@ -35,6 +38,7 @@ _STORED = {
     **{"header": "hdr", "picture": "pic", "table": "tbl", "diagram": "dgm", "clipart": "clipArt"},
     **{"content": "obj", "object": "obj", "text": "body"},
 }
+_TYPES = {*_STORED.values(), "title", "chart", "media"}
 
 
 def accepted_types(word: str) -> tuple[str, ...]:
@@ -114,8 +118,8 @@ class Placeholder(Shape):
         return found if place == Place() else found.move_to(parent, place)
 
     @classmethod
-    def vacant(cls, page: Element, word: str | None, index: int | None = None) -> Self:
-        """An empty placeholder: one on the slide, else one of its layout, else a new one."""
+    def offered(cls, page: Element, word: str | None, index: int | None = None) -> Self | None:
+        """An empty placeholder of the slide, or else one of its layout that it lacks."""
         kinds = accepted_types(word) if word else None
 
         def suits(marker: Xml) -> bool:
@@ -131,7 +135,16 @@ class Placeholder(Shape):
             for shape, marker in placeholders_of(above):
                 if suits(marker) and marker.get("idx", "0") not in taken:
                     return cls.following(page, shape)
-        kind = kinds[0] if kinds else "obj"
+        return None
+
+    @classmethod
+    def vacant(cls, page: Element, word: str | None, index: int | None = None) -> Self:
+        """One that is offered, or else a new one."""
+        if found := cls.offered(page, word, index):
+            return found
+        own = dict(placeholders_of(page.part))
+        taken = {marker.get("idx", "0") for marker in own.values()}
+        kind = accepted_types(word or "obj")[0]
         if str(index) in taken or (kind in TITLES and set(TITLES) & set(map(type_of, own))):
             which = "a title" if kind in TITLES else f"a placeholder {index}"
             raise invalid(f"{page.path} has {which} already.", "Set its text instead.")
@@ -191,3 +204,44 @@ class Marker(Binding):
             marker.set(
                 *(("idx", str(value)) if self._index else ("type", accepted_types(value)[0]))
             )
+
+
+def hand_over(page: Element, wanted: str, outer: Xml, props: Props) -> Place:
+    """Make detached markup the content of a placeholder, which goes. Returns where that was."""
+    slot = vacancy(page, wanted)
+    marker, place = marker_of(slot.xml), Place(slot.zorder - 1)
+    assert marker is not None
+    for shape in outer.iter(*SHAPE_TAGS):
+        holder, xfrm = find(non_visual(shape), "p:nvPr"), own_xfrm(shape)
+        if holder is None or xfrm is None or attribute(names_of(shape), "@id") == "0":
+            continue
+        holder.insert(0, clone(marker))
+        if shape.tag == qn("p:pic") and own_xfrm(slot.xml) is None:
+            page.package.ensure(shape, "p:spPr").clear()  # all of it is inherited
+        else:
+            write_box(page.package, xfrm, slot.box)
+    props.setdefault("id", int(slot.id) if shape_ids(page.part).is_unique(slot.id) else None)
+    slot.remove({})
+    return place
+
+
+def vacancy(page: Element, wanted: str) -> Placeholder:
+    """The empty placeholder that an index, a name, a type or a path stands for."""
+    word = wanted.strip()
+    if "[" in word:
+        found = resolve(page.document, word if word[0] == "/" else f"{page.path}/{word}")
+        named = [each for each in Placeholder.under(page) if each.xml is found.xml]
+    else:
+        named = Placeholder.named(page, "name", word)
+    if not named and "[" not in word:
+        index = word.lstrip("@").removeprefix("idx=")
+        words = [None] if index.isdecimal() else [word, "obj"]
+        for each in words if index.isdecimal() or accepted_types(word)[0] in _TYPES else ():
+            if free := Placeholder.offered(page, each, int(index) if index.isdecimal() else None):
+                return free
+    if named and named[0].is_empty:
+        return named[0]
+    free_ones = [each for each in Placeholder.under(page) if each.is_empty]
+    listing = ", ".join(f"{each.value_of('idx')} ({each.placeholder_type})" for each in free_ones)
+    hint = f"These are empty: {listing}." if listing else "Give the slide a layout that has one."
+    raise not_found(f"{page.path} has no empty placeholder {wanted}.", hint)

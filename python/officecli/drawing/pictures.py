@@ -1,0 +1,208 @@
+"""A picture inside markup: the `blipFill` of a picture, or one that fills a shape."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from officecli.base.errors import invalid
+from officecli.core.bindings import Binding
+from officecli.core.units import is_on, parse_number, trim
+from officecli.drawing.fills import set_fill
+from officecli.drawing.values import bounded, choose, is_none, parse_opacity, percent, read_percent
+from officecli.opc.copying import release_references
+from officecli.opc.names import qn, qns
+from officecli.opc.order import place
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, attribute, build, clone, find, new
+
+if TYPE_CHECKING:
+    from officecli.drawing.images import Image
+
+_SVG = "{96DAC541-7B7A-43D3-8B79-37D633B846F1}"
+_DECORATIVE = "{C183D7F6-B498-43B3-948B-1728B52AA6E4}"
+
+
+def new_blip(owner: Part, image: Image, fallback: Image | None = None) -> Xml:
+    """An `a:blip`, with its parts added. An SVG goes beside a PNG of it, or beside `fallback`."""
+    from officecli.drawing.images import embed_image, rasterised
+
+    if image.extension != "svg":
+        return new("a:blip", {"r:embed": embed_image(owner, image)})
+    fallback = fallback or image
+    raster = embed_image(owner, rasterised(fallback) if fallback.extension == "svg" else fallback)
+    return build(
+        f'<a:blip r:embed="{raster}"><a:extLst><a:ext uri="{_SVG}">'
+        f'<asvg:svgBlip r:embed="{embed_image(owner, image)}"/></a:ext></a:extLst></a:blip>'
+    )
+
+
+def blip_fill(
+    owner: Part, image: Image, name: str = "a:blipFill", fallback: Image | None = None
+) -> Xml:
+    """A stretched picture; `name` may be `p:blipFill`, `pic:blipFill` or `xdr:blipFill`."""
+    fill = build(f"<{name}><a:stretch><a:fillRect/></a:stretch></{name}>")
+    fill.insert(0, new_blip(owner, image, fallback))
+    return fill
+
+
+def replace_image(owner: Part, fill: Xml, image: Image, fallback: Image | None = None) -> None:
+    """Show another picture, keeping the crop and the effects."""
+    old, blip = find(owner.package.edit(fill), "a:blip"), new_blip(owner, image, fallback)
+    for effect in () if old is None else old:
+        if effect.tag != qn("a:extLst"):
+            place(blip, clone(effect))
+    choose(fill, qns("a:blip"), blip)
+    if old is not None:
+        release_references(owner, old)
+
+
+def image_part(owner: Part, fill: Xml | None, *, vector: bool = True) -> Part | None:
+    """The picture of a `blipFill`: its SVG where it has one, unless `vector` is off."""
+    svg = next(fill.iter(qn("asvg:svgBlip")), None) if vector and fill is not None else None
+    link = owner.rels.get(attribute(svg, "@r:embed") or attribute(fill, "a:blip/@r:embed"))
+    return link.part if link else None
+
+
+def size_of(part: Part) -> int:
+    return len(part.data()) if part.dirty or part.entry is None else part.entry.size
+
+
+def edges_of(rectangle: Xml | None) -> list[float]:
+    """Left, top, right and bottom, in percent."""
+    return [read_percent(attribute(rectangle, f"@{side}")) for side in "ltrb"]
+
+
+def write_crop(fill: Xml, edges: list[float], strict: bool) -> None:
+    if edges[0] + edges[2] >= 100 or edges[1] + edges[3] >= 100:
+        raise invalid(
+            "The crop leaves nothing of the picture.", "Opposite edges must total below 100."
+        )
+    keys = {
+        k: percent(bounded(e, -1000, 100), strict) for k, e in zip("ltrb", edges, strict=True) if e
+    }
+    choose(fill, qns("a:srcRect"), new("a:srcRect", keys) if keys else None)
+
+
+def crop_to_cover(fill: Xml, image: Image, width: int, height: int, strict: bool) -> None:
+    """Crop evenly, so that the picture fills a box without being distorted."""
+    ratio = max(1, width) * image.height / (max(1, height) * image.width)
+    across, down = 50 * max(0, 1 - ratio), 50 * max(0, 1 - 1 / ratio)
+    write_crop(fill, [across, down, across, down], strict)
+
+
+def _load(element: Any, source: str) -> Image:
+    from officecli.drawing.images import load_image
+
+    return load_image(element.document.context, source)
+
+
+class Source(Binding):
+    """Works on a `blipFill`. A `fallback` prop beside it is the PNG for an SVG."""
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        fallback = element.props.get("fallback")
+        image = _load(element, value)
+        replace_image(element.part, xml, image, _load(element, fallback) if fallback else None)
+
+
+class Stored(Binding):
+    """A fact about the picture's part: its `contentType` or its `fileSize`."""
+
+    def __init__(self, fact: str) -> None:
+        self._fact = fact
+
+    def read(self, element: Any, xml: Xml) -> Any:
+        if (part := image_part(element.part, xml)) is None:
+            return None
+        return part.content_type if self._fact == "contentType" else size_of(part)
+
+
+class Crop(Binding):
+    """Percentages cut from all edges, or from one. With `fractions`, 0.1 means 10%."""
+
+    def __init__(self, side: str | None = None, fractions: bool = False) -> None:
+        self._side, self._fractions = side, fractions
+
+    def read(self, element: Any, xml: Xml) -> str | None:
+        edges = edges_of(find(xml, "a:srcRect"))
+        return ",".join(str(trim(edge)) for edge in edges) if any(edges) else None
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        edges, value = edges_of(find(xml, "a:srcRect")), "0" if is_none(value) else value
+        if self._side or "=" in value:
+            for item in [f"{self._side}={value}"] if self._side else value.split(","):
+                side, _, amount = item.strip().lower().partition("=")
+                if side[:1] not in ("l", "t", "r", "b"):
+                    raise invalid(f"{item!r} names no edge.", "Write it as l=10,t=5,r=10,b=5.")
+                edges["ltrb".index(side[0])] = self._amount(amount)
+        else:
+            given = [self._amount(amount) for amount in value.split(",")]
+            if len(given) not in (1, 2, 4):
+                raise invalid(f"{value!r} is not one, two or four percentages.")
+            edges = given if len(given) == 4 else (given[::-1] * 4)[:4]
+        write_crop(xml, edges, element.package.strict)
+
+    def _amount(self, text: str) -> float:
+        number = parse_number(text, "%")
+        return number * 100 if self._fractions and abs(number) < 1 and "%" not in text else number
+
+
+class PictureOpacity(Binding):
+    def read(self, element: Any, xml: Xml) -> float | None:
+        fixed = find(xml, "a:blip/a:alphaModFix")
+        return None if fixed is None else trim(read_percent(fixed.get("amt"), 100) / 100)
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        fixed = element.package.ensure(xml, "a:blip/a:alphaModFix")
+        fixed.set("amt", percent(parse_opacity(value or 1), element.package.strict))
+
+
+class Decorative(Binding):
+    """Works on a `cNvPr` or a `docPr`."""
+
+    def read(self, element: Any, xml: Xml) -> bool | None:
+        return next((is_on(mark.get("val")) for mark in xml.iter(qn("adec:decorative"))), None)
+
+    def write(self, element: Any, xml: Xml, value: bool) -> None:
+        extensions = find(xml, "a:extLst")
+        if extensions is None:
+            xml.append(extensions := new("a:extLst"))
+        extensions[:] = [each for each in extensions if each.get("uri") != _DECORATIVE]
+        mark = f'<a:ext uri="{_DECORATIVE}"><adec:decorative val="{int(value)}"/></a:ext>'
+        extensions.append(build(mark))
+
+
+class ImageFill(Binding):
+    """Works on the holder of a fill."""
+
+    def read(self, element: Any, xml: Xml) -> bool | None:
+        return find(xml, "a:blipFill") is not None or None
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        fill = None if is_none(value) else blip_fill(element.part, _load(element, value))
+        set_fill(element, xml, fill)
+
+
+class FillRectangle(Binding):
+    """The four edges of a picture fill's source or destination, in thousandths of a percent."""
+
+    def __init__(self, path: str) -> None:
+        self._path = f"a:blipFill/{path}"
+
+    def read(self, element: Any, xml: Xml) -> str | None:
+        edges = edges_of(find(xml, self._path))
+        return ",".join(str(round(1000 * edge)) for edge in edges) if any(edges) else None
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        if (fill := find(xml, "a:blipFill")) is None:
+            raise invalid("There is no picture fill.", "Set image as well.")
+        edges = [bounded(parse_number(edge), -1e8, 1e8) for edge in re.split("[,;]", value)]
+        if len(edges) != 4:
+            raise invalid(f"{value!r} is not four numbers.", "Give left, top, right and bottom.")
+        if "stretch" in self._path:
+            choose(fill, qns("a:tile"), None)
+        stored = (percent(edge / 1000, element.package.strict) for edge in edges)
+        element.package.ensure(xml, self._path).attrib.update(
+            dict(zip("ltrb", stored, strict=True))
+        )

@@ -1,0 +1,78 @@
+"""A picture on a slide."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.base.errors import not_found
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.core.units import parse_length
+from officecli.drawing.pictures import blip_fill, crop_to_cover, image_part
+from officecli.drawing.transform import Box
+from officecli.opc.names import qns
+from officecli.opc.xml import Xml, build, find, find_all
+from officecli.powerpoint.drawable import Drawable, missing
+from officecli.powerpoint.inheritance import slide_size
+
+_PLAYABLE = qns("a:videoFile a:audioFile a:wavAudioFile a:quickTimeFile a:audioCd")
+
+
+def playable(xml: Xml) -> Xml | None:
+    """The element that makes a `p:pic` a video or a sound."""
+    holder = find(xml, "p:nvPicPr/p:nvPr")
+    return None if holder is None else next(holder.iterchildren(*_PLAYABLE), None)
+
+
+def picture_element(fill: Xml, box: Box) -> Xml:
+    picture = build(
+        '<p:pic><p:nvPicPr><p:cNvPr/><p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr>'
+        f"<p:nvPr/></p:nvPicPr><p:spPr><a:xfrm>{box.markup()}</a:xfrm>"
+        '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr></p:pic>'
+    )
+    picture.insert(1, fill)
+    return picture
+
+
+class Picture(Drawable):
+    name = "picture"
+    tags = qns("p:pic")
+    label = "Picture"
+    selective = True
+
+    @classmethod
+    def accepts(cls, xml: Xml) -> bool:
+        return playable(xml) is None
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        from officecli.drawing.images import load_image
+
+        if not props.get("src"):
+            raise missing("src", "FILE")
+        context, (across, down) = parent.document.context, slide_size(parent.package)
+        image = load_image(context, props.pop("src"))
+        fallback = load_image(context, props["fallback"]) if props.get("fallback") else None
+        sides = [
+            round(parse_length(props[k])) if props.get(k) else None for k in ("width", "height")
+        ]
+        most = min(across, down * image.width // image.height)
+        box = cls.box_from(parent, props, *image.sized(sides[0], sides[1], most))
+        fill = blip_fill(parent.part, image, "p:blipFill", fallback)
+        into_placeholder = bool(props.get("placeholder"))
+        picture = cls.insert(parent, picture_element(fill, box), props, place)
+        if into_placeholder:
+            crop_to_cover(parent.package.edit(fill), image, *picture.box[2:], parent.package.strict)
+        return picture
+
+    def on_picture(self, create: bool) -> list[Xml]:
+        return find_all(self.xml, "p:blipFill")
+
+    @property
+    def media_type(self) -> str:
+        return "image"
+
+    def payload(self) -> bytes:
+        if part := image_part(self.part, find(self.xml, "p:blipFill")):
+            return part.data()
+        raise not_found(f"{self.path} is linked, not stored in the file.")
