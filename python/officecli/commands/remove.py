@@ -24,7 +24,6 @@ def run(document: Document, command: Remove) -> Reply:
         props, unknown = decode_props(kind.table, given, "remove")
         # A misspelt revision.author must not turn a tracked removal into a real one.
         report_unknown(document, kind, unknown, "remove", fatal=True)
-        for element in reversed(elements):
-            element.remove(props)
+        elements[0].remove_all(elements, props)
     what = path if len(elements) == 1 else f"{len(elements)} elements"
     return Reply.done(f"Removed {what}", path=path, matched=len(elements))

@@ -133,6 +133,11 @@ class Element:
         """All of this kind below `scope`, if the kind knows a better way than walking the tree."""
         return None
 
+    @classmethod
+    def select(cls, scope: Element, step: Step) -> Sequence[Element] | None:
+        """Those below `scope` that meet a selector's step, if the kind decides that itself."""
+        return None
+
     def named_child(self, step: Step) -> Sequence[Element] | None:
         """Children that a step names by something other than their kind: a sheet, `B2`."""
         return None
@@ -315,6 +320,12 @@ class Element:
         part = self.part
         self.package.remove(self.xml)
         release_references(part, self.xml)
+
+    @classmethod
+    def remove_all(cls, elements: Sequence[Element], props: Props) -> None:
+        """What a selector matched; a kind may remove them in one pass."""
+        for element in reversed(elements):
+            element.remove(props)
 
     def copy_to(self, parent: Element, place: Place) -> Element:
         """Clone into a parent, perhaps in another document. May pop from `self.props`."""

@@ -121,4 +121,6 @@ def _matching(scope: Element, step: Step) -> Sequence[Element]:
         return narrow([scope], step.filters)
     if step.direct and scope.name in kind.parents:
         return kind.cls.locate(scope, step)
+    if (selected := kind.cls.select(scope, step)) is not None:
+        return selected
     return narrow(list(descendants(scope, kind)), step.filters)

@@ -120,6 +120,11 @@ class RenameTable(_TokenChange):
         return token.prefix + self.new + bracket + rest if _same(name, self.old) else token.text
 
 
+class DeleteTable(_TokenChange):
+    def _token(self, token: Token, home: str | None) -> str:
+        return "#REF!" if _same(token.body.partition("[")[0], self._word) else token.text
+
+
 class RenameColumn(_TokenChange):
     """A table's column. With no `new` it is deleted; `columns` then lists those it had."""
 
