@@ -1,0 +1,231 @@
+"""One cell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from officecli.base.errors import OfficeError, invalid
+from officecli.core.conditions import holds, narrow, same_value
+from officecli.core.element import Element, Listing, Place
+from officecli.core.normalise import Props
+from officecli.core.schema import Kind
+from officecli.core.syntax import Step, Test
+from officecli.excel import merges
+from officecli.excel.addresses import ADDRESS, area_of
+from officecli.excel.display import Display
+from officecli.excel.formulas import formula_cells
+from officecli.excel.range import Range
+from officecli.excel.store.markup import text_of
+from officecli.excel.store.records import COLUMNS, Record
+from officecli.excel.values import CellError, plain_text, value_of
+from officecli.formula.references import GRID, Area
+from officecli.opc.xml import attribute
+
+if TYPE_CHECKING:
+    from officecli.excel.sheet import Sheet
+
+_TYPES = {float: "Number", bool: "Boolean", str: "String", CellError: "Error"}
+
+
+class Cell(Range):
+    name = "cell"
+
+    @classmethod
+    def at(cls, parent: Sheet, row: int, column: int) -> Cell:
+        return cls(parent, Area(row, column, row, column))
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        """The stored cells of a sheet, row or range."""
+        sheet, area = (parent, GRID) if parent.name == "sheet" else (parent.parent, parent.area)
+        found = list(_places(sheet, area))
+        return Listing(len(found), lambda index: cls.at(sheet, *found[index]))
+
+    @classmethod
+    def within(cls, scope: Any) -> Sequence[Element]:
+        return [cls.at(sheet, *at) for sheet, area in _areas(scope) for at in _places(sheet, area)]
+
+    @classmethod
+    def locate(cls, parent: Any, step: Step) -> Sequence[Element]:
+        match step.filters:
+            case (Test(key, ""),) if ADDRESS.fullmatch(key):
+                return [cls(parent if parent.name == "sheet" else parent.parent, area_of(key))]
+            case (Test() as first, *others):
+                return narrow(list(cls._meeting(parent, first)), others)
+        return narrow(cls.within(parent), step.filters)
+
+    @classmethod
+    def select(cls, scope: Element, step: Step) -> Sequence[Element]:
+        return cls.locate(scope, step)
+
+    @classmethod
+    def _meeting(cls, scope: Element, test: Test) -> Iterator[Cell]:
+        """Only the matches are kept, since a sheet may have millions of cells."""
+        only_formulas = test.key.lower() == "formula" and test.op in ("", "has", "~=")
+        for sheet, area in _areas(scope):
+            places = _places(sheet, area)
+            if only_formulas:
+                places = (at[:2] for at in formula_cells(sheet.sheet) if area.holds(*at[:2]))
+            cells = (cls.at(sheet, *at) for at in places)
+            yield from (cell for cell in cells if holds(cell, test))
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        sheet = parent.sheet
+        if "ref" in props:
+            first = area_of(props["ref"])
+            row, column = first.top, first.left
+            if "arrayformula" not in props and not first.is_cell:
+                raise invalid(f"{first} is more than one cell.", "Use set on the range instead.")
+        elif isinstance(place.anchor, Range):
+            row, column = place.anchor.area[:2]
+        else:  # the next free cell of the row, or of the first row
+            row = getattr(place.anchor, "area", GRID).top
+            used = sheet.used_area(Area(row, 1, row, GRID.right))
+            column = place.index + 1 if place.index is not None else used.right + 1 if used else 1
+        cell = cls(parent, area_of(Area(row, column, row, column)))
+        if shift := props.pop("shift", None):
+            from officecli.excel.structure import edits
+
+            if shift not in ("down", "right"):
+                raise invalid("A new cell shifts the others down or right.")
+            edits.insert_cells(sheet, cell.area, vertical=shift == "down")
+        sheet.rows.put(row, {column: cell.record})
+        return cell
+
+    def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
+        if kinds is None:
+            kinds = [self.document.kinds["run"]] if b"<r" in self.item else []
+        return [child for kind in kinds for child in kind.cls.under(self)]
+
+    # Reading
+
+    @property
+    def record(self) -> Record:
+        return self.sheet.record(self.area.top, self.area.left)
+
+    @property
+    def item(self) -> bytes:
+        """The markup of its text, shared or inline."""
+        from officecli.excel.rich_text import item_of
+
+        return item_of(self.record, self.document)
+
+    def get_text(self) -> str:
+        record = self.record
+        if record.formula and not record.value and record.type != b"str":
+            return f"={self.formula}"
+        return Display(self.document).text(record)
+
+    def format(self) -> dict[str, Any]:
+        found = super().format()
+        if "value" in found and plain_text(value_of(self.record, self.document)) == self.get_text():
+            del found["value"]  # the text says it already
+        return found
+
+    def value_of(self, key: str) -> Any:
+        return self.value if key == "value" else super().value_of(key)
+
+    def also_equals(self, key: str, wanted: str) -> bool:
+        if key.lower() == "type":
+            return wanted.lower() == "string" and self.cell_type == "SharedString"
+        return key.lower() == "value" and same_value(self.get_text(), wanted)
+
+    @property
+    def cell_type(self) -> str | None:
+        record = self.record
+        if record.type == b"s":
+            return "SharedString"
+        return _TYPES.get(type(value_of(record, self.document)))
+
+    @cell_type.setter
+    def cell_type(self, kind: str) -> None:
+        self._convert(kind)
+        if kind == "richtext" and "runs" not in self.props and not self.record.formula:
+            from officecli.excel.rich_text import item_xml, store_item
+
+            store_item(self, item_xml(self))
+
+    @property
+    def empty(self) -> bool | None:
+        return self.record.is_empty or None
+
+    @property
+    def rich_text(self) -> bool | None:
+        item = self.item
+        return b"<r>" in item or b"<r " in item or None
+
+    @property
+    def phonetic(self) -> str | None:
+        guides = self.item.split(b"<rPh")[1:]
+        return "".join(map(text_of, guides)) or None
+
+    @property
+    def stored_result(self) -> str | None:
+        record = self.record
+        value = value_of(record, self.document) if record.formula else None
+        return None if value is None else plain_text(value)
+
+    @property
+    def evaluated(self) -> bool | None:
+        return self.stored_result is not None if self.record.formula else None
+
+    @property
+    def array_area(self) -> str | None:
+        found = self.sheet.formula(self.area.top, self.area.left)
+        return str(found.area) if found and found.kind == "array" else None
+
+    @property
+    def array_formula(self) -> bool | None:
+        return bool(self.array_area) or None
+
+    @array_formula.setter
+    def array_formula(self, typed: str) -> None:
+        self._set_array(typed)
+
+    @property
+    def number_format_id(self) -> int | None:
+        keys = [attribute(tree, "x:numFmt/@numFmtId") for tree in self.on_style(False)]
+        return int(keys[0]) if keys and keys[0] else None
+
+    @property
+    def merged(self) -> str | None:
+        area = merges.merge_at(self.sheet, self.area.top, self.area.left)
+        return area and str(area)
+
+    @merged.setter
+    def merged(self, value: str) -> None:
+        self.merge = value
+
+    @property
+    def merge_anchor(self) -> bool | None:
+        return (self.merged or "").startswith(f"{self.area}:") or None
+
+    def _set_runs(self, runs: Any) -> None:
+        from officecli.excel.run import set_runs
+
+        set_runs(self, runs)
+
+    runs = property(fset=_set_runs)
+
+    def swap_with(self, other: Element) -> tuple[Element, Element]:
+        from officecli.excel.structure import edits
+
+        if not isinstance(other, Cell) or other.sheet.entry is not self.sheet.entry:
+            raise self.cannot("be swapped with anything but a cell of its sheet")
+        edits.swap_cells(self.sheet, self.area, other.area)
+        return other, self
+
+
+def _areas(scope: Any) -> list[tuple[Sheet, Area]]:
+    if scope.name == "workbook":
+        return [(sheet, GRID) for sheet in scope.children()]
+    if scope.name == "sheet":
+        return [(scope, GRID)]
+    return [(scope.parent, scope.area)] if scope.name in ("row", "range", "column") else []
+
+
+def _places(sheet: Sheet, area: Area) -> Iterator[tuple[int, int]]:
+    for row, cells in sheet.sheet.rows.fields(area) if sheet.sheet.has_cells else ():
+        yield from ((row, COLUMNS[fields[0]]) for fields in cells)

@@ -1,0 +1,112 @@
+"""Write what users type into cells: values, formulas, arrays and blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from officecli.base.errors import invalid
+from officecli.excel.entry import Entry, read_entry
+from officecli.excel.formulas import formula_markup
+from officecli.excel.store.records import Record
+from officecli.excel.values import emptied, with_value
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import GRID, Area
+from officecli.opc.xml import legal
+
+
+def enter(sheet: Worksheet, area: Area, given: Any, kind: str | None = None) -> None:
+    """One value for every cell of an area; a formula is filled with relative references."""
+    entry = read_entry(given, kind, sheet.document.date1904)
+    if entry.formula is not None:
+        enter_formula(sheet, area, entry.formula)
+    elif entry.value is None:
+        clear(sheet, area)
+    elif area.is_cell:
+        old = sheet.record(area.top, area.left)
+        sheet.write(area.top, {area.left: _entered(sheet, old, entry, given, kind)})
+    else:
+        _fill(sheet, area, lambda _row, _column, old: _entered(sheet, old, entry, given, kind))
+
+
+def enter_formula(sheet: Worksheet, area: Area, typed: str) -> None:
+    from officecli.formula.filling import Fill
+
+    fill = Fill(stored_formula(sheet, area.top, area.left, typed))
+
+    def make(row: int, column: int, old: Record) -> Record:
+        text = fill.at(row - area.top, column - area.left)
+        return emptied(old)._replace(formula=formula_markup(text))
+
+    _fill(sheet, area, make)
+
+
+def enter_array(sheet: Worksheet, area: Area, typed: str) -> None:
+    """A formula whose result fills the area, as Ctrl+Shift+Enter makes."""
+    typed = typed.strip()
+    typed = typed[1:-1] if typed.startswith("{=") and typed.endswith("}") else typed
+    attributes = {b"t": b"array", b"ref": str(area).encode()}
+    markup = formula_markup(stored_formula(sheet, area.top, area.left, typed), attributes)
+    clear(sheet, area)
+    first = emptied(sheet.record(area.top, area.left))
+    sheet.write(area.top, {area.left: first._replace(formula=markup)})
+
+
+def enter_block(sheet: Worksheet, area: Area, rows: Any, kind: str | None = None) -> None:
+    """Rows of values from the area's first cell. A flat list is one row, or fills one column."""
+    if not isinstance(rows, list):
+        raise invalid("The block must be a JSON array.", 'Write it as [["a",1],["b",2]].')
+    if not any(isinstance(row, list) for row in rows):
+        rows = [[value] for value in rows] if area.width == 1 < area.height else [rows]
+    rows = [row if isinstance(row, list) else [row] for row in rows]
+    width = max(map(len, rows), default=0)
+    block = Area(area.top, area.left, area.top + len(rows) - 1, area.left + width - 1)
+    if not width:
+        return
+    if not (GRID if area.is_cell else area).covers(block):
+        where = "the grid" if area.is_cell else area
+        raise invalid(f"{len(rows)} rows of {width} values do not fit in {where}.")
+    date1904 = sheet.document.date1904
+    for (row, old), values in zip(sheet.every_record(block), rows, strict=True):
+        cells: dict[int, Record | None] = {}
+        for column, given in enumerate(values, block.left):
+            entry = read_entry(given, None if given is None else kind, date1904)
+            if entry.formula is not None:
+                markup = formula_markup(stored_formula(sheet, row, column, entry.formula))
+                cells[column] = emptied(old[column])._replace(formula=markup)
+            elif entry.value is not None or not old[column].is_empty:
+                cells[column] = _entered(sheet, old[column], entry, given, kind)
+        sheet.write(row, cells)
+
+
+def clear(sheet: Worksheet, area: Area) -> None:
+    """Empty the cells, which keep their formats."""
+    for row, cells in sheet.rows.records(area):
+        sheet.write(row, {c: emptied(cell) for c, cell in cells.items() if not cell.is_empty})
+
+
+def stored_formula(sheet: Worksheet, row: int, column: int, typed: str) -> str:
+    from officecli.formula.storage import to_stored
+
+    tables = sheet.tables() if "[" in typed else []
+    names = [part.xml.get("displayName") for part, area in tables if area.holds(row, column)]
+    return to_stored(legal(typed), names[0] if names else None)
+
+
+def _fill(sheet: Worksheet, area: Area, make: Callable[[int, int, Record], Record]) -> None:
+    for row, cells in sheet.every_record(area):
+        sheet.write(row, {column: make(row, column, old) for column, old in cells.items()})
+
+
+def _entered(sheet: Worksheet, old: Record, entry: Entry, given: Any, kind: str | None) -> Record:
+    value, style = entry.value, old.style
+    if entry.quoted:
+        style = sheet.document.styles.derive(style, "'", lambda tree: tree.set("quotePrefix", "1"))
+    elif (style or entry.number_format) and value is not None and type(value) is not str:
+        styles = sheet.document.styles
+        code = styles.number_format(style)
+        if code == "@" and kind is None and isinstance(given, str):
+            value = given
+        elif entry.number_format and code in ("General", "@"):
+            style = styles.with_number_format(style, entry.number_format)
+    return with_value(Record(style, *emptied(old)[1:]), value)

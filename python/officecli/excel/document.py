@@ -1,0 +1,175 @@
+"""An Excel package."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from officecli.base.context import Context
+from officecli.base.errors import OfficeError, nearest, not_found
+from officecli.core.document import Document
+from officecli.core.units import is_on
+from officecli.excel.blank import add_strings, blank_package
+from officecli.excel.store.frame import Frame
+from officecli.excel.store.rows import RowStore
+from officecli.excel.store.strings import StringStore
+from officecli.excel.styles.table import Styles
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import Area, unquote_sheet
+from officecli.opc.package import Package
+from officecli.opc.part import Part, Store
+from officecli.opc.relationships import rels_name
+from officecli.opc.xml import attribute, find_all
+
+_SHEET_PREFIX = re.compile(r"/?('(?:[^']|'')+'|[^\[\]/:]+)!(?!=)(.+)", re.S)
+
+
+class Change(NamedTuple):
+    """Cells whose values or formulas an edit has replaced."""
+
+    sheet: Worksheet
+    area: Area
+
+
+class ExcelDocument(Document):
+    format = "xlsx"
+    root_kind = "workbook"
+
+    def __init__(self, package: Package, context: Context) -> None:
+        super().__init__(package, context)
+        package.open_store = self._open_store
+        self.changes: list[Change] = []
+        """Since the last settle step; journalled."""
+        self.restructured = False
+        """Whether cells have moved, or sheets, names or raw XML changed, since then.
+
+        The areas in `changes` are then not to be relied on: any formula may be out of date.
+        """
+
+    @classmethod
+    def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:
+        return blank_package(locale, minimal)
+
+    # Sheets and shared tables
+
+    @property
+    def sheets(self) -> list[Worksheet]:
+        """Every tab in order, chart sheets too."""
+
+        def read() -> list[Worksheet]:
+            return [Worksheet(self, entry) for entry in find_all(self.main.xml, "x:sheets/x:sheet")]
+
+        return self.main.cached("sheets", read)
+
+    @property
+    def worksheets(self) -> list[Worksheet]:
+        """The tabs that have cells. This reads them all."""
+        return [sheet for sheet in self.sheets if sheet.has_cells]
+
+    def find_sheet(self, name: str) -> Worksheet | None:
+        by_name = self.main.cached("names", lambda: {s.name.lower(): s for s in self.sheets[::-1]})
+        return by_name.get(name.lower())
+
+    def sheet(self, name: str) -> Worksheet:
+        if found := self.find_sheet(name):
+            return found
+        raise not_found(f"There is no sheet {name}.", nearest(name, [s.name for s in self.sheets]))
+
+    @property
+    def date1904(self) -> bool:
+        return is_on(attribute(self.main.xml, "x:workbookPr/@date1904"))
+
+    @property
+    def styles(self) -> Styles:
+        """Ask again for each command rather than keep it."""
+        return Styles(self.main, self._related("styles"))
+
+    @property
+    def strings(self) -> StringStore | None:
+        part = self._related("sharedStrings")
+        store = part and part.store
+        return store if isinstance(store, StringStore) else None
+
+    def shared_text(self, index: int) -> str:
+        return strings.text(index) if (strings := self.strings) else ""
+
+    def share(self, item: bytes) -> int:
+        """Add the content of an `si` to the string table. Plain text is stored inline instead."""
+        store = self.strings or add_strings(self.main).store
+        assert isinstance(store, StringStore)
+        return store.add(item)
+
+    def _related(self, kind: str) -> Part | None:
+        links = self.package.get(rels_name(self.main.name))
+        return links.cached(kind, lambda: self.main.rels.first(kind)) if links else None
+
+    def _open_store(self, part: Part, data: bytes) -> Store | None:
+        if part is self.main or part.name.endswith((".rels", "].xml")):
+            return None
+        root = re.search(rb"<(?:[\w.-]+:)?(\w+)[\s/>]", data[:4096].replace(b"\0", b""))
+        if root and root[1] == b"sst":
+            return StringStore(part, Frame(data, part.name, b"sst", stop=b"extLst"))
+        if root and root[1] in (b"worksheet", b"macrosheet"):
+            return RowStore(part, Frame(data, part.name, b"sheetData"))
+        return None
+
+    # What edits leave to the settle step
+
+    def record_change(self, sheet: Worksheet, area: Area) -> None:
+        self.changes.append(Change(sheet, area))
+        self.package.journal.record(self.changes.pop)
+
+    def record_restructuring(self) -> None:
+        self.package.journal.assign(self, "restructured", True)
+
+    def drop_calculation_chain(self) -> None:
+        """Excel rebuilds the chain, but repairs a file whose chain names a cell with no formula."""
+        if self._related("calcChain"):
+            for link in self.main.rels.of_type("calcChain"):
+                self.main.rels.remove(link.id)
+
+    def settle(self) -> None:
+        if not self.changes and not self.restructured:
+            return
+        self._follow_table_headers()
+        self.package.journal.assign(self, "changes", [])
+        self.package.journal.assign(self, "restructured", False)
+
+    def _follow_table_headers(self) -> None:
+        """A table's columns are named by its header cells, and Excel repairs a file if not."""
+        edited = {change.sheet.part: change.sheet for change in self.changes}
+        for part, sheet in edited.items():
+            for table, area in sheet.tables() if self.package.get(part.name) is part else ():
+                header = area._replace(bottom=area.top)
+                if self.restructured or any(c.area.overlaps(header) for c in self.changes):
+                    from officecli.excel.structure.tables import follow_header
+
+                    follow_header(sheet, table, area)
+
+    def after_raw_edit(self, part: Part) -> None:
+        if part is self.main or isinstance(part.store, RowStore | StringStore):
+            self.record_restructuring()
+        if isinstance(part.store, RowStore):
+            self.drop_calculation_chain()
+
+    # Paths and raw parts
+
+    def expand_path(self, path: str) -> str:
+        if "!" in path and (match := _SHEET_PREFIX.fullmatch(path)):
+            name = unquote_sheet(match[1])
+            if not self.find_sheet(path.lstrip("/").partition("/")[0]):
+                return f"/{name}/{match[2]}"
+        return path
+
+    def named_parts(self) -> dict[str, Part]:
+        from officecli.excel.raw_parts import named_parts
+
+        return named_parts(self)
+
+    def raw_excerpt(self, part: Part, command: Any) -> bytes:
+        from officecli.excel.raw_parts import excerpt
+
+        return excerpt(part, command)
+
+    def add_part(self, parent: str, kind: str) -> tuple[str, str]:
+        raise OfficeError("unsupported_type", f"A workbook cannot take a {kind} part.")

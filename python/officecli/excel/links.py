@@ -1,0 +1,121 @@
+"""Hyperlinks on cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from officecli.base.errors import invalid
+from officecli.core.element import Element
+from officecli.core.normalise import Props
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import Area, parse_area, quote_sheet, split_sheet
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml, find, find_all, legal, new
+
+if TYPE_CHECKING:
+    from officecli.excel.sheet import Sheet
+
+_LONGEST = 2079
+_SCRIPTS = ("javascript", "vbscript", "data")
+
+
+def links_of(sheet: Worksheet) -> tuple[dict[Area, Xml], list[Area]]:
+    """Every link by its area, and those areas that are more than one cell."""
+
+    def read() -> tuple[dict[Area, Xml], list[Area]]:
+        found = find_all(sheet.xml, "x:hyperlinks/x:hyperlink")
+        links = {area: xml for xml in found if (area := parse_area(xml.get("ref", "")))}
+        return links, [area for area in links if not area.is_cell]
+
+    return sheet.part.cached("links", read)
+
+
+def link_at(sheet: Worksheet, area: Area) -> Xml | None:
+    links, wide = links_of(sheet)
+    return links.get(area if area in links else next((a for a in wide if a.covers(area)), area))
+
+
+def target_of(sheet: Worksheet, link: Xml) -> str:
+    """An address, or `#Sheet2!A1` for a place in the workbook."""
+    outside, inside = sheet.part.rels.get(link.get(qn("r:id"))), link.get("location")
+    return (outside.target if outside else "") + (f"#{inside}" if inside else "")
+
+
+def set_link(sheet: Worksheet, area: Area, target: str) -> Xml:
+    package, link = sheet.package, links_of(sheet)[0].get(area)
+    if link is None:
+        link = new("x:hyperlink", {"ref": area})
+        package.append(package.ensure(sheet.xml, "x:hyperlinks"), link)
+    _release(sheet, link)
+    name, place = split_sheet(target.removeprefix("#"))
+    if target.startswith("#") or (name and sheet.document.find_sheet(name)):
+        package.set(link, "location", f"{quote_sheet(name)}!{place}" if name else place)
+    else:
+        package.set(link, "r:id", sheet.part.rels.add("hyperlink", _checked(target)))
+    return link
+
+
+def remove_links(sheet: Worksheet, area: Area) -> bool:
+    doomed = [xml for other, xml in links_of(sheet)[0].items() if other.overlaps(area)]
+    for link in doomed:
+        remove_link(sheet, link)
+    return bool(doomed)
+
+
+def remove_link(sheet: Worksheet, link: Xml) -> None:
+    _release(sheet, link)
+    holder = next(link.iterancestors())
+    sheet.package.remove(link if len(holder) > 1 else holder)
+
+
+def _release(sheet: Worksheet, link: Xml) -> None:
+    key = link.get(qn("r:id"))
+    if key or link.get("location"):
+        sheet.package.update(link, {"r:id": None, "location": None})
+    if key and not any(other.get(qn("r:id")) == key for other in next(link.iterancestors())):
+        sheet.part.rels.remove(key)
+
+
+def _checked(target: str) -> str:
+    scheme = re.match(r"([a-z][a-z\d+.-]+):", legal(target), re.I)
+    if scheme and scheme[1].lower() in _SCRIPTS:
+        raise invalid(f"A link cannot use {scheme[1]}:.", "Use https:, mailto:, a file or #A1.")
+    if len(target) > _LONGEST:
+        raise invalid(f"A link has at most {_LONGEST:,} characters.")
+    target = f"https://{target}" if target.lower().startswith("www.") else target
+    return target.replace(" ", "%20")
+
+
+class Hyperlink(Element):
+    """A link as an element of its own, to query; a cell's `link` sets it."""
+
+    name = "hyperlink"
+    parent: Sheet
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        if parent.name == "cell":
+            link = link_at(parent.sheet, parent.area)
+            return [] if link is None else [cls(parent.parent, link)]
+        return [cls(parent, xml) for xml in find_all(parent.xml, "x:hyperlinks/x:hyperlink")]
+
+    @classmethod
+    def within(cls, scope: Element) -> Sequence[Element] | None:
+        holders = scope.children() if scope.name == "workbook" else [scope]
+        return [link for x in holders if x.name in ("sheet", "cell") for link in cls.under(x)]
+
+    def step(self) -> str:
+        return self.xml.get("ref", "").partition(":")[0]
+
+    @property
+    def url(self) -> str | None:
+        target = target_of(self.parent.sheet, self.xml)
+        return None if target[:1] in "#" else target
+
+    def get_text(self) -> str:
+        return self.xml.get("display") or target_of(self.parent.sheet, self.xml)
+
+    def remove(self, props: Props) -> None:
+        remove_link(self.parent.sheet, self.xml)

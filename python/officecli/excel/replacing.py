@@ -1,0 +1,96 @@
+"""Find text in cells, and replace or format it. Numbers and formulas are left alone."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from officecli.core.finding import Finder, Match, splice
+from officecli.core.normalise import Props
+from officecli.excel.cell import Cell
+from officecli.excel.rich_text import item_markup, item_of, item_xml
+from officecli.excel.run import Run, as_runs, run_text, set_run_text
+from officecli.excel.store.markup import text_markup
+from officecli.excel.store.records import COLUMNS, Record, to_record
+from officecli.excel.values import check_length, emptied, value_of
+from officecli.formula.references import Area
+from officecli.opc.names import qn
+from officecli.opc.xml import clone
+
+if TYPE_CHECKING:
+    from officecli.excel.sheet import Sheet
+
+_TEXT_TYPES = (b"s", b"inlineStr", b"str")
+
+
+def replace_in(
+    parent: Sheet, area: Area, finder: Finder, props: Props, done: dict[bytes, int] | None = None
+) -> int:
+    """Returns the number of matches.
+
+    With `done`, the whole workbook is being searched: a shared string is then changed where it
+    lies, so that the old text leaves the file, and `done` keeps its count of matches.
+    """
+    sheet, count = parent.sheet, 0
+    strings = sheet.document.strings
+    in_place = done is not None and not props and strings
+    known: dict[tuple[bytes, ...], tuple[int, Record | None]] = {}
+    for row, cells in sheet.rows.fields(area) if sheet.has_cells else ():
+        edited: dict[int, Record] = {}
+        for fields in cells:
+            if fields[2] not in _TEXT_TYPES and not fields[3]:
+                continue
+            if (key := fields[1:]) not in known:
+                record = to_record(fields)
+                cell = Cell.at(parent, row, COLUMNS[fields[0]])
+                if in_place and done is not None and record.type == b"s":
+                    if record.value not in done:
+                        done[record.value], item = _edited_item(cell, record, finder, props)
+                        if item:
+                            in_place.replace(int(record.value), item)
+                    known[key] = done[record.value], record
+                else:
+                    known[key] = _edited_record(cell, record, finder, props)
+            matches, changed = known[key]
+            if matches and changed:
+                count, edited[COLUMNS[fields[0]]] = count + matches, changed
+        sheet.write(row, edited)
+    return count
+
+
+def _edited_record(
+    cell: Cell, record: Record, finder: Finder, props: Props
+) -> tuple[int, Record | None]:
+    count, item = _edited_item(cell, record, finder, props)
+    if not count:
+        return 0, None
+    if record.type == b"s" or b"<r>" in item:
+        return count, emptied(record)._replace(type=b"s", value=b"%d" % cell.document.share(item))
+    return count, emptied(record)._replace(type=b"inlineStr", inline=item)
+
+
+def _edited_item(cell: Cell, record: Record, finder: Finder, props: Props) -> tuple[int, bytes]:
+    text = None if record.formula else value_of(record, cell.document)
+    if type(text) is not str or not (matches := finder.matches(text)):
+        return 0, b""
+    replaced = "".join(fragment for fragment, _ in splice([text], matches)[0])
+    check_length(replaced)
+    if replaced and (props or b"<r" in item_of(record, cell.document)):
+        return len(matches), _spliced(cell, matches, props)
+    return len(matches), text_markup(replaced)
+
+
+def _spliced(cell: Cell, matches: list[Match], props: Props) -> bytes:
+    runs = as_runs(item := item_xml(cell))
+    for run, fragments in zip(runs, splice([run_text(run) for run in runs], matches), strict=True):
+        if not props and fragments:
+            fragments = [("".join(text for text, _ in fragments), False)]
+        for text, matched in fragments:
+            run.addprevious(piece := clone(run))
+            set_run_text(piece, text)
+            if matched:
+                Run(cell, piece).format_with(props)
+        item.remove(run)
+    if matches[0].replacement is not None:  # a phonetic guide points at the old characters
+        for guide in list(item.iterchildren(qn("x:rPh"))):
+            item.remove(guide)
+    return item_markup(item)

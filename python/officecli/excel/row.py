@@ -1,0 +1,191 @@
+"""A row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from officecli.base.errors import OfficeError, nearest
+from officecli.core.conditions import narrow, same_value
+from officecli.core.element import Element, Listing, Place
+from officecli.core.normalise import Props
+from officecli.core.schema import Kind
+from officecli.core.syntax import LAST, Filter, Logic, Step, Test
+from officecli.excel import content
+from officecli.excel.addresses import column_of
+from officecli.excel.display import Display
+from officecli.excel.headers import Listed, lists_of
+from officecli.excel.lines import Line
+from officecli.excel.store.markup import escape, unescape
+from officecli.excel.store.records import join_row, split_row
+from officecli.excel.values import json_value, value_of
+from officecli.formula.references import Area
+from officecli.opc.xml import Xml, new
+
+if TYPE_CHECKING:
+    from officecli.excel.sheet import Sheet
+
+
+
+class Row(Line):
+    name = "row"
+    vertical = True
+    listed: Listed | None = None
+    """The list that a selector found the row in."""
+    _attributes: Xml | None = None
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        numbers = parent.sheet.rows.numbers() if parent.sheet.has_cells else []
+        return Listing(len(numbers), lambda index: cls(parent, numbers[index]))
+
+    @classmethod
+    def locate(cls, parent: Any, step: Step) -> Sequence[Element]:
+        return cls._matching([parent], step.filters)
+
+    @classmethod
+    def select(cls, scope: Any, step: Step) -> Sequence[Element]:
+        sheets = scope.children() if scope.name == "workbook" else [scope]
+        return cls._matching([sheet for sheet in sheets if sheet.name == "sheet"], step.filters)
+
+    @classmethod
+    def _matching(cls, sheets: list[Sheet], filters: Sequence[Filter]) -> Sequence[Element]:
+        """A number is the row's own. A header's name keeps to the rows of data below it."""
+        if filters and isinstance(number := filters[0], int):
+            found = [(s, s.sheet.rows.last_row() if number == LAST else number) for s in sheets]
+            return narrow([cls(sheet, number) for sheet, number in found if number], filters[1:])
+        keys = {key for condition in filters for key in _keys(condition)}
+        sheets = [sheet for sheet in sheets if sheet.sheet.has_cells]
+        lists = [(s, listed) for s in sheets for listed in lists_of(s.sheet)] if keys else []
+        headers = {key for key in keys if any(listed.column(key) for _, listed in lists)}
+        for key in keys - headers - {"text", "type"}:
+            if sheets and not sheets[0].document.kinds["row"].table.lookup(key)[0]:
+                known = [name for _, listed in lists for name in listed.headers.values()]
+                message = f"No column is headed {key}, and a row has no such property."
+                raise OfficeError("invalid_selector", message, nearest(key, known))
+        if not headers:
+            return narrow([row for sheet in sheets for row in cls.under(sheet)], filters)
+        rows = []
+        for sheet, listed in lists:
+            if all(map(listed.column, headers)):
+                for number in sheet.sheet.rows.numbers(listed.data.top, listed.data.bottom):
+                    rows.append(row := cls(sheet, number))
+                    row.listed = listed
+        return narrow(rows, filters)
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        row = cls.open_at(parent, cls.number_at(parent, place))
+        rows = row.sheet.rows
+        if not rows.row(row.number):
+            rows.put_row(row.number, b'<row r="%d"/>' % row.number)
+        columns = range(1, props.pop("cols", 0) + 1)
+        rows.put(row.number, {column: row.sheet.record(row.number, column) for column in columns})
+        return row
+
+    def step(self) -> str:
+        return f"row[{self.number}]"
+
+    def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
+        return self.document.kinds["cell"].cls.under(self)
+
+    # The row's own settings
+
+    @property
+    def style(self) -> int:
+        found = self.sheet.rows.row_attributes(self.number)
+        return int(found.get(b"s") or 0) if found.get(b"customFormat") in (b"1", b"true") else 0
+
+    def on_attributes(self, create: bool) -> list[Xml]:
+        """A detached `row`; `apply` stores what was written to it."""
+        if self._attributes is not None:
+            return [self._attributes]
+        found = self.sheet.rows.row_attributes(self.number).items()
+        xml = new("x:row", {k.decode(): unescape(v) for k, v in found if b":" not in k})
+        self._attributes = xml if create else None
+        return [xml]
+
+    def apply(self, props: Props) -> None:
+        super().apply(props)
+        if (xml := self._attributes) is not None:
+            found = self.sheet.rows.row_attributes(self.number)
+            kept = {k: v for k, v in found.items() if b":" in k or k in (b"s", b"customFormat")}
+            written = {name.encode(): escape(value) for name, value in xml.items()}
+            if b"ht" not in written:
+                written.pop(b"customHeight", None)
+            self.sheet.rows.set_row_attributes(self.number, written | kept)
+            self._attributes = None
+            self.note_outline(xml)
+            if "hidden" in props:  # SUBTOTAL leaves hidden rows out
+                self.document.record_change(self.sheet, self.area)
+
+    def take_settings(self, source: Row) -> None:
+        from officecli.excel.structure.pasting import style_in
+
+        found = source.sheet.rows.row_attributes(source.number)
+        found = {name: value for name, value in found.items() if b":" not in name}
+        if b"s" in found:
+            found[b"s"] = b"%d" % style_in(self.sheet, source.sheet, int(found[b"s"]))
+        found.pop(b"spans", None)
+        self.sheet.rows.set_row_attributes(self.number, found)
+
+    # Its cells, by number or by header
+
+    def _set_cells(self, values: dict[int, Any]) -> None:
+        for number, value in values.items():
+            self._enter(column_of(number), value)
+
+    cells = property(fset=_set_cells)
+
+    def _set_values(self, values: Any) -> None:
+        content.enter_block(self.sheet, self.area, values)
+
+    values = property(fset=_set_values)
+
+    def _enter(self, column: int, value: Any) -> None:
+        content.enter(self.sheet, Area(self.number, column, self.number, column), value)
+
+    def take_unknown(self, key: str, value: Any) -> bool:
+        # A row just added below a list is not in it yet, so the nearest list above counts.
+        above = [x for x in ([self.listed] if self.listed else lists_of(self.sheet)) if x.column(key)]
+        above = [listed for listed in above if listed.data.top <= self.number]
+        if above and (column := max(above, key=lambda listed: listed.data.top).column(key)):
+            self._enter(column, value)
+        return bool(above)
+
+    def value_of(self, key: str) -> Any:
+        if self.listed and (column := self.listed.column(key)):
+            record, display = self.sheet.record(self.number, column), Display(self.document)
+            value = value_of(record, self.document)
+            return display.iso_date(record, value) or json_value(value)
+        return super().value_of(key)
+
+    def also_equals(self, key: str, wanted: str) -> bool:
+        if not self.listed or not (column := self.listed.column(key)):
+            return False
+        return same_value(Display(self.document).text(self.sheet.record(self.number, column)), wanted)
+
+    def get_text(self) -> str | None:
+        shown = Display(self.document).rows(self.sheet, self.area)
+        return next(("\t".join(texts.values()) for _, texts in shown), None)
+
+    def format(self) -> dict[str, Any]:
+        found = super().format()
+        if listed := self.listed:
+            found |= {f"col.{name}": self.value_of(name) for name in listed.headers.values()}
+        return {key: value for key, value in found.items() if value is not None}
+
+    @property
+    def matched_table(self) -> str | None:
+        return self.listed and self.listed.name
+
+    @property
+    def table_source(self) -> str | None:
+        return self.listed and self.listed.source
+
+
+def _keys(condition: Filter) -> Iterator[str]:
+    if isinstance(condition, Logic):
+        yield from (key for term in condition.terms for key in _keys(term))
+    elif isinstance(condition, Test):
+        yield condition.key

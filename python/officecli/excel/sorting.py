@@ -1,0 +1,119 @@
+"""Sort the rows of an area, as Excel does: formulas are copied, and links and notes go along."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from officecli.base.errors import invalid, nearest
+from officecli.excel import formulas
+from officecli.excel.merges import merged_areas
+from officecli.excel.store.records import Record
+from officecli.excel.structure.changes import Permutation
+from officecli.excel.structure.notes import move_notes
+from officecli.excel.structure.pasting import pasted
+from officecli.excel.structure.places import move_links
+from officecli.excel.values import CellError, Value, plain_text
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import Area, column_number, parse_area
+from officecli.opc.names import qn
+from officecli.opc.xml import attribute, new
+
+
+def sort(sheet: Worksheet, within: Area, given: str, has_header: bool | None) -> None:
+    """`given` is `B desc, C`: columns by their letters or by the headings in the first row."""
+    if given.strip().lower() in ("", "none"):
+        _record_state(sheet, within, [])
+        return
+    sheet.document.settle()
+    if (used := sheet.used_area(within)) is None:
+        raise invalid(f"There is nothing to sort in {within.text(short=True)}.")
+    area = used if within.whole_rows else within._replace(bottom=used.bottom)
+    keys, by_heading = _keys(sheet, area, given)
+    headers = [parse_area(attribute(sheet.xml, "x:autoFilter/@ref") or "")]
+    for table, whole in sheet.tables():
+        if whole.overlaps(area):
+            headers.append(whole if table.xml.get("headerRowCount") != "0" else None)
+            if table.xml.get("totalsRowCount", "0") != "0" and area.bottom == whole.bottom:
+                area = area._replace(bottom=area.bottom - 1)
+    known = any(header and header.top == area.top for header in headers)
+    area = area._replace(top=area.top + (by_heading or known if has_header is None else has_header))
+    if area.height > 0:
+        _check_movable(sheet, area)
+        _move_rows(sheet, area, _order(sheet, area, keys))
+        _record_state(sheet, area, keys)
+
+
+def _keys(sheet: Worksheet, area: Area, given: str) -> tuple[list[tuple[int, bool]], bool]:
+    first = sheet.values(area._replace(bottom=area.top))[0]
+    headings = {plain_text(v).strip().lower(): c for c, v in enumerate(first, area.left) if v}
+    keys, by_heading = [], False
+    for piece in filter(str.strip, re.split("[,;]", given)):
+        match = re.fullmatch(r"\s*(.*?)(?:[\s:]+(asc|desc)(?:ending)?)?\s*", piece, re.I | re.S)
+        assert match
+        word = match[1]
+        column = column_number(word) if re.fullmatch("[A-Za-z]{1,3}", word) else 0
+        if not area.left <= column <= area.right:
+            if not (column := headings.get(word.lower(), 0)):
+                raise invalid(f"{word} is not a column of {area}.", nearest(word, headings))
+            by_heading = True
+        keys.append((column, (match[2] or "").lower() == "desc"))
+    return keys, by_heading
+
+
+def _rank(value: Value) -> tuple[int, Any]:
+    if isinstance(value, CellError):
+        return 3, 0
+    if isinstance(value, str):
+        from unicodedata import normalize
+
+        return 1, normalize("NFKD", value.casefold())
+    return (2 if isinstance(value, bool) else 0), value
+
+
+def _order(sheet: Worksheet, area: Area, keys: list[tuple[int, bool]]) -> list[int]:
+    """The old row numbers in their new order. Empty cells go last either way."""
+    order = list(range(area.top, area.bottom + 1))
+    for column, descending in reversed(keys):
+        values = sheet.row_values(area._replace(left=column, right=column))
+        ranks = {row: _rank(cells[column]) for row, cells in values}
+        filled = sorted(filter(ranks.__contains__, order), key=ranks.__getitem__, reverse=descending)
+        order = filled + [row for row in order if row not in ranks]
+    return order
+
+
+def _check_movable(sheet: Worksheet, area: Area) -> None:
+    arrays = [array.area for array in formulas.groups_of(sheet).arrays if array.area]
+    for what, blocks in (("merged cells", merged_areas(sheet)), ("array formula", arrays)):
+        for block in blocks:
+            if block.overlaps(area):
+                raise invalid(f"{area} cannot be sorted: it holds the {what} {block}.")
+
+
+def _move_rows(sheet: Worksheet, area: Area, order: list[int]) -> None:
+    moves = {old: to for to, old in enumerate(order, area.top) if old != to}
+    rows: dict[int, dict[int, Record | None]] = {}
+    for old, cells in sheet.rows.records(area):
+        if (to := moves.get(old)) is not None:
+            rows[old] = dict.fromkeys(cells) | rows.get(old, {})
+            moved = {c: pasted(sheet, old, c, cell, to - old, 0) for c, cell in cells.items()}
+            rows.setdefault(to, {}).update(moved)
+    for row, records in rows.items():
+        sheet.write(row, records)
+    change = Permutation(sheet.name, area, moves)
+    move_links(sheet, change)
+    move_notes(sheet, change)
+
+
+def _record_state(sheet: Worksheet, area: Area, keys: list[tuple[int, bool]]) -> None:
+    tables = [table.xml for table, whole in sheet.tables() if whole.covers(area)]
+    holder = tables[0] if tables else sheet.xml
+    for old in list(holder.iter(qn("x:sortState"))):
+        sheet.package.remove(old)
+    if keys:
+        state = new("x:sortState", {"ref": area})
+        for column, descending in keys:
+            settings = {"descending": 1 if descending else None}
+            ref = area._replace(left=column, right=column)
+            state.append(new("x:sortCondition", {**settings, "ref": ref}))
+        sheet.package.insert(holder, state)

@@ -1,0 +1,161 @@
+"""The markup of one row and its cells."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from officecli.excel.store.markup import attribute_markup, attributes_of
+from officecli.formula.references import column_letters, column_number
+
+CELL = re.compile(
+    rb'<c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="(\w+)")?([^>/]*)'
+    rb"(?:/>|>(?:<v>([^<]*)</v></c>|(.*?)</c\s*>))",
+    re.S,
+)
+"""Letters, style, type, other attributes; then a lone value, or else the whole content."""
+Fields = tuple[bytes, bytes, bytes, bytes, bytes, bytes]
+
+_WHOLE_CELL = re.compile(rb'(<c r="([A-Z]+)\d+"[^>/]*(?:/>|>.*?</c\s*>))', re.S)
+_CONTENT = re.compile(
+    rb"\s*(<f(?:\s[^>]*)?(?:/>|(?<!/)>[^<]*</f\s*>))?"
+    rb"\s*(?:<v(?:\s[^>]*)?(?:/>|(?<!/)>([^<]*)</v\s*>))?"
+    rb"\s*(?:<is(?:\s[^>]*)?(?:/>|(?<!/)>(.*?)</is\s*>))?\s*(.*)",
+    re.S,
+)
+_ROW = re.compile(rb'<row r="\d+"([^>]*?)/?>')
+_IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9]\d*")[\s/>]')
+_CELL_TAG = re.compile(rb"<c((?:\s[^>]*?)?)(/?)>")
+
+
+class _Columns(dict[bytes, int]):
+    def __missing__(self, letters: bytes) -> int:
+        number = self[letters] = column_number(letters.decode())
+        return number
+
+
+COLUMNS = _Columns()
+"""Column numbers by their letters."""
+
+
+class Record(NamedTuple):
+    """A cell as it is stored. The bytes are escaped markup."""
+
+    style: int = 0
+    type: bytes = b""
+    """The attribute `t`."""
+    value: bytes = b""
+    """The content of `v`."""
+    formula: bytes = b""
+    """The whole element `f`."""
+    inline: bytes = b""
+    """The content of `is`."""
+    attributes: bytes = b""
+    """The others, such as `cm` and `vm`, each after a space."""
+    rest: bytes = b""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.value or self.formula or self.inline)
+
+    def attribute(self, name: bytes) -> bytes | None:
+        return attributes_of(self.attributes).get(name) if self.attributes else None
+
+    def with_attribute(self, name: bytes, value: bytes | None) -> Record:
+        found = attributes_of(self.attributes)
+        found.pop(name, None)
+        found |= {} if value is None else {name: value}
+        return self._replace(attributes=attribute_markup(found))
+
+    def markup(self, row: int, column: int) -> bytes:
+        style, kind, value, formula, inline, attributes, rest = self
+        if kind:
+            attributes = b' t="%b"%b' % (kind, attributes)
+        if style:
+            attributes = b' s="%d"%b' % (style, attributes)
+        if inline:
+            formula += b"<is>%b</is>" % inline
+        elif value or (formula and kind == b"str"):
+            formula += b"<v>%b</v>" % value
+        head = b'<c r="%b%d"%b' % (column_letters(column).encode(), row, attributes)
+        return b"%b>%b%b</c>" % (head, formula, rest) if formula or rest else head + b"/>"
+
+
+EMPTY = Record()
+
+
+def to_record(fields: Fields) -> Record:
+    _, style, kind, others, value, content = fields
+    if others:
+        found = attributes_of(others)
+        style, kind = found.pop(b"s", style), found.pop(b"t", kind)
+        style, others = style if style.isdigit() else b"", attribute_markup(found)
+    formula = inline = rest = b""
+    if content and (match := _CONTENT.match(content)):
+        formula, value, inline, rest = match.groups(b"")
+    return Record(int(style or 0), kind, value, formula, inline, others, rest)
+
+
+def regular(row: bytes, number: int) -> bytes:
+    """The row with each cell's address as its first attribute, which `CELL` relies on."""
+    if not _IRREGULAR.search(row):
+        return row
+    column = 0
+
+    def addressed(tag: re.Match[bytes]) -> bytes:
+        nonlocal column
+        found = attributes_of(tag[1])
+        letters = found.pop(b"r", b"").translate(None, b"$0123456789").upper()
+        column = COLUMNS[letters] if letters else column + 1
+        address = column_letters(column).encode(), number
+        return b'<c r="%b%d"%b%b>' % (*address, attribute_markup(found), tag[2])
+
+    return _CELL_TAG.sub(addressed, row)
+
+
+def split_row(row: bytes) -> tuple[bytes, bytes]:
+    """A row's attributes but for `r`, and its content."""
+    if not (head := _ROW.match(row)):
+        return b"", b""
+    return head[1], b"" if head[0].endswith(b"/>") else row[head.end() : row.rfind(b"</row")]
+
+
+def join_row(number: int, attributes: bytes, content: bytes) -> bytes:
+    if content:
+        return b'<row r="%d"%b>%b</row>' % (number, attributes, content)
+    return b'<row r="%d"%b/>' % (number, attributes) if attributes.strip() else b""
+
+
+def cells_of(content: bytes) -> dict[int, bytes]:
+    """The markup of each cell of a regular row, by column."""
+    return {COLUMNS[letters]: cell for cell, letters in _WHOLE_CELL.findall(content)}
+
+
+def with_cells(row: bytes, number: int, cells: dict[int, bytes]) -> bytes:
+    """A regular row with some cells replaced, added or (with no markup) removed."""
+    attributes, content = split_row(row)
+    if len(cells) == 1:
+        ((column, cell),) = cells.items()
+        at = row.find(b'<c r="%b%d"' % (column_letters(column).encode(), number))
+        if cell and at >= 0 and (old := _WHOLE_CELL.match(row, at)):
+            return row[:at] + cell + row[old.end() :]
+        last = _WHOLE_CELL.fullmatch(content, max(content.rfind(b"<c "), 0))
+        if last and COLUMNS[last[2]] < column:
+            return join_row(number, without_spans(attributes), content + cell)
+    merged = cells_of(content) | cells if content else cells
+    others = _WHOLE_CELL.sub(b"", content).strip() if b"extLst" in content else b""
+    content = b"".join([merged[column] for column in sorted(merged)]) + others
+    return join_row(number, without_spans(attributes), content)
+
+
+def without_spans(attributes: bytes) -> bytes:
+    """`spans` is an optional hint, which an edit would make wrong."""
+    return re.sub(rb"""\sspans=["'][^"']*["']""", b"", attributes) if attributes else b""
+
+
+def renumbered(row: bytes, old: int, new: int) -> bytes:
+    """A regular row at another number."""
+    before, after = b'%d"' % old, b'%d"' % new
+    if row.count(before) == row.count(b"<c ") + 1:  # nothing but addresses ends that way
+        return row.replace(before, after)
+    return re.sub(rb'(<(?:c|row) r="[A-Z]*)\d+"', lambda match: match[1] + after, row)

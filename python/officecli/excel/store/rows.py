@@ -1,0 +1,231 @@
+"""A worksheet's rows: the bytes as they were read, an index into them, and the rows since edited."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from operator import lt
+
+from officecli.base.errors import corrupt
+from officecli.excel.store.frame import Frame, Piece
+from officecli.excel.store.markup import attribute_markup, attributes_of
+from officecli.excel.store.records import (
+    CELL,
+    COLUMNS,
+    Fields,
+    Record,
+    cells_of,
+    join_row,
+    regular,
+    split_row,
+    to_record,
+    with_cells,
+)
+from officecli.formula.references import GRID, MAX_ROW, Area, column_letters, parse_area
+from officecli.opc.part import Part
+from officecli.opc.xml import find
+
+_ROW_START = re.compile(rb'<row(?: r="(\d+)"|(?=[\s/>]))')
+_NARROW = 3  # up to this many columns, finding each cell beats parsing the row
+
+
+class _Run:
+    """Rows as bytes. The index is built on first use, and irregular rows are then put in order."""
+
+    def __init__(self, data: bytes, start: int, end: int) -> None:
+        self.data, self.start, self.end = data, start, end
+
+    @cached_property
+    def index(self) -> tuple[list[int], list[int]]:
+        """Row numbers, and where each starts; one more offset marks the end."""
+        numbers, offsets = [], []
+        for match in _ROW_START.finditer(self.data, self.start, self.end):
+            numbers.append(int(match[1] or 0))
+            offsets.append(match.start())
+        offsets.append(self.end)
+        if all(map(lt, [0, *numbers], numbers)):
+            return numbers, offsets
+        rows = _in_order(self.data[a:b] for a, b in zip(offsets, offsets[1:], strict=False))
+        self.data, self.start, offsets = b"".join(rows.values()), 0, [0]
+        for row in rows.values():
+            offsets.append(offsets[-1] + len(row))
+        self.end = offsets[-1]
+        return list(rows), offsets
+
+
+def _in_order(rows: Iterable[bytes]) -> dict[int, bytes]:
+    """Number the rows that lack `r`, merge repeated ones, and sort."""
+    found: dict[int, bytes] = {}
+    number = 0
+    for row in rows:
+        head, _, content = row.partition(b">")
+        attributes = attributes_of(head)
+        given = attributes.pop(b"r", b"").strip()
+        number = int(given) if given.isdigit() and int(given) else number + 1
+        content = b"" if head.endswith(b"/") else content[: content.rfind(b"</row")]
+        row = b'<row r="%d"%b>%b</row>' % (number, attribute_markup(attributes), content)
+        row = regular(row, number)
+        found[number] = with_cells(found[number], number, cells_of(row)) if number in found else row
+    return dict(sorted(found.items()))
+
+
+class RowStore:
+    """Every change is journalled. Rows and columns count from 1."""
+
+    def __init__(self, part: Part, frame: Frame) -> None:
+        self._part, self.frame, self._journal = part, frame, part.package.journal
+        self.skeleton = frame.skeleton
+        self._run = _Run(frame.data, frame.start, frame.end)
+        self._edited: dict[int, bytes] = {}
+        self._dimension: tuple[str | None, Area | None] = None, None
+
+    def chunks(self) -> Iterable[Piece]:
+        return self.frame.around(self.pieces())
+
+    # Reading
+
+    def pieces(self) -> Iterator[Piece]:
+        """All rows in order, in few pieces and without copying. Cells may be irregular."""
+        run = self._run
+        numbers, offsets = run.index if self._edited else ([], [])
+        view, at = memoryview(run.data), run.start
+        for number in sorted(self._edited):
+            position = bisect_left(numbers, number)
+            if at < offsets[position]:
+                yield view[at : offsets[position]]
+            yield self._edited[number]
+            at = offsets[bisect_right(numbers, number)]
+        yield view[at : run.end]
+
+    def may_hold(self, needle: bytes) -> bool:
+        """A quick test; text that an edit has since replaced may still count."""
+        run = self._run
+        if any(needle in row for row in self._edited.values()):
+            return True
+        return run.data.find(needle, run.start, run.end) >= 0
+
+    def row(self, number: int) -> bytes:
+        """A row's markup, in regular form; empty if there is none."""
+        return regular(self._raw(number), number)
+
+    def numbers(self, top: int = 1, bottom: int = MAX_ROW) -> list[int]:
+        """The rows that are stored between these two."""
+        edited, numbers = self._edited, self._run.index[0]
+        found = numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+        if edited:
+            few = bottom - top < len(edited)
+            touched = range(top, bottom + 1) if few else edited
+            found = sorted({*found, *(n for n in touched if n in edited and top <= n <= bottom)})
+            return [number for number in found if edited.get(number, True)]
+        return found
+
+    def last_row(self) -> int:
+        """The number of the last stored row; 0 if there is none."""
+        edited, numbers = self._edited, self._run.index[0]
+        last = next((number for number in reversed(numbers) if edited.get(number, True)), 0)
+        top = max(edited, default=0)
+        return max(last, top if edited.get(top) else max(filter(edited.get, edited), default=0))
+
+    def rows(self, top: int = 1, bottom: int = MAX_ROW) -> Iterator[tuple[int, bytes]]:
+        return ((number, self.row(number)) for number in self.numbers(top, bottom))
+
+    def rows_matching(self, pattern: re.Pattern[bytes]) -> list[int]:
+        """The rows whose markup holds a pattern, found in one pass over the bytes."""
+        run, edited = self._run, self._edited
+        found = [number for number, row in edited.items() if pattern.search(row)]
+        if pattern.search(run.data, run.start, run.end):
+            numbers, offsets = run.index
+            at = offsets[0]
+            while match := pattern.search(run.data, at, run.end):
+                position = bisect_right(offsets, match.start())
+                if numbers[position - 1] not in edited:
+                    found.append(numbers[position - 1])
+                at = offsets[position]
+        return sorted(found)
+
+    def record(self, row: int, column: int) -> Record | None:
+        fields = self._fields(self._raw(row), row, column)
+        return fields and to_record(fields)
+
+    def fields(self, area: Area = GRID) -> Iterator[tuple[int, list[Fields]]]:
+        """For each stored row, the groups of `CELL` for its cells in the area: the fastest way."""
+        left, right = area.left, area.right
+        for number in self.numbers(area.top, area.bottom):
+            if right - left < _NARROW:
+                row = self._raw(number)
+                each = [self._fields(row, number, column) for column in range(left, right + 1)]
+                yield number, [fields for fields in each if fields]
+            else:
+                found = CELL.findall(self.row(number))
+                if found and (left > 1 or COLUMNS[found[-1][0]] > right):
+                    found = [fields for fields in found if left <= COLUMNS[fields[0]] <= right]
+                yield number, found
+
+    def records(self, area: Area = GRID) -> Iterator[tuple[int, dict[int, Record]]]:
+        """For each stored row, its cells in the area by column."""
+        for number, found in self.fields(area):
+            yield number, {COLUMNS[fields[0]]: to_record(fields) for fields in found}
+
+    def row_attributes(self, number: int) -> dict[bytes, bytes]:
+        row = self._raw(number)
+        found = attributes_of(row[: row.find(b">")])
+        found.pop(b"r", None)
+        return found
+
+    # Writing
+
+    def put(self, row: int, cells: Mapping[int, Record | None]) -> None:
+        """Replace, add or (with None) remove cells of one row, by column."""
+        if cells:
+            markup = {c: b"" if cell is None else cell.markup(row, c) for c, cell in cells.items()}
+            self.put_row(row, with_cells(self.row(row), row, markup))
+            if added := [column for column, cell in markup.items() if cell]:
+                self.cover(Area(row, min(added), row, max(added)))
+
+    def put_row(self, number: int, row: bytes) -> None:
+        """Replace a row with regular markup, or with none remove it."""
+        self._part.touch()
+        self._journal.put(self._edited, number, row)
+
+    def set_row_attributes(self, number: int, attributes: dict[bytes, bytes]) -> None:
+        content = split_row(self.row(number))[1]
+        self.put_row(number, join_row(number, attribute_markup(attributes), content))
+
+    def put_rows(self, rows: Mapping[int, bytes]) -> None:
+        """`put_row` for many, with one undo record."""
+        if len(rows) < len(self._edited):
+            for number, row in rows.items():
+                self.put_row(number, row)
+        elif rows:
+            self._part.touch()
+            self._journal.assign(self, "_edited", {**self._edited, **rows})
+
+    def cover(self, area: Area) -> None:
+        """Widen the sheet's stated dimension to take in an area."""
+        if (dimension := find(self.skeleton, "x:dimension")) is not None:
+            if (text := dimension.get("ref", "")) != self._dimension[0]:
+                self._dimension = text, parse_area(text)
+            known = self._dimension[1]
+            if known is None or not known.covers(area):
+                self._part.package.set(dimension, "ref", known.bounding(area) if known else area)
+
+    def _raw(self, number: int) -> bytes:
+        if (row := self._edited.get(number)) is not None:
+            return row
+        numbers, offsets = self._run.index
+        position = bisect_left(numbers, number)
+        if position == len(numbers) or numbers[position] != number:
+            return b""
+        return self._run.data[offsets[position] : offsets[position + 1]]
+
+    def _fields(self, markup: bytes, row: int, column: int) -> Fields | None:
+        start = b'<c r="%b%d"' % (column_letters(column).encode(), row)
+        if (at := markup.find(start)) < 0:
+            markup = regular(markup, row)
+            if (at := markup.find(start)) < 0:
+                return None
+        if match := CELL.match(markup, at):
+            return match.groups(b"")  # type: ignore[return-value]
+        raise corrupt(f"Row {row} of {self._part.name} is not well-formed XML.")

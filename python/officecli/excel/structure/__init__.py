@@ -1,0 +1,1 @@
+"""Edits that move cells or rename things, and the references that follow them."""

@@ -1,0 +1,169 @@
+"""Insert, delete, move and swap cells. Each is one `GridChange`, which `rearrange` carries out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from officecli.base.errors import invalid
+from officecli.excel import formulas
+from officecli.excel.links import remove_links
+from officecli.excel.merges import merged_areas
+from officecli.excel.structure import anchors, moving, notes, pasting, places, tables
+from officecli.excel.structure.changes import DeleteLines, Swap
+from officecli.excel.structure.references import follow
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import GRID, MAX_COLUMN, MAX_ROW, Area, parse_area
+from officecli.formula.rewriting import GridChange, MoveCells, Shift
+from officecli.opc.xml import find
+
+
+def rearrange(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> None:
+    """Move a sheet's cells, and with them everything in the package that names an address."""
+    document, listed = sheet.document, sheet.tables()
+    for table, area in listed:
+        tables.check_table(table, area, change)
+    _check_rigid(sheet, change)
+    places.rebase_rules(sheet, change)
+    follow(document, change)
+    moving.move_cells(sheet, change, extent)
+    formulas.forget_groups(sheet)
+    document.drop_calculation_chain()
+    _move_dimension(sheet, change, extent)
+    places.move_addressed(sheet.package, sheet.xml, change)
+    places.move_links(sheet, change)
+    places.move_pivots(sheet, change)
+    notes.move_notes(sheet, change)
+    resizing = isinstance(change, Shift | DeleteLines)
+    if isinstance(extent, str):
+        mapped = places.line_mapper(change, vertical := extent == "rows")
+        places.move_line_settings(sheet, change, vertical, resizing)
+        anchors.move_anchors(sheet, mapped, vertical, stretch=resizing)
+        notes.move_controls(sheet, mapped, vertical)
+    for table, area in listed:
+        tables.move_table(sheet, table, area, change)
+    if not resizing:
+        _check_apart(sheet)
+
+
+def insert_cells(sheet: Worksheet, block: Area, *, vertical: bool) -> None:
+    _shift(sheet, Shift(sheet.name, block, vertical=vertical))
+
+
+def delete_lines(sheet: Worksheet, numbers: Sequence[int], *, vertical: bool) -> None:
+    doomed = set(numbers)
+    for table, area in sheet.tables() if vertical else ():
+        rows = tables.data_rows(table, area)
+        if rows and doomed.issuperset(rows):  # as in Excel, the table keeps one empty row
+            doomed.remove(rows[0])
+            for row, cells in sheet.rows.records(Area(rows[0], 1, rows[0], MAX_COLUMN)):
+                sheet.write(row, dict.fromkeys(cells))
+    change = DeleteLines(sheet.name, doomed, vertical=vertical)
+    rearrange(sheet, change, "rows" if vertical else "columns")
+
+
+def remove_cells(sheet: Worksheet, block: Area, shift: str | None) -> None:
+    """With no shift the cells go, with their formats and links, and nothing else moves."""
+    if shift not in (None, "up", "left"):
+        raise invalid("Removed cells shift the others left or up.")
+    if block != GRID and block.whole_rows:
+        delete_lines(sheet, range(block.top, block.bottom + 1), vertical=True)
+    elif block != GRID and block.whole_columns:
+        delete_lines(sheet, range(block.left, block.right + 1), vertical=False)
+    elif shift:
+        _shift(sheet, Shift(sheet.name, block, vertical=shift == "up", delete=True))
+    else:
+        for row, cells in sheet.rows.records(block):
+            sheet.write(row, dict.fromkeys(cells))
+        remove_links(sheet, block)
+
+
+def swap_cells(sheet: Worksheet, one: Area, other: Area) -> None:
+    _check_whole(sheet, [one, other])
+    extent: moving.Extent = one.bounding(other)
+    extent = "rows" if one.whole_rows else "columns" if one.whole_columns else extent
+    rearrange(sheet, Swap(sheet.name, one, other), extent)
+
+
+def move_cells(sheet: Worksheet, block: Area, target: Worksheet, landing: Area) -> None:
+    """Cut and paste: references to the cells follow them."""
+    rows, columns = landing.top - block.top, landing.left - block.left
+    if target.entry is sheet.entry:
+        _check_whole(sheet, [block, landing])
+        rearrange(sheet, MoveCells(sheet.name, block, rows, columns), block.bounding(landing))
+        sheet.document.record_change(sheet, landing)
+        return
+    _check_whole(sheet, [block])
+    for table, area in sheet.tables():
+        if block.covers(area):
+            raise invalid(f"The table {table.xml.get('displayName')} cannot move to another sheet.")
+    follow(sheet.document, MoveCells(sheet.name, block, rows, columns, target.name))
+    pasting.paste(sheet, block, target, landing.top, landing.left, cut=True)
+    for row, cells in sheet.rows.records(block):
+        sheet.write(row, dict.fromkeys(cells))
+    remove_links(sheet, block)
+
+
+def _shift(sheet: Worksheet, change: Shift) -> None:
+    block = change.block
+    if block.whole_rows if change.vertical else block.whole_columns:
+        rearrange(sheet, change, "rows" if change.vertical else "columns")
+        return
+    path = block._replace(bottom=MAX_ROW) if change.vertical else block._replace(right=MAX_COLUMN)
+    for what, area in _solid(sheet):
+        inside = area.left >= path.left and area.right <= path.right
+        inside = inside if change.vertical else area.top >= path.top and area.bottom <= path.bottom
+        if area.overlaps(path) and not inside:
+            raise invalid(f"That would shift only part of {what} {area}.")
+    rearrange(sheet, change, path)
+
+
+def _rigid(sheet: Worksheet) -> Iterator[tuple[str, Area]]:
+    """What can move, but not change its size."""
+    for array in formulas.groups_of(sheet).arrays:
+        if array.area and not array.dynamic:
+            yield "the array formula", array.area
+    yield from (("the pivot table", area) for _, area in places.pivot_locations(sheet))
+
+
+def _solid(sheet: Worksheet) -> Iterator[tuple[str, Area]]:
+    """What must stay a rectangle."""
+    yield from (("the merged cells", area) for area in merged_areas(sheet))
+    yield from (("the table", area) for _, area in sheet.tables())
+    yield from _rigid(sheet)
+
+
+def _check_rigid(sheet: Worksheet, change: GridChange) -> None:
+    for what, area in _rigid(sheet):
+        now = change.area(area)
+        if now is None and "array" in what:
+            continue
+        corners = change.cell(area.top, area.left), change.cell(area.bottom, area.right)
+        if not now or (now.height, now.width) != (area.height, area.width) or corners != (now[:2], now[2:]):
+            raise invalid(f"That would cut through {what} {area}.", "Move or remove it first.")
+
+
+def _check_whole(sheet: Worksheet, blocks: list[Area]) -> None:
+    """Cells may move about inside a table, but not out of a merge or an array."""
+    for what, area in _solid(sheet):
+        if "table" not in what or "pivot" in what:
+            if any(block.overlaps(area) and not block.covers(area) for block in blocks):
+                raise invalid(f"That would move only part of {what} {area}.")
+
+
+def _check_apart(sheet: Worksheet) -> None:
+    waiting: list[tuple[str, Area]] = []
+    solid = [found for found in _solid(sheet) if "merged" in found[0] or found[0] == "the table"]
+    for what, area in sorted(solid, key=lambda found: found[1]):
+        waiting = [found for found in waiting if found[1].bottom >= area.top]
+        for other, other_area in waiting:
+            if area.overlaps(other_area):
+                raise invalid(f"That would lay {what} {area} over {other} {other_area}.")
+        waiting.append((what, area))
+
+
+def _move_dimension(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> None:
+    dimension = find(sheet.xml, "x:dimension")
+    if dimension is not None and (old := parse_area(dimension.get("ref", ""))):
+        simple = isinstance(extent, str) and isinstance(change, Shift | DeleteLines)
+        now = change.area(old) if simple else (sheet.used_area() or old).bounding(old)
+        sheet.package.set(dimension, "ref", now or "A1")

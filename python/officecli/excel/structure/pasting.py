@@ -1,0 +1,87 @@
+"""Copy cells to another place, on any sheet of any workbook."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+
+from officecli.excel import links, merges
+from officecli.excel.formulas import formula_markup, split_formula, standalone
+from officecli.excel.rich_text import item_of
+from officecli.excel.store.records import Record
+from officecli.excel.values import emptied, value_of, with_value
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.filling import Fill
+from officecli.formula.references import Area, parse_area, quote_sheet
+from officecli.formula.rewriting import Change
+
+_fill = lru_cache(maxsize=256)(Fill)
+
+
+class _Qualify(Change):
+    """A formula that leaves its sheet must name that sheet."""
+
+    def _reference(self, prefix: str, address: str, home: str | None) -> str:
+        return (prefix or f"{quote_sheet(home or '')}!") + address
+
+
+def pasted(
+    sheet: Worksheet, row: int, column: int, record: Record, rows: int, columns: int, cut: bool = False
+) -> Record:
+    """A cell as it reads so many rows and columns away; one that is `cut` goes to another sheet."""
+    if not record.formula:
+        return record
+    record = standalone(sheet, row, column, record)
+    attributes, text = split_formula(record.formula)
+    if area := parse_area(attributes.get(b"ref", b"").decode()):
+        attributes[b"ref"] = str(area.moved(rows, columns)).encode()
+    text = _Qualify().formula(text, sheet.name) if cut else _fill(text).at(rows, columns)
+    return record._replace(formula=formula_markup(text, attributes))
+
+
+def style_in(target: Worksheet, source: Worksheet, style: int) -> int:
+    if target.document is source.document:
+        return style
+    return target.document.styles.adopt(source.document.styles, style)
+
+
+def self_contained(source: Worksheet, record: Record) -> Record:
+    """A cell that leans on none of its workbook's tables, but for its format."""
+    if record.type == b"s" and not record.formula:
+        item = item_of(record, source.document)
+        return emptied(record)._replace(type=b"inlineStr", inline=item or b"<t/>")
+    if record.type == b"s":
+        record = with_value(record, value_of(record, source.document))
+    return record._replace(attributes=emptied(record).attributes) if record.attributes else record
+
+
+def paste(
+    source: Worksheet, area: Area, target: Worksheet, top: int, left: int, cut: bool = False
+) -> None:
+    """Values, formulas, formats, merges and links; what was in the way is replaced."""
+    rows, columns = top - area.top, left - area.left
+    landing, adopt = area.moved(rows, columns), cache(lambda style: style_in(target, source, style))
+    written: dict[int, dict[int, Record | None]] = {}
+    for row, cells in target.rows.records(landing):
+        written[row] = dict.fromkeys(cells)
+    for row, cells in source.rows.records(area):
+        for column, record in cells.items():
+            record = pasted(source, row, column, record, rows, columns, cut)
+            if target.document is not source.document:
+                record = self_contained(source, record)._replace(style=adopt(record.style))
+            written.setdefault(row + rows, {})[column + columns] = record
+    merged = [block for block in merges.merged_areas(source) if area.covers(block)]
+    linked = [(a, x) for a, x in links.links_of(source)[0].items() if area.covers(a)]
+    targets = [(block, links.target_of(source, xml), dict(xml.items())) for block, xml in linked]
+    # Arrays go in last: once there, their other cells could not be written.
+    for row in sorted(written):
+        target.write(row, dict.fromkeys(written[row]))
+    for row in sorted(written, reverse=True):
+        target.write(row, written[row])
+    for block in [block for block in merges.merged_areas(target) if landing.covers(block)]:
+        merges.unmerge(target, block)
+    for block in merged:
+        merges.merge(target, block.moved(rows, columns))
+    links.remove_links(target, landing)
+    for block, address, attributes in targets:
+        link = links.set_link(target, block.moved(rows, columns), address)
+        target.package.update(link, {k: attributes.get(k) for k in ("display", "tooltip")})

@@ -1,0 +1,156 @@
+"""Keep a table's definition true to the cells under it."""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from officecli.base.errors import invalid
+from officecli.excel.display import Display
+from officecli.excel.formulas import formula_markup
+from officecli.excel.store.markup import decode_controls, encode_controls
+from officecli.excel.structure.places import move_addressed
+from officecli.excel.structure.references import follow
+from officecli.excel.store.records import Record
+from officecli.excel.values import plain_text
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.filling import translate
+from officecli.formula.references import Area
+from officecli.formula.renaming import RenameColumn
+from officecli.formula.rewriting import GridChange
+from officecli.opc.names import qn
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, find_all, new
+
+if TYPE_CHECKING:
+    from officecli.excel.document import ExcelDocument
+
+
+def all_tables(document: ExcelDocument) -> list[Part]:
+    """Found without reading any sheet."""
+    sheets = [part for sheet in document.sheets if (part := sheet.stored_part)]
+    return [link.part for sheet in sheets for link in sheet.rels.of_type("table") if link.part]
+
+
+def data_rows(table: Part, area: Area) -> range:
+    heads = int(table.xml.get("headerRowCount", "1"))
+    return range(area.top + heads, area.bottom + 1 - int(table.xml.get("totalsRowCount", "0")))
+
+
+def _columns(table: Part) -> list[Xml]:
+    return find_all(table.xml, "x:tableColumns/x:tableColumn")
+
+
+def _name(column: Xml) -> str:
+    return decode_controls(column.get("name", ""))
+
+
+def _set_name(table: Part, column: Xml, name: str) -> None:
+    table.package.set(column, "name", encode_controls(name).replace("\n", "_x000a_"))
+
+
+def _unused(wanted: str, taken: list[str]) -> str:
+    """Excel's way: a blank heading becomes Column1, a second Price becomes Price2."""
+    numbered = (f"{wanted or 'Column'}{n}" for n in count(2 if wanted else 1))
+    lowered = {name.lower() for name in taken}
+    if wanted and wanted.lower() not in lowered:
+        return wanted
+    return next(name for name in numbered if name.lower() not in lowered)
+
+
+def follow_header(sheet: Worksheet, table: Part, area: Area) -> None:
+    """Name the columns after their header cells, and make those cells plain, unique text."""
+    if table.xml.get("headerRowCount") == "0":
+        return
+    columns, display, title = _columns(table), Display(sheet.document), table.xml.get("displayName", "")
+    records = [sheet.record(area.top, area.left + index) for index in range(len(columns))]
+    texts = [display.text(record)[:255] for record in records]
+    taken = [text for text, column in zip(texts, columns, strict=True) if text == _name(column)]
+    renames = []
+    for number, column, text, record in zip(count(area.left), columns, texts, records):
+        name = text
+        if text != _name(column):
+            taken.append(name := _unused(text, taken))
+            renames.append((_name(column), name))
+            _set_name(table, column, name)
+        if record.formula or sheet.value(area.top, number) != name:
+            sheet.write_value(area.top, number, name)
+    if {old.lower() for old, _ in renames} & {name.lower() for _, name in renames}:
+        # Headings have traded places, so go by way of names that no column has.
+        pairs = [(old, f"\ue000{index}", name) for index, (old, name) in enumerate(renames)]
+        renames = [pair[:2] for pair in pairs] + [pair[1:] for pair in pairs]
+    for old, name in renames:
+        follow(sheet.document, RenameColumn(title, old, name))
+
+
+def check_table(table: Part, area: Area, change: GridChange) -> None:
+    title, now = table.xml.get("displayName"), change.area(area)
+    rows = data_rows(table, area)
+    if now is None:
+        raise invalid(f"That would delete the whole table {title}.", "Remove the table first.")
+    header = change.area(area._replace(bottom=area.top))
+    if rows.start > area.top and (header is None or header.top != now.top):
+        raise invalid(f"Row {area.top} is the header of the table {title}, and must stay above it.")
+    totals = change.area(area._replace(top=area.bottom)) if rows.stop <= area.bottom else None
+    if totals and totals.bottom != now.bottom:
+        raise invalid(f"Row {area.bottom} holds the totals of the table {title}, and must stay last.")
+    if now.height <= rows.start - area.top + bool(totals):
+        raise invalid(f"The table {title} must keep one row of data.")
+
+
+def move_table(sheet: Worksheet, table: Part, area: Area, change: GridChange) -> None:
+    """Call once the cells have moved."""
+    package, now = sheet.package, change.area(area) or area
+    move_addressed(package, table.xml, change)
+    if now != area:
+        package.set(table.xml, "ref", now)
+    if table.xml.get("totalsRowCount", "0") != "0" and not change.area(area._replace(top=area.bottom)):
+        package.set(table.xml, "totalsRowCount", None)
+    rows = data_rows(table, now)
+    for xml in find_all(table.xml, "x:autoFilter"):
+        if xml.get("ref") != (ref := str(now._replace(bottom=rows.stop - 1))):
+            package.set(xml, "ref", ref)
+    _move_columns(sheet, table, area, now, change)
+    if now.height > area.height:
+        kept = (change.cell(row, area.left) for row in range(area.top, area.bottom + 1))
+        for row in sorted(set(rows) - {place[0] for place in kept if place}):
+            _fill_calculated(sheet, table, now, row, rows.start)
+
+
+def _move_columns(sheet: Worksheet, table: Part, area: Area, now: Area, change: GridChange) -> None:
+    package, old = sheet.package, _columns(table)
+    strips = [change.area(area._replace(left=n, right=n)) for n in range(area.left, area.right + 1)]
+    placed = {strip.left: xml for strip, xml in zip(strips, old, strict=False) if strip}
+    columns = [placed.get(number) for number in range(now.left, now.right + 1)]
+    if columns == old:
+        return
+    if table.rels.first("queryTable") and sorted(map(id, columns)) != sorted(map(id, old)):
+        raise invalid(f"The columns of {table.xml.get('displayName')} come from a query.")
+    names = [_name(xml) for xml in old]
+    for xml in old:
+        package.remove(xml)
+    holder = package.ensure(table.xml, "x:tableColumns")
+    ids = count(max(int(xml.get("id") or 0) for xml in old) + 1)
+    for number, column in enumerate(columns, now.left):
+        if column is None:
+            column = new("x:tableColumn", {"id": next(ids)})
+            names.append(name := _unused(plain_text(sheet.value(now.top, number)), names))
+            _set_name(table, column, name)
+            if table.xml.get("headerRowCount") != "0":
+                sheet.write_value(now.top, number, name)
+        package.append(holder, column)
+    package.set(holder, "count", len(columns))
+    for xml in old:
+        if xml not in columns:
+            title = table.xml.get("displayName", "")
+            follow(sheet.document, RenameColumn(title, _name(xml), None, names[: len(old)]))
+
+
+def _fill_calculated(sheet: Worksheet, table: Part, area: Area, row: int, first: int) -> None:
+    for number, column in enumerate(_columns(table), area.left):
+        text, record = column.findtext(qn("x:calculatedColumnFormula")), sheet.record(row, number)
+        if text and record.is_empty:
+            beside = row - 1 if row > first else row + 1
+            model, neighbour = sheet.record(beside, number), sheet.formula(beside, number)
+            text = translate(neighbour.text, row - neighbour.row, 0) if neighbour else text
+            sheet.write(row, {number: Record(model.style, formula=formula_markup(text))})

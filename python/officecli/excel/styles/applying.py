@@ -1,0 +1,49 @@
+"""Change the format of an area's cells."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from officecli.excel.spans import spans_for
+from officecli.excel.store.records import Record
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import Area
+from officecli.opc.xml import find_all
+
+
+def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
+    change, rows = cache(change), sheet.rows
+    open_ended = area.whole_columns or area.whole_rows
+    if open_ended and not (area.whole_columns and area.whole_rows):
+        _store_crossings(sheet, area)
+    for row, cells in rows.records(area) if open_ended else sheet.every_record(area):
+        changed = {column: (cell, change(cell.style)) for column, cell in cells.items()}
+        rows.put(row, {c: Record(new, *old[1:]) for c, (old, new) in changed.items() if new != old[0]})
+    if area.whole_columns:
+        for span in spans_for(sheet, area.left, area.right):
+            sheet.package.set(span, "style", change(int(span.get("style") or 0)) or None)
+    if area.whole_rows:
+        for row in rows.numbers() if area.whole_columns else range(area.top, area.bottom + 1):
+            attributes = rows.row_attributes(row)
+            if _has_format(attributes) or not area.whole_columns:
+                style = change(int(attributes.get(b"s") or 0) if _has_format(attributes) else 0)
+                rows.set_row_attributes(row, attributes | {b"s": b"%d" % style, b"customFormat": b"1"})
+
+
+def _has_format(row_attributes: dict[bytes, bytes]) -> bool:
+    return row_attributes.get(b"customFormat") in (b"1", b"true")
+
+
+def _store_crossings(sheet: Worksheet, area: Area) -> None:
+    """Where a formatted row crosses a formatted column, only a stored cell can show both."""
+    if area.whole_columns:
+        columns = list(range(area.left, area.right + 1))
+        rows = [n for n in sheet.rows.numbers() if _has_format(sheet.rows.row_attributes(n))]
+    else:
+        spans = [span for span in find_all(sheet.xml, "x:cols/x:col") if span.get("style", "0") != "0"]
+        ends = [(int(span.get("min") or 1), int(span.get("max") or 0)) for span in spans]
+        columns = [c for first, last in ends if last - first < 256 for c in range(first, last + 1)]
+        rows = list(range(area.top, area.bottom + 1)) if columns else []
+    for row in rows:
+        sheet.rows.put(row, {column: sheet.record(row, column) for column in columns})

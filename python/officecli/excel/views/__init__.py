@@ -1,0 +1,1 @@
+"""The modes of `view` for a workbook."""

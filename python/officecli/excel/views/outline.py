@@ -1,0 +1,26 @@
+"""`view outline`: each sheet's size and what is on it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.core.reply import Reply
+from officecli.excel.document import ExcelDocument
+from officecli.excel.views.census import Census
+
+
+def view(document: ExcelDocument, command: Any) -> Reply:
+    sheets, lines = [], []
+    for sheet in document.sheets:
+        found = Census(sheet)
+        counts = {
+            **{"formulas": found.formulas, "errorCells": found.types["Error"]},
+            **{"tables": found.tables, "pivotTables": found.pivots, "charts": found.charts},
+            "oleObjects": found.objects,
+        }
+        size = {"name": sheet.name, "rows": found.rows, "cols": found.columns}
+        sheets.append(size | counts | ({} if sheet.visible else {"hidden": True}))
+        notes = [f"{name}={count}" for name, count in counts.items() if count]
+        notes += [] if sheet.visible else ["hidden"]
+        lines.append(" ".join([f"/{sheet.name}: {found.rows} rows, {found.columns} columns", *notes]))
+    return Reply({"sheets": sheets}, text="\n".join(lines))

@@ -1,0 +1,66 @@
+"""The rows and columns that a view's options choose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from officecli.core.resolve import resolve
+from officecli.excel.addresses import ADDRESS, column_list
+from officecli.excel.display import Display
+from officecli.excel.document import ExcelDocument
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import GRID, MAX_ROW, Area, parse_area
+
+Row = tuple[int, dict[int, str]]
+
+
+class Selection:
+    def __init__(self, document: ExcelDocument, command: Any) -> None:
+        self._document, self._command = document, command
+        self.display = Display(document)
+        self.columns = column_list(command.cols) if command.cols else None
+        self._left = command.max_lines
+        self.truncated = False
+
+    def sheets(self) -> Iterator[tuple[Worksheet, Area]]:
+        command, document = self._command, self._document
+        window = Area(command.start or 1, 1, command.end or MAX_ROW, GRID.right)
+        if self.columns:
+            window = window._replace(left=min(self.columns), right=max(self.columns))
+        for sheet, area in self._scopes():
+            if self._left == 0:
+                self.truncated = True
+                return
+            document.context.checkpoint(0, None, sheet.name)
+            if sheet.has_cells and (shown := area.intersection(window)):
+                yield sheet, shown
+
+    def _scopes(self) -> list[tuple[Worksheet, Area]]:
+        document, given = self._document, self._command.range
+        if not given or given == "/":
+            return [(sheet, GRID) for sheet in document.sheets]
+        if not document.expand_path(given).startswith("/"):
+            on_first = ADDRESS.fullmatch(given) and not document.find_sheet(given)
+            given = f"/{document.sheets[0].name}/{given}" if on_first else f"/{given}"
+        element: Any = resolve(document, given)
+        holder = next((x for x in element.lineage() if x.name == "sheet"), None)
+        if holder is None:
+            raise element.cannot("be viewed as cells")
+        area = getattr(element, "area", None) or parse_area(str(element.value_of("ref")))
+        return [(holder.sheet, area or GRID)]
+
+    def rows(self, sheet: Worksheet, area: Area) -> Iterator[Row]:
+        """Rows that show something, until `--max-lines` of them have been given in all."""
+        for number, texts in self.display.rows(sheet, area):
+            if self.columns:
+                texts = {column: text for column, text in texts.items() if column in self.columns}
+            if texts and self._left == 0:
+                self.truncated = True
+                return
+            if texts:
+                self._left = self._left and self._left - 1
+                yield number, texts
+
+    def ending(self) -> list[str]:
+        return ["… more rows follow; raise --max-lines or pass --start."] * self.truncated

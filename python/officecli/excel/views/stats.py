@@ -1,0 +1,26 @@
+"""`view stats`: counts for the whole workbook."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from officecli.core.reply import Reply
+from officecli.excel.document import ExcelDocument
+from officecli.excel.views.census import Census
+
+
+def view(document: ExcelDocument, command: Any) -> Reply:
+    found = [Census(sheet) for sheet in document.sheets]
+    types = sum((census.types for census in found), Counter[str]())
+    counts = {
+        "sheets": len(found),
+        "totalCells": sum(census.cells for census in found),
+        "emptyCells": sum(census.empty for census in found),
+        "formulaCells": sum(census.formulas for census in found),
+        "errorCells": types["Error"],
+        "oleObjects": sum(census.objects for census in found),
+    }
+    lines = [f"{name}: {count}" for name, count in counts.items()]
+    lines += [f"{name} values: {count}" for name, count in types.most_common()]
+    return Reply({**counts, "dataTypeDistribution": dict(types)}, text="\n".join(lines))

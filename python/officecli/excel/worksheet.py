@@ -1,0 +1,212 @@
+"""A sheet's cells as values and formulas. Elements, views and the formula engine build on this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from officecli.base import limits
+from officecli.base.errors import OfficeError, corrupt, invalid
+from officecli.excel import formulas
+from officecli.excel.formulas import Formula
+from officecli.excel.store.records import COLUMNS, Record, to_record
+from officecli.excel.store.rows import RowStore
+from officecli.excel.values import Value, emptied, value_of, with_value
+from officecli.formula.references import GRID, Area, cell_name, parse_area
+from officecli.opc.names import qn
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, find_all
+
+if TYPE_CHECKING:
+    from officecli.excel.document import ExcelDocument
+
+MOST_CELLS = 20_000_000
+
+
+class Worksheet:
+    """A handle on one tab, which may be a chart sheet: see `has_cells`. Rows count from 1."""
+
+    def __init__(self, document: ExcelDocument, entry: Xml) -> None:
+        self.document, self.package = document, document.package
+        self.entry = entry
+        """Its `sheet` element in the workbook part."""
+
+    @property
+    def name(self) -> str:
+        return self.entry.get("name", "")
+
+    @property
+    def index(self) -> int:
+        """Its place among the tabs from 0, as `localSheetId` counts."""
+        return [sheet.entry for sheet in self.document.sheets].index(self.entry)
+
+    @property
+    def visible(self) -> bool:
+        return self.entry.get("state", "visible") == "visible"
+
+    @cached_property
+    def stored_part(self) -> Part | None:
+        """None for a tab with nothing behind it, as some writers leave."""
+        link = self.document.main.rels.get(self.entry.get(qn("r:id")))
+        return link.part if link else None
+
+    @property
+    def part(self) -> Part:
+        if self.stored_part is None:
+            raise corrupt(f"The part of the sheet {self.name} is missing.")
+        return self.stored_part
+
+    @property
+    def xml(self) -> Xml:
+        """The sheet's tree, without its rows."""
+        return self.part.xml
+
+    @property
+    def has_cells(self) -> bool:
+        return self.stored_part is not None and isinstance(self.stored_part.store, RowStore)
+
+    @property
+    def rows(self) -> RowStore:
+        if isinstance(store := self.part.store, RowStore):
+            return store
+        raise OfficeError("unsupported_type", f"{self.name} is not a worksheet: it has no cells.")
+
+    def tables(self) -> list[tuple[Part, Area]]:
+        links = self.part.rels.of_type("table")
+        found = [(part, parse_area(part.xml.get("ref", ""))) for x in links if (part := x.part)]
+        return [(part, area) for part, area in found if area]
+
+    # Reading
+
+    def value(self, row: int, column: int) -> Value:
+        """A constant, or a formula's stored result."""
+        record = self.rows.record(row, column)
+        return None if record is None else value_of(record, self.document)
+
+    def row_values(self, area: Area = GRID) -> Iterator[tuple[int, dict[int, Value]]]:
+        """For each row with values in the area, those values by column."""
+        document = self.document
+        for number, cells in self.rows.fields(area):
+            found: dict[int, Value] = {}
+            for fields in cells:
+                letters, _, kind, others, raw, content = fields
+                if raw and not kind and not others:
+                    try:
+                        found[COLUMNS[letters]] = float(raw)
+                        continue
+                    except ValueError:
+                        pass
+                if (raw or content) and (value := value_of(to_record(fields), document)) is not None:
+                    found[COLUMNS[letters]] = value
+            if found:
+                yield number, found
+
+    def values(self, area: Area) -> list[list[Value]]:
+        """Every cell of the area, row by row; clip an open-ended one with `used_area` first."""
+        columns, found = range(area.left, area.right + 1), dict(self.row_values(area))
+        rows = (found.get(number, {}) for number in range(area.top, area.bottom + 1))
+        return [list(map(row.get, columns)) for row in rows]
+
+    def used_area(self, within: Area = GRID) -> Area | None:
+        """The bounds of the cells that hold something."""
+        top = bottom = right = 0
+        left = within.right
+        for number, cells in self.rows.fields(within):
+            if filled := [fields[0] for fields in cells if fields[4] or fields[5]]:
+                top, bottom = top or number, number
+                left, right = min(left, COLUMNS[filled[0]]), max(right, COLUMNS[filled[-1]])
+        return Area(top, left, bottom, right) if top else None
+
+    def formula(self, row: int, column: int) -> Formula | None:
+        record = self.rows.record(row, column)
+        return formulas.read_formula(self, row, column, record) if record and record.formula else None
+
+    def formulas(self) -> Iterator[Formula]:
+        return (formulas.read_formula(self, *cell) for cell in formulas.formula_cells(self))
+
+    def record(self, row: int, column: int) -> Record:
+        """The stored cell, or else an empty one in the format of its row or column."""
+        return self.rows.record(row, column) or Record(self.default_style(row, column))
+
+    def every_record(self, area: Area) -> Iterator[tuple[int, dict[int, Record]]]:
+        """`record` for each cell of an area that is about to be written, row by row."""
+        if area.width * area.height > MOST_CELLS:
+            raise limits.exceeded(f"The number of cells in {area}", f"{MOST_CELLS:,}")
+        columns = range(area.left, area.right + 1)
+        for row in range(area.top, area.bottom + 1):
+            if area.height > 1000 and row % 1000 == 0:
+                self.document.context.checkpoint(row - area.top, area.height, "cells")
+            stored = next(self.rows.records(Area(row, area.left, row, area.right)), (row, {}))[1]
+            yield row, {c: stored.get(c) or Record(self.default_style(row, c)) for c in columns}
+
+    def default_style(self, row: int, column: int) -> int:
+        attributes = self.rows.row_attributes(row)
+        if attributes.get(b"customFormat") in (b"1", b"true"):
+            return int(attributes.get(b"s") or 0)
+        span = self.column_span(column)
+        return 0 if span is None else int(span.get("style") or 0)
+
+    def column_span(self, column: int) -> Xml | None:
+        """The `col` element that covers a column."""
+        for span in find_all(self.xml, "x:cols/x:col"):
+            if int(span.get("min") or 0) <= column <= int(span.get("max") or 0):
+                return span
+        return None
+
+    # Writing
+
+    def write(self, row: int, cells: Mapping[int, Record | None]) -> None:
+        """Change what cells of one row hold, by column, and record that for the settle step.
+
+        For a change of format alone, `rows.put` is enough.
+        """
+        if not cells:
+            return
+        self._release_arrays(row, cells)
+        spanning = False
+        if b"<f" in self.rows.row(row):
+            for column in cells:
+                if (old := self.rows.record(row, column)) and old.formula:
+                    self.document.drop_calculation_chain()
+                    attributes = formulas.split_formula(old.formula)[0]
+                    spanning |= b"ref" in attributes
+                    if b"ref" in attributes and b"si" in attributes:
+                        formulas.unshare(self, [attributes[b"si"]])
+        self.rows.put(row, cells)
+        if spanning or any(cell and b"ref=" in cell.formula for cell in cells.values()):
+            formulas.forget_groups(self)
+        self.document.record_change(self, Area(row, min(cells), row, max(cells)))
+
+    def write_value(self, row: int, column: int, value: Value) -> None:
+        """Put a constant in a cell, which keeps its format."""
+        self.write(row, {column: with_value(emptied(self.record(row, column)), value)})
+
+    def write_results(self, row: int, results: Mapping[int, Value]) -> None:
+        """Store formulas' results, or the values that an array puts beside its formula.
+
+        This is not recorded as a change, and a result that is stored already touches nothing.
+        """
+        cells: dict[int, Record] = {}
+        for column, value in results.items():
+            old = self.record(row, column)
+            stored = value_of(old, self.document)
+            if stored != value or type(stored) is not type(value):
+                cells[column] = with_value(old, value)
+        self.rows.put(row, cells)
+
+    def _release_arrays(self, row: int, cells: Mapping[int, Record | None]) -> None:
+        """Overwriting an array's formula empties its other cells; those alone cannot change."""
+        for array in formulas.groups_of(self).arrays:
+            area = array.area
+            if not area or not any(area.holds(row, column) for column in cells):
+                continue
+            if array.row == row and array.column in cells:
+                for number, records in self.rows.records(area):
+                    others = {c: emptied(cell) for c, cell in records.items() if not cell.formula}
+                    self.rows.put(number, others)
+                self.document.record_change(self, area)
+            elif not array.dynamic:
+                first = cell_name(array.row, array.column)
+                hint = f"Change or clear {first}, which holds it."
+                raise invalid(f"{area} is one array formula, and part of it cannot change.", hint)
