@@ -19,7 +19,9 @@ def blank_package(locale: str | None, minimal: bool) -> Package:
         '<workbookView xWindow="0" yWindow="0" windowWidth="28800" windowHeight="17400"/>'
         '</bookViews><sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>'
     )
-    main = package.add("/xl/workbook.xml", "spreadsheetml.sheet.main", DECLARATION + markup.encode())
+    main = package.add(
+        "/xl/workbook.xml", "spreadsheetml.sheet.main", DECLARATION + markup.encode()
+    )
     package.rels.add("officeDocument", main)
     view = ' tabSelected="1"' + ' rightToLeft="1"' * (script_of(locale) in RIGHT_TO_LEFT)
     main.rels.add("worksheet", add_worksheet(main, view))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from officecli.base.errors import OfficeError, invalid
+from officecli.base.errors import invalid
 from officecli.core.conditions import holds, narrow, same_value
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props

@@ -47,7 +47,9 @@ class Column(Line):
         if not parent.sheet.has_cells:
             return []
         spans = [ends(span) for span in find_all(parent.xml, "x:cols/x:col")]
-        numbers = {n for first, last in spans if last - first < 1000 for n in range(first, last + 1)}
+        numbers = {
+            n for first, last in spans if last - first < 1000 for n in range(first, last + 1)
+        }
         numbers.update(range(1, cls.last_used(parent.sheet) + 1))
         return [cls(parent, number) for number in sorted(numbers)]
 
@@ -114,6 +116,10 @@ class Column(Line):
         merged = [area for area in merged_areas(self.sheet) if area.width > 1]
         skipped = {area.top for area in merged if area.left == self.number}
         shown = Display(self.document).rows(self.sheet, self.area)
-        lines = {x for n, texts in shown if n not in skipped for x in texts[self.number].split("\n")}
-        wide = (sum(east_asian_width(c) in "WF" for c in x) if not x.isascii() else 0 for x in lines)
+        lines = {
+            x for n, texts in shown if n not in skipped for x in texts[self.number].split("\n")
+        }
+        wide = (
+            sum(east_asian_width(c) in "WF" for c in x) if not x.isascii() else 0 for x in lines
+        )
         return max((len(line) + extra for line, extra in zip(lines, wide, strict=True)), default=0)

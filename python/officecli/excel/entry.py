@@ -11,9 +11,7 @@ from officecli.excel.values import ERRORS, CellError, Value, plain_text
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _IDENTIFIER = re.compile(r"[-+]?(?:0[0-9]|[0-9]{16,}$)")
-_MOMENT = (
-    r"(?:(\d{4})-(\d\d?)-(\d\d?))?(?:(?:^T?|[T ])(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?Z?)?"
-)
+_MOMENT = r"(?:(\d{4})-(\d\d?)-(\d\d?))?(?:(?:^T?|[T ])(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?Z?)?"
 _TRUTHS = {"true": True, "false": False}
 
 

@@ -87,9 +87,9 @@ def forget_groups(sheet: Worksheet) -> None:
 def read_formula(sheet: Worksheet, row: int, column: int, record: Record) -> Formula:
     attributes, text = split_formula(record.formula)
     kind = attributes.get(b"t", b"normal")
-    if kind == b"shared" and not text:
-        if master := groups_of(sheet).shared.get(attributes.get(b"si", b"")):
-            text = master[2].at(row - master[0], column - master[1])
+    member = kind == b"shared" and not text
+    if member and (master := groups_of(sheet).shared.get(attributes.get(b"si", b""))):
+        text = master[2].at(row - master[0], column - master[1])
     if kind in (b"normal", b"shared"):
         return Formula(row, column, text)
     area = parse_area(attributes.get(b"ref", b"").decode()) or Area(row, column, row, column)

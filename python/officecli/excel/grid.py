@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from officecli.base import limits
 from officecli.core import properties
 from officecli.core.element import Element
 from officecli.core.finding import Finder
 from officecli.core.normalise import Props
-from officecli.excel.store.records import Record
 from officecli.formula.references import Area
 from officecli.opc.xml import Xml
 
 if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
     from officecli.excel.sheet import Sheet
-
 
 
 class OnGrid(Element):

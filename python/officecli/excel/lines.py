@@ -9,7 +9,7 @@ from officecli.base.errors import invalid
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.excel.grid import OnGrid
-from officecli.formula.references import GRID, MAX_COLUMN, MAX_ROW, Area
+from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area
 from officecli.opc.xml import Xml, attribute
 
 if TYPE_CHECKING:
@@ -24,7 +24,11 @@ class Line(OnGrid):
     def __init__(self, parent: Sheet, number: int) -> None:
         if not 1 <= number <= (last := MAX_ROW if self.vertical else MAX_COLUMN):
             raise invalid(f"There can be no {self.name} {number}.", f"Use 1 to {last}.")
-        area = Area(number, 1, number, MAX_COLUMN) if self.vertical else Area(1, number, MAX_ROW, number)
+        area = (
+            Area(number, 1, number, MAX_COLUMN)
+            if self.vertical
+            else Area(1, number, MAX_ROW, number)
+        )
         super().__init__(parent, area)
         self.number = number
 
@@ -77,7 +81,10 @@ class Line(OnGrid):
 
     def note_outline(self, xml: Xml) -> None:
         """Excel draws the outline's buttons only up to the level that the sheet declares."""
-        name, level = f"outlineLevel{'Row' if self.vertical else 'Col'}", xml.get("outlineLevel", "0")
+        name, level = (
+            f"outlineLevel{'Row' if self.vertical else 'Col'}",
+            xml.get("outlineLevel", "0"),
+        )
         if level > (attribute(self.xml, f"x:sheetFormatPr/@{name}") or "0"):
             holder = self.package.ensure(self.xml, "x:sheetFormatPr")
             height = holder.get("defaultRowHeight", "15")

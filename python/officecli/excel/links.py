@@ -12,7 +12,7 @@ from officecli.core.normalise import Props
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, parse_area, quote_sheet, split_sheet
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, find, find_all, legal, new
+from officecli.opc.xml import Xml, find_all, legal, new
 
 if TYPE_CHECKING:
     from officecli.excel.sheet import Sheet

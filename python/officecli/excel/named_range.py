@@ -44,7 +44,9 @@ class NamedRange(Element):
         host = parent.sheet if parent.name == "sheet" else None
         scope = _sheet_named(document, props.pop("scope")) if "scope" in props else host
         _check_free(document, name := props.pop("name"), scope)
-        xml = names.define(document, name, _stored(document, props.pop("ref"), scope or host), scope)
+        xml = names.define(
+            document, name, _stored(document, props.pop("ref"), scope or host), scope
+        )
         document.record_restructuring()
         return cls(document.root, xml)
 
@@ -69,7 +71,7 @@ class NamedRange(Element):
             _check_free(document, name, scope)
         own = [s.name for s in document.sheets if names.find_name(document, old, s) is not None]
         self.package.set(self.xml, "name", name)
-        follow(document, RenameName(old, name, scope and scope.name, own))
+        follow(document, RenameName(old, name, scope.name if scope else None, own))
 
     @property
     def ref(self) -> str:

@@ -27,7 +27,9 @@ def find_name(document: ExcelDocument, name: str, sheet: Worksheet | None = None
     """The name of exactly that scope: a sheet's, or with none the workbook's."""
     wanted = name.lower(), sheet and str(sheet.index)
     found = all_names(document)
-    return next((x for x in found if (x.get("name", "").lower(), x.get("localSheetId")) == wanted), None)
+    return next(
+        (x for x in found if (x.get("name", "").lower(), x.get("localSheetId")) == wanted), None
+    )
 
 
 def define(document: ExcelDocument, name: str, text: str, sheet: Worksheet | None = None) -> Xml:

@@ -39,9 +39,9 @@ class Range(OnGrid):
         if "link" in props and props["link"].lower() not in ("", "none"):
             looks = {name: value for name, value in _LINK_LOOK.items() if name not in props}
             self.set(looks)
-        if len(props) > 1 and len(given := [name for name in _CONTENT if name in props]) > 1:
-            if given != ["value", "formula"]:
-                raise invalid(f"Give only one of {' and '.join(given)}.")
+        given = [name for name in _CONTENT if name in props]
+        if len(given) > 1 and given != ["value", "formula"]:
+            raise invalid(f"Give only one of {' and '.join(given)}.")
         super().apply(props)
 
     # Content

@@ -17,14 +17,12 @@ from officecli.excel.display import Display
 from officecli.excel.headers import Listed, lists_of
 from officecli.excel.lines import Line
 from officecli.excel.store.markup import escape, unescape
-from officecli.excel.store.records import join_row, split_row
 from officecli.excel.values import json_value, value_of
 from officecli.formula.references import Area
 from officecli.opc.xml import Xml, new
 
 if TYPE_CHECKING:
     from officecli.excel.sheet import Sheet
-
 
 
 class Row(Line):
@@ -147,7 +145,9 @@ class Row(Line):
 
     def take_unknown(self, key: str, value: Any) -> bool:
         # A row just added below a list is not in it yet, so the nearest list above counts.
-        above = [x for x in ([self.listed] if self.listed else lists_of(self.sheet)) if x.column(key)]
+        above = [
+            x for x in ([self.listed] if self.listed else lists_of(self.sheet)) if x.column(key)
+        ]
         above = [listed for listed in above if listed.data.top <= self.number]
         if above and (column := max(above, key=lambda listed: listed.data.top).column(key)):
             self._enter(column, value)
@@ -163,7 +163,9 @@ class Row(Line):
     def also_equals(self, key: str, wanted: str) -> bool:
         if not self.listed or not (column := self.listed.column(key)):
             return False
-        return same_value(Display(self.document).text(self.sheet.record(self.number, column)), wanted)
+        return same_value(
+            Display(self.document).text(self.sheet.record(self.number, column)), wanted
+        )
 
     def get_text(self) -> str | None:
         shown = Display(self.document).rows(self.sheet, self.area)
@@ -177,11 +179,11 @@ class Row(Line):
 
     @property
     def matched_table(self) -> str | None:
-        return self.listed and self.listed.name
+        return self.listed.name if self.listed else None
 
     @property
     def table_source(self) -> str | None:
-        return self.listed and self.listed.source
+        return self.listed.source if self.listed else None
 
 
 def _keys(condition: Filter) -> Iterator[str]:

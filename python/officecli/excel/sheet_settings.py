@@ -78,8 +78,8 @@ def set_filter(sheet: Worksheet, area: Area | None) -> Xml | None:
         package.remove(old)
     xml = package.ensure(sheet.xml, "x:autoFilter")
     package.set(xml, "ref", area)
-    name = names.define(document, "_xlnm._FilterDatabase", qualified(sheet.name, area), sheet)
-    package.set(name, "hidden", 1)
+    defined = names.define(document, "_xlnm._FilterDatabase", qualified(sheet.name, area), sheet)
+    package.set(defined, "hidden", 1)
     return xml
 
 
@@ -141,7 +141,9 @@ class FitToPage(Binding):
 
     def write(self, element: Any, xml: Xml, value: Any) -> None:
         package, word = element.package, value.strip().lower()
-        pages = re.fullmatch(r"(\d{1,4})(?:\s*[x,]\s*(\d{1,4}))?", "1x1" if word == "true" else word)
+        pages = re.fullmatch(
+            r"(\d{1,4})(?:\s*[x,]\s*(\d{1,4}))?", "1x1" if word == "true" else word
+        )
         if not pages and word not in _OFF:
             raise invalid(f"{value!r} is not a count of pages.", "Write it as 1x1, or 1x0.")
         package.set(package.ensure(xml, "x:sheetPr/x:pageSetUpPr"), "fitToPage", pages and 1)

@@ -77,7 +77,9 @@ def _order(sheet: Worksheet, area: Area, keys: list[tuple[int, bool]]) -> list[i
     for column, descending in reversed(keys):
         values = sheet.row_values(area._replace(left=column, right=column))
         ranks = {row: _rank(cells[column]) for row, cells in values}
-        filled = sorted(filter(ranks.__contains__, order), key=ranks.__getitem__, reverse=descending)
+        filled = sorted(
+            filter(ranks.__contains__, order), key=ranks.__getitem__, reverse=descending
+        )
         order = filled + [row for row in order if row not in ranks]
     return order
 

@@ -25,7 +25,7 @@ class Workbook(Root):
 
     def named_child(self, step: Step) -> Sequence[Element] | None:
         sheet = None if step.filters else self.document.find_sheet(unquote_sheet(step.name))
-        return sheet and [Sheet(self, sheet)]
+        return [Sheet(self, sheet)] if sheet else None
 
     def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
         if kinds is None:

@@ -97,7 +97,9 @@ class Worksheet:
                         continue
                     except ValueError:
                         pass
-                if (raw or content) and (value := value_of(to_record(fields), document)) is not None:
+                if (raw or content) and (
+                    value := value_of(to_record(fields), document)
+                ) is not None:
                     found[COLUMNS[letters]] = value
             if found:
                 yield number, found
@@ -120,7 +122,9 @@ class Worksheet:
 
     def formula(self, row: int, column: int) -> Formula | None:
         record = self.rows.record(row, column)
-        return formulas.read_formula(self, row, column, record) if record and record.formula else None
+        return (
+            formulas.read_formula(self, row, column, record) if record and record.formula else None
+        )
 
     def formulas(self) -> Iterator[Formula]:
         return (formulas.read_formula(self, *cell) for cell in formulas.formula_cells(self))

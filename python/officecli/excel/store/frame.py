@@ -57,7 +57,9 @@ class Frame:
 
     def _find_opening(self, data: bytes) -> re.Match[bytes] | None:
         found = self._opening.search(data)
-        while found and data.rfind(b"<!--", 0, found.start()) > data.rfind(b"-->", 0, found.start()):
+        while found and data.rfind(b"<!--", 0, found.start()) > data.rfind(
+            b"-->", 0, found.start()
+        ):
             found = self._opening.search(data, found.end())
         return found
 

@@ -1,4 +1,4 @@
-"""A worksheet's rows: the bytes as they were read, an index into them, and the rows since edited."""
+"""A worksheet's rows: the bytes as read, an index into them, and the rows since edited."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import pairwise
 from operator import lt
 
 from officecli.base.errors import corrupt
@@ -47,7 +48,7 @@ class _Run:
         offsets.append(self.end)
         if all(map(lt, [0, *numbers], numbers)):
             return numbers, offsets
-        rows = _in_order(self.data[a:b] for a, b in zip(offsets, offsets[1:], strict=False))
+        rows = _in_order(self.data[a:b] for a, b in pairwise(offsets))
         self.data, self.start, offsets = b"".join(rows.values()), 0, [0]
         for row in rows.values():
             offsets.append(offsets[-1] + len(row))

@@ -138,16 +138,20 @@ def _check_rigid(sheet: Worksheet, change: GridChange) -> None:
         if now is None and "array" in what:
             continue
         corners = change.cell(area.top, area.left), change.cell(area.bottom, area.right)
-        if not now or (now.height, now.width) != (area.height, area.width) or corners != (now[:2], now[2:]):
+        if (
+            not now
+            or (now.height, now.width) != (area.height, area.width)
+            or corners != (now[:2], now[2:])
+        ):
             raise invalid(f"That would cut through {what} {area}.", "Move or remove it first.")
 
 
 def _check_whole(sheet: Worksheet, blocks: list[Area]) -> None:
     """Cells may move about inside a table, but not out of a merge or an array."""
     for what, area in _solid(sheet):
-        if "table" not in what or "pivot" in what:
-            if any(block.overlaps(area) and not block.covers(area) for block in blocks):
-                raise invalid(f"That would move only part of {what} {area}.")
+        torn = any(block.overlaps(area) and not block.covers(area) for block in blocks)
+        if torn and what != "the table":
+            raise invalid(f"That would move only part of {what} {area}.")
 
 
 def _check_apart(sheet: Worksheet) -> None:

@@ -15,7 +15,7 @@ from officecli.excel.store.records import (
     without_spans,
 )
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import GRID, Area, cell_name, column_letters
+from officecli.formula.references import Area, cell_name, column_letters
 from officecli.formula.rewriting import GridChange, Shift
 
 Extent: TypeAlias = Literal["rows", "columns"] | Area

@@ -42,11 +42,11 @@ def move_notes(sheet: Worksheet, change: GridChange) -> None:
 def move_controls(sheet: Worksheet, mapped: Mapper, vertical: bool) -> None:
     """The VML of buttons and embedded objects. There, `MoveWithCells` means that it does not."""
     for data in _client_data(sheet):
-        if data.get("ObjectType") != "Note" and find(data, "xvml:MoveWithCells") is None:
-            if box := _box(data):
-                first = box[2 if vertical else 0]
-                step = moved_edge(mapped, first)[0] - first
-                _shift_box(sheet, data, step * vertical, step * (not vertical))
+        moves = data.get("ObjectType") != "Note" and find(data, "xvml:MoveWithCells") is None
+        if moves and (box := _box(data)):
+            first = box[2 if vertical else 0]
+            step = moved_edge(mapped, first)[0] - first
+            _shift_box(sheet, data, step * vertical, step * (not vertical))
 
 
 def _client_data(sheet: Worksheet) -> list[Xml]:

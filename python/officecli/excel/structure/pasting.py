@@ -25,7 +25,13 @@ class _Qualify(Change):
 
 
 def pasted(
-    sheet: Worksheet, row: int, column: int, record: Record, rows: int, columns: int, cut: bool = False
+    sheet: Worksheet,
+    row: int,
+    column: int,
+    record: Record,
+    rows: int,
+    columns: int,
+    cut: bool = False,
 ) -> Record:
     """A cell as it reads so many rows and columns away; one that is `cut` goes to another sheet."""
     if not record.formula:

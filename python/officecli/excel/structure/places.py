@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from officecli.excel.breaks import tidy_breaks
 from officecli.excel.links import remove_link
 from officecli.excel.sheet_settings import freeze, frozen_lines
@@ -26,7 +24,9 @@ _ADDRESSED = {
     qn("x14:sortCondition"): "ref",
     qn("xm:sqref"): "",
 }
-_RULES = qns("x:conditionalFormatting x:dataValidation x14:conditionalFormatting x14:dataValidation")
+_RULES = qns(
+    "x:conditionalFormatting x:dataValidation x14:conditionalFormatting x14:dataValidation"
+)
 _KEPT_EMPTY = ("worksheet", "table", "autoFilter", "customSheetView")
 
 
@@ -125,7 +125,9 @@ def line_mapper(change: GridChange, vertical: bool) -> Mapper:
     return mapped
 
 
-def move_line_settings(sheet: Worksheet, change: GridChange, vertical: bool, resizing: bool) -> None:
+def move_line_settings(
+    sheet: Worksheet, change: GridChange, vertical: bool, resizing: bool
+) -> None:
     """Page breaks, frozen panes and column widths, when whole rows or columns move."""
     package, mapped = sheet.package, line_mapper(change, vertical)
     if (holder := find(sheet.xml, "x:rowBreaks" if vertical else "x:colBreaks")) is not None:

@@ -42,7 +42,9 @@ def follow(document: ExcelDocument, change: Change) -> None:
             follow_in_sheet(sheet, change)
     for name in names.all_names(document):
         scope = names.scope_of(document, name)
-        _set_text(document.main, name, change.formula(name.text or "", scope and scope.name))
+        _set_text(
+            document.main, name, change.formula(name.text or "", scope.name if scope else None)
+        )
     for link in document.main.rels.of_type("pivotCacheDefinition"):
         if cache := link.part:
             _follow_sources(cache, change)
@@ -176,7 +178,9 @@ def _unshare_uneven(
         if (group := after.get(key)) is None:
             area = parse_area(attributes.get(b"ref", b"").decode())
             area = moving.area(area) if moving and area else area
-            after[key] = (place, area, Fill(text)) if place and area and area.holds(*place) else None
+            after[key] = (
+                (place, area, Fill(text)) if place and area and area.holds(*place) else None
+            )
         elif place:
             first, area, fill = group
             expected = fill.at(place[0] - first[0], place[1] - first[1])

@@ -25,14 +25,21 @@ if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
 
 
-def copy_sheet(source: Worksheet, document: ExcelDocument, name: str | None, index: int) -> Worksheet:
+def copy_sheet(
+    source: Worksheet, document: ExcelDocument, name: str | None, index: int
+) -> Worksheet:
     foreign = source.document is not document
     kinds = {link.type.rpartition("/")[2] for link in source.part.rels}
     if bound := kinds & {"slicer", "timeline", *(["pivotTable"] if foreign else [])}:
         message = f"{source.name} cannot be copied: its {min(bound)} belongs to its workbook."
         raise OfficeError("unsupported_type", message, "Copy its cells with --from on a range.")
     others, copier = all_tables(document), Copier(document.package)
-    copy = sheets.add(document, _free_name(document, source.name) if name is None else name, index, copier.part(source.part))
+    copy = sheets.add(
+        document,
+        _free_name(document, source.name) if name is None else name,
+        index,
+        copier.part(source.part),
+    )
     for xml, attribute in (("x:sheetViews/x:sheetView", "tabSelected"), ("x:sheetPr", "codeName")):
         if (found := find(copy.xml, xml)) is not None:
             document.package.set(found, attribute, None)
@@ -42,7 +49,9 @@ def copy_sheet(source: Worksheet, document: ExcelDocument, name: str | None, ind
     ids = count(max((int(table.xml.get("id") or 0) for table in others), default=0) + 1)
     for table, _ in copy.tables():
         old = table.xml.get("displayName", "")
-        title = next(t for n in count(1) if (t := old if n == 1 else f"{old}_{n}").lower() not in taken)
+        title = next(
+            t for n in count(1) if (t := old if n == 1 else f"{old}_{n}").lower() not in taken
+        )
         taken.add(title.lower())
         document.package.update(table.xml, {"id": next(ids), "name": title, "displayName": title})
         changes.append(RenameTable(old, title))
@@ -50,7 +59,9 @@ def copy_sheet(source: Worksheet, document: ExcelDocument, name: str | None, ind
         _naturalise(source, copy)
     for change in changes:
         follow_in_sheet(copy, change)
-    sheets.rename_pivot_sources([p for p in copier.copies.values() if "chart+" in p.content_type], source.name, copy.name)
+    sheets.rename_pivot_sources(
+        [p for p in copier.copies.values() if "chart+" in p.content_type], source.name, copy.name
+    )
     _copy_names(source, copy, changes)
     _renew_threads(copy, foreign)
     return copy
@@ -59,14 +70,22 @@ def copy_sheet(source: Worksheet, document: ExcelDocument, name: str | None, ind
 def _free_name(document: ExcelDocument, name: str) -> str:
     stem = re.sub(r" \(\d+\)$", "", name)
     numbered = (f"{stem[: sheets.LONGEST_NAME - len(f' ({n})')]} ({n})" for n in count(2))
-    return next(x for x in numbered if not document.find_sheet(x)) if document.find_sheet(name) else name
+    return (
+        next(x for x in numbered if not document.find_sheet(x))
+        if document.find_sheet(name)
+        else name
+    )
 
 
 def _copy_names(source: Worksheet, copy: Worksheet, changes: list[Change]) -> None:
     """The sheet's own names; from another workbook, also the shared ones that need only it."""
     foreign, lost = source.document is not copy.document, _lost_sheets(source, copy)
     for xml in names.all_names(source.document):
-        scope, name, text = names.scope_of(source.document, xml), xml.get("name", ""), xml.text or ""
+        scope, name, text = (
+            names.scope_of(source.document, xml),
+            xml.get("name", ""),
+            xml.text or "",
+        )
         wanted = scope.entry is source.entry if scope else foreign
         if wanted and "[" not in text[:2] and all(gone.formula(text) == text for gone in lost):
             for change in changes:
@@ -105,12 +124,16 @@ def _naturalise(source: Worksheet, copy: Worksheet) -> None:
     for gone in lost:
         follow_in_sheet(copy, gone)
     if frozen:
-        message = f"{frozen} formula(s) used other parts of their workbook, and were copied as values."
+        message = (
+            f"{frozen} formula(s) used other parts of their workbook, and were copied as values."
+        )
         document.warn("formulas_as_values", message)
     if source.has_cells and source.rows.may_hold(b' vm="'):
         document.warn("not_copied", "Pictures inside cells were not copied.")
     if source.document.date1904 != document.date1904:
-        document.warn("dates_moved", "The workbooks count dates differently: dates move 1,462 days.")
+        document.warn(
+            "dates_moved", "The workbooks count dates differently: dates move 1,462 days."
+        )
 
 
 def _stranded_words(source: Worksheet, lost: list[Change]) -> re.Pattern[str]:
@@ -131,10 +154,16 @@ def _adopt_differences(source: Worksheet, copy: Worksheet) -> None:
     for root in (copy.xml, *(table.xml for table, _ in copy.tables())):
         for xml in root.iter("*"):
             for name, value in xml.items():
-                if name.lower().endswith("dxfid") and value.isdecimal() and int(value) < len(theirs):
+                if (
+                    name.lower().endswith("dxfid")
+                    and value.isdecimal()
+                    and int(value) < len(theirs)
+                ):
                     dxf = clone(theirs[int(value)])
                     for number in find_all(dxf, "x:numFmt"):
-                        number.set("numFmtId", str(styles.format_id(number.get("formatCode", "General"))))
+                        number.set(
+                            "numFmtId", str(styles.format_id(number.get("formatCode", "General")))
+                        )
                     copy.package.set(xml, name, styles.index_of("dxfs", dxf))
 
 

@@ -23,7 +23,9 @@ LONGEST_NAME = 31
 
 def check_name(document: ExcelDocument, name: str, own: Worksheet | None = None) -> None:
     if not name.strip() or len(legal(name).encode("utf-16-le")) > 2 * LONGEST_NAME:
-        raise invalid(f"A sheet's name has 1 to {LONGEST_NAME} characters; {name!r} has {len(name)}.")
+        raise invalid(
+            f"A sheet's name has 1 to {LONGEST_NAME} characters; {name!r} has {len(name)}."
+        )
     if bad := re.search(r"[\[\]:*?/\\\t\r\n]|^'|'$", name):
         rule = "It cannot hold [ ] : * ? / or \\, nor start or end with an apostrophe."
         raise invalid(f"The sheet name {name!r} holds {bad[0]!r}.", rule)
@@ -33,7 +35,9 @@ def check_name(document: ExcelDocument, name: str, own: Worksheet | None = None)
         raise OfficeError("duplicate_name", f"There is a sheet {other.name} already.")
 
 
-def add(document: ExcelDocument, name: str | None, index: int, part: Part | None = None) -> Worksheet:
+def add(
+    document: ExcelDocument, name: str | None, index: int, part: Part | None = None
+) -> Worksheet:
     """A blank sheet, or a tab for a part that has been copied in."""
     package, sheets = document.package, document.sheets
     if name is None:
@@ -61,7 +65,9 @@ def rename(sheet: Worksheet, name: str) -> None:
         check_name(document, name, sheet)
         follow(document, RenameSheet(old, name))
         sheet.package.set(sheet.entry, "name", name)
-        rename_pivot_sources([part for part in sheet.package if "chart+" in part.content_type], old, name)
+        rename_pivot_sources(
+            [part for part in sheet.package if "chart+" in part.content_type], old, name
+        )
 
 
 def rename_pivot_sources(charts: list[Part], old: str, name: str) -> None:
@@ -119,7 +125,9 @@ def set_state(sheet: Worksheet, state: str) -> None:
 def _step_aside(sheet: Worksheet) -> None:
     """Before a sheet is hidden or removed."""
     document = sheet.document
-    others = [other for other in document.sheets if other.visible and other.entry is not sheet.entry]
+    others = [
+        other for other in document.sheets if other.visible and other.entry is not sheet.entry
+    ]
     if not others:
         raise invalid(f"{sheet.name} is the only visible sheet, and a workbook needs one.")
     if active(document).entry is sheet.entry:
@@ -161,15 +169,22 @@ def _release_slicers(sheet: Worksheet, table_ids: set[str | None]) -> None:
             if cache.get("name") not in used:
                 names.undefine(document, names.find_name(document, cache.get("name", "")))
                 _unlist(document, link.id)
-            elif any(x.get("tabId") == tab or x.get("tableId", "") in table_ids for x in cache.iter("*")):
+            elif any(
+                x.get("tabId") == tab or x.get("tableId", "") in table_ids for x in cache.iter("*")
+            ):
                 message = f"A {kind} on another sheet filters data on {sheet.name}."
                 raise invalid(message, f"Remove that {kind} first.")
 
 
 def _drop_idle_caches(document: ExcelDocument) -> None:
-    """A pivot cache holds a copy of its source, which should go with the last table that shows it."""
-    used = {pivot.rels.first("pivotCacheDefinition") for pivot in _related(document.sheets, "/pivotTable")}
-    listed = {xml.get(qn("r:id")) for xml in find_all(document.main.xml, "x:pivotCaches/x:pivotCache")}
+    """A pivot cache holds a copy of its source, so it goes with the last table that shows it."""
+    used = {
+        pivot.rels.first("pivotCacheDefinition")
+        for pivot in _related(document.sheets, "/pivotTable")
+    }
+    listed = {
+        xml.get(qn("r:id")) for xml in find_all(document.main.xml, "x:pivotCaches/x:pivotCache")
+    }
     sliced = any(x.type.endswith(("/slicerCache", "/timelineCache")) for x in document.main.rels)
     for link in document.main.rels.of_type("pivotCacheDefinition"):
         if link.id in listed and link.part not in used and not sliced:

@@ -9,9 +9,9 @@ from officecli.base.errors import invalid
 from officecli.excel.display import Display
 from officecli.excel.formulas import formula_markup
 from officecli.excel.store.markup import decode_controls, encode_controls
+from officecli.excel.store.records import Record
 from officecli.excel.structure.places import move_addressed
 from officecli.excel.structure.references import follow
-from officecli.excel.store.records import Record
 from officecli.excel.values import plain_text
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.filling import translate
@@ -62,7 +62,11 @@ def follow_header(sheet: Worksheet, table: Part, area: Area) -> None:
     """Name the columns after their header cells, and make those cells plain, unique text."""
     if table.xml.get("headerRowCount") == "0":
         return
-    columns, display, title = _columns(table), Display(sheet.document), table.xml.get("displayName", "")
+    columns, display, title = (
+        _columns(table),
+        Display(sheet.document),
+        table.xml.get("displayName", ""),
+    )
     records = [sheet.record(area.top, area.left + index) for index in range(len(columns))]
     texts = [display.text(record)[:255] for record in records]
     taken = [text for text, column in zip(texts, columns, strict=True) if text == _name(column)]
@@ -93,7 +97,9 @@ def check_table(table: Part, area: Area, change: GridChange) -> None:
         raise invalid(f"Row {area.top} is the header of the table {title}, and must stay above it.")
     totals = change.area(area._replace(top=area.bottom)) if rows.stop <= area.bottom else None
     if totals and totals.bottom != now.bottom:
-        raise invalid(f"Row {area.bottom} holds the totals of the table {title}, and must stay last.")
+        raise invalid(
+            f"Row {area.bottom} holds the totals of the table {title}, and must stay last."
+        )
     if now.height <= rows.start - area.top + bool(totals):
         raise invalid(f"The table {title} must keep one row of data.")
 
@@ -104,7 +110,9 @@ def move_table(sheet: Worksheet, table: Part, area: Area, change: GridChange) ->
     move_addressed(package, table.xml, change)
     if now != area:
         package.set(table.xml, "ref", now)
-    if table.xml.get("totalsRowCount", "0") != "0" and not change.area(area._replace(top=area.bottom)):
+    if table.xml.get("totalsRowCount", "0") != "0" and not change.area(
+        area._replace(top=area.bottom)
+    ):
         package.set(table.xml, "totalsRowCount", None)
     rows = data_rows(table, now)
     for xml in find_all(table.xml, "x:autoFilter"):

@@ -19,7 +19,9 @@ def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
         _store_crossings(sheet, area)
     for row, cells in rows.records(area) if open_ended else sheet.every_record(area):
         changed = {column: (cell, change(cell.style)) for column, cell in cells.items()}
-        rows.put(row, {c: Record(new, *old[1:]) for c, (old, new) in changed.items() if new != old[0]})
+        rows.put(
+            row, {c: Record(new, *old[1:]) for c, (old, new) in changed.items() if new != old[0]}
+        )
     if area.whole_columns:
         for span in spans_for(sheet, area.left, area.right):
             sheet.package.set(span, "style", change(int(span.get("style") or 0)) or None)
@@ -28,7 +30,9 @@ def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
             attributes = rows.row_attributes(row)
             if _has_format(attributes) or not area.whole_columns:
                 style = change(int(attributes.get(b"s") or 0) if _has_format(attributes) else 0)
-                rows.set_row_attributes(row, attributes | {b"s": b"%d" % style, b"customFormat": b"1"})
+                rows.set_row_attributes(
+                    row, attributes | {b"s": b"%d" % style, b"customFormat": b"1"}
+                )
 
 
 def _has_format(row_attributes: dict[bytes, bytes]) -> bool:
@@ -41,7 +45,9 @@ def _store_crossings(sheet: Worksheet, area: Area) -> None:
         columns = list(range(area.left, area.right + 1))
         rows = [n for n in sheet.rows.numbers() if _has_format(sheet.rows.row_attributes(n))]
     else:
-        spans = [span for span in find_all(sheet.xml, "x:cols/x:col") if span.get("style", "0") != "0"]
+        spans = [
+            span for span in find_all(sheet.xml, "x:cols/x:col") if span.get("style", "0") != "0"
+        ]
         ends = [(int(span.get("min") or 1), int(span.get("max") or 0)) for span in spans]
         columns = [c for first, last in ends if last - first < 256 for c in range(first, last + 1)]
         rows = list(range(area.top, area.bottom + 1)) if columns else []

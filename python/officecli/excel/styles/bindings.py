@@ -120,9 +120,9 @@ class Border(Binding):
                     side[:] = [new("x:color", color_attributes(color))]
         border = element.package.ensure(xml, "x:border")
         directions = ("diagonalUp", "diagonalDown")
-        if self._sides == ("diagonal",) and line != "none" and not any(map(border.get, directions)):
-            if not any(f"border.{name}" in element.props for name in directions):
-                border.set("diagonalDown", "1")  # with no direction, nothing is drawn
+        directed = any(border.get(x) or f"border.{x}" in element.props for x in directions)
+        if self._sides == ("diagonal",) and line != "none" and not directed:
+            border.set("diagonalDown", "1")  # with no direction, nothing is drawn
 
 
 class BorderColor(Binding):

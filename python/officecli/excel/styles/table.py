@@ -20,7 +20,7 @@ _TOGGLES = qns("x:b x:i x:strike")
 
 def _identity(xml: Xml) -> Hashable:
     children = tuple(_identity(child) for child in xml.iterchildren("*"))
-    return xml.tag, tuple(sorted(xml.items())), children
+    return str(xml.tag), tuple(sorted(xml.items())), children
 
 
 def _number(xml: Xml, name: str) -> int:
@@ -47,7 +47,9 @@ class Styles:
 
     def number_format(self, index: int) -> str:
         formats = self.entries("cellXfs")
-        return self._code(_number(formats[index], "numFmtId")) if index < len(formats) else "General"
+        return (
+            self._code(_number(formats[index], "numFmtId")) if index < len(formats) else "General"
+        )
 
     def tree(self, index: int) -> Xml:
         """A fresh, detached copy of a whole format."""

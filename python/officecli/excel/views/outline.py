@@ -22,5 +22,7 @@ def view(document: ExcelDocument, command: Any) -> Reply:
         sheets.append(size | counts | ({} if sheet.visible else {"hidden": True}))
         notes = [f"{name}={count}" for name, count in counts.items() if count]
         notes += [] if sheet.visible else ["hidden"]
-        lines.append(" ".join([f"/{sheet.name}: {found.rows} rows, {found.columns} columns", *notes]))
+        lines.append(
+            " ".join([f"/{sheet.name}: {found.rows} rows, {found.columns} columns", *notes])
+        )
     return Reply({"sheets": sheets}, text="\n".join(lines))
