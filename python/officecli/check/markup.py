@@ -23,6 +23,7 @@ class MarkupCheck:
         self.report, self.strict = report, strict
         self.skipped: Container[Xml] = ()
         """Children whose place is checked but not their inside."""
+        self._outer: list[str] = []
         self._declared: dict[Xml, list[str]] = {}
 
     def part(self, root: Xml) -> None:
@@ -30,6 +31,12 @@ class MarkupCheck:
             self.element(root, kind)
         else:
             self._prefixes(root)
+
+    def apart(self, stand_in: Xml, original: Xml) -> None:
+        """Check content that belongs in `original` but was parsed outside its tree."""
+        self._outer = self._outer or self._ignorable(original)
+        if kind := self.type_of(original):
+            self.element(stand_in, kind)
 
     def type_of(self, element: Xml) -> ElementType | None:
         parent = next((a for a in element.iterancestors() if not is_compatibility(a)), None)
@@ -139,7 +146,7 @@ class MarkupCheck:
         return ANY not in kind.model.keys and namespace_of(str(child.tag)) in self._ignorable(child)
 
     def _ignorable(self, element: Xml) -> list[str]:
-        uris = []
+        uris = list(self._outer)
         for holder in (element, *element.iterancestors()):
             if prefixes := holder.get(_IGNORABLE):
                 if holder not in self._declared:

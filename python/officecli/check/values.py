@@ -45,6 +45,11 @@ def value_type(spec: str, measures: bool) -> ValueType | None:
     )
 
 
+def is_date(value: str) -> bool:
+    """A date, or a time of day by itself, as a cell may hold."""
+    return bool(_DATE.fullmatch(value) or _DATE.fullmatch("2000-01-01T" + value.lstrip("T")))
+
+
 def _member(spec: str, measures: bool) -> ValueType | None:
     kind, _, rest = spec.partition(" ")
     if kind in ("int", "number"):

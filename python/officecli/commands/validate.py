@@ -9,7 +9,7 @@ from officecli.generated.models.commands.validate import Validate
 
 
 def run(document: Document, command: Validate) -> Reply:
-    findings = validate(document.package)
+    findings = validate(document.package, document.context)
     heading = f"Found {len(findings)} validation error(s):"
     reply = Reply(
         {"count": len(findings), "errors": [finding._asdict() for finding in findings]},

@@ -1,0 +1,237 @@
+"""The rows and cells of a worksheet.
+
+A million cells are too many for a tree. So a row that is plainly right is passed on its text
+alone, and only the others are parsed and held to the grammar and the rules.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from officecli.base.errors import OfficeError
+from officecli.check.findings import Report, quoted
+from officecli.check.inspection import integer
+from officecli.check.markup import MarkupCheck
+from officecli.check.rules.formulas import check_formula, formula_fault
+from officecli.check.rules.styles import check_index
+from officecli.check.values import is_date
+from officecli.formula.references import (
+    MAX_COLUMN,
+    MAX_ROW,
+    Area,
+    cell_name,
+    column_number,
+    parse_area,
+    parse_cell,
+)
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml, escape, find, find_all, parse
+
+MOST_CHARACTERS = 32_767
+_TALLEST = 409.6  # as Excel writes its own 409 pt
+_NUMBER = re.compile(r"\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*")
+_ROW_START = re.compile(r"(?=<row[\s/>])")
+_PLAIN_ROW = re.compile(r'<row r="([1-9][0-9]{0,6})"([^<>]*?)(?:/>|>(.*)</row>)\s*', re.DOTALL)
+_PLAIN_CELL = re.compile(
+    r'\s*<c r="([A-Z]{1,3})([0-9]+)"((?: s="[0-9]+")?(?: t="\w+")?) ?(?:/>|>\s*'
+    r'(?:<(f)(?: t="shared" si="([0-9]+)" ?/>|>([^<]+)</f>)\s*)?'
+    r'(?:<v>([^<]*)</v>|<v ?/>|<is><t(?: xml:space="preserve")?>([^<]{0,32767})</t></is>)?'
+    r"\s*</c>)\s*|.+",
+    re.DOTALL,
+)
+_ENTITIES = (("&quot;", '"'), ("&lt;", "<"), ("&gt;", ">"), ("&apos;", "'"), ("&amp;", "&"))
+_Test = Callable[[str], object]
+
+
+class Lookups(NamedTuple):
+    """What cells point at by index."""
+
+    strings: list[Xml]
+    cell_formats: int
+    differential_formats: int
+
+
+class Cells:
+    def __init__(self, report: Report, book: Lookups, headers: set[int], strict: bool) -> None:
+        self.texts: dict[tuple[int, int], str] = {}
+        """The text cells in the rows that are `headers`."""
+        self._report, self._book, self._headers = report, book, headers
+        self._markup = MarkupCheck(report, strict)
+        self._row = 0
+        self._formulas: set[tuple[int, int]] = set()
+        self._arrays: list[Area] = []
+        self._masters: set[str] = set()
+        self._orphans: list[tuple[str, Xml]] = []
+        self._sound_rows: set[str] = set()
+        self._sound_cells: dict[str, _Test] = {}
+        """Rows' and cells' attributes that have passed in full; for cells, with a value test."""
+        self._tests: dict[str, tuple[_Test, str]] = {
+            "n": (_is_number, "a finite number"),
+            "s": (self._is_string_index, "the index of a shared string"),
+            "b": (lambda value: value.strip() in ("0", "1", "true", "false"), "0 or 1"),
+            "e": (lambda value: value.startswith("#"), "an error such as #N/A"),
+            "d": (is_date, "an ISO 8601 date"),
+            **dict.fromkeys(("str", "inlineStr"), (_fits, f"{MOST_CHARACTERS} characters at most")),
+        }
+
+    def check(self, data: Xml, markup: str | None) -> None:
+        """The rows are in `data`, where the grammar has seen them, or apart in `markup`."""
+        for row in find_all(data, "x:row"):
+            self._check_row(row)
+        for position, text in enumerate(_ROW_START.split(markup or "")):
+            plain = _PLAIN_ROW.fullmatch(text)
+            if not (self._passes(*plain.groups("")) if plain else not text.strip()):
+                before = self._report.counts.total()
+                self._check_apart(data, text, position)
+                if plain and self._report.counts.total() == before:
+                    self._trust(plain[2], plain[3] or "")
+        for group, formula in self._orphans:
+            if group not in self._masters:
+                message = f"The shared formula {group} has no master cell."
+                fix = "Give one cell of the group the formula's text and a ref."
+                self._report.add("shared-formula", formula, message, fix)
+
+    def is_computed(self, row: int, column: int) -> bool:
+        return (row, column) in self._formulas or any(a.holds(row, column) for a in self._arrays)
+
+    def _passes(self, digits: str, attributes: str, body: str) -> bool:
+        row, last, tests = int(digits), 0, self._sound_cells
+        if not self._row < row <= MAX_ROW or row in self._headers:
+            return False
+        for letters, own_row, kind, f, group, formula, value, inline in _PLAIN_CELL.findall(body):
+            if own_row != digits or (test := tests.get(kind)) is None:
+                return False
+            if (value and not test(value)) or (inline and "inlineStr" not in kind):
+                return False
+            if not last < (last := column_number(letters)):
+                return False
+            if f:
+                if group not in self._masters if group else formula_fault(_text(formula), True):
+                    return False
+                self._formulas.add((row, last))
+        if last > MAX_COLUMN or attributes not in self._sound_rows:
+            return False
+        self._row = row
+        return True
+
+    def _trust(self, attributes: str, body: str) -> None:
+        self._sound_rows.add(attributes)
+        for cell in _PLAIN_CELL.findall(body):
+            name = cell[2].partition(' t="')[2].rstrip('"') or "n"
+            if cell[0] and name in self._tests:
+                self._sound_cells[cell[2]] = self._tests[name][0]
+
+    def _check_apart(self, data: Xml, text: str, position: int) -> None:
+        report, path = self._report, "/x:worksheet[1]/x:sheetData[1]"
+        declared = (f'xmlns{f":{k}" if k else ""}="{escape(v)}"' for k, v in data.nsmap.items())
+        try:
+            holder = parse(f"<sheetData {' '.join(declared)}>{text}</sheetData>".encode(), "A row")
+        except OfficeError as fault:
+            report.add("xml-syntax", f"{path}/x:row[{position}]", fault.message, "Correct it.")
+            return
+        rows = find_all(holder, "x:row")
+        report.stand_ins |= {holder: path} | {row: f"{path}/x:row[{position}]" for row in rows}
+        self._markup.apart(holder, data)
+        for row in rows:
+            self._check_row(row)
+        if not self._orphans or self._orphans[-1][1].getroottree().getroot() is not holder:
+            for element in (holder, *rows):
+                del report.stand_ins[element]
+
+    def _check_row(self, element: Xml) -> None:
+        report, last = self._report, 0
+        row = integer(element.get("r"), self._row + 1)
+        if not 1 <= row <= MAX_ROW:
+            report.add("grid-limit", element, f"There is no row {row}.", f"Use 1 to {MAX_ROW}.")
+        elif row <= self._row:
+            message = f"Row {row} follows row {self._row}."
+            report.add("cell-order", element, message, "Sort the rows, and merge repeats.")
+        self._row = row
+        if exceeds(element.get("ht"), _TALLEST):
+            report.add("grid-limit", element, "The row is too tall.", "Use at most 409.")
+        check_index(element, "s", self._book.cell_formats, report)
+        for cell in element.iterchildren(qn("x:c")):
+            name = cell.get("r") or cell_name(row, last + 1)
+            if (place := parse_cell(name)) is None:
+                message = f"{quoted(name)} is not a cell inside the grid."
+                report.add("grid-limit", cell, message, "Stay within A1:XFD1048576.")
+                continue
+            if place[0] != row or place[1] <= last:
+                message = f"{name} is out of place in row {row}."
+                report.add("cell-order", cell, message, "Sort the cells, and merge repeats.")
+            last = place[1]
+            check_index(cell, "s", self._book.cell_formats, report)
+            self._check_value(cell, place)
+            if (formula := find(cell, "x:f")) is not None:
+                self._check_formula(formula, place)
+
+    def _check_value(self, cell: Xml, place: tuple[int, int]) -> None:
+        kind, stored, inline = cell.get("t", "n"), find(cell, "x:v"), find(cell, "x:is")
+        value = "" if stored is None else stored.text or ""
+        if inline is not None:
+            if stored is not None or kind != "inlineStr":
+                message = 'x:is goes with t="inlineStr", and without x:v.'
+                self._report.add("cell-value", cell, message, "Keep one value, of the cell's type.")
+            kind, value = "inlineStr", string_of(inline)
+        if not value or kind not in self._tests:
+            return
+        test, wanted = self._tests[kind]
+        if not test(value):
+            rule = "grid-limit" if test is _fits else "cell-value"
+            message = f"A cell of type {kind} cannot hold {quoted(value)}."
+            self._report.add(rule, cell, message, f"Use {wanted}.")
+        elif place[0] in self._headers and kind == "s":
+            self.texts[place] = string_of(self._book.strings[int(value)])
+        elif place[0] in self._headers and test is _fits:
+            self.texts[place] = unescaped(value)
+
+    def _check_formula(self, formula: Xml, place: tuple[int, int]) -> None:
+        self._formulas.add(place)
+        kind, reach = formula.get("t", "normal"), formula.get("ref")
+        if reach and (area := parse_area(reach)) is None:
+            message = f"{quoted(reach)} is not a range inside the grid."
+            self._report.add("grid-limit", formula, message, "Stay within A1:XFD1048576.")
+        elif reach and area and kind != "shared" and not area.is_cell:
+            self._arrays.append(area)
+        if kind == "shared" and formula.text and reach:
+            self._masters.add(formula.get("si", ""))
+        elif kind == "shared" and formula.get("si") not in self._masters:
+            self._orphans.append((formula.get("si", ""), formula))
+        if formula.text:
+            check_formula(formula.text, formula, self._report, one_cell=kind != "array")
+
+    def _is_string_index(self, value: str) -> bool:
+        return 0 <= integer(value, -1) < len(self._book.strings)
+
+
+def string_of(item: Xml) -> str:
+    """The text of `x:si` or `x:is`, without its phonetic guide."""
+    return unescaped("".join(t.text or "" for t in find_all(item, "x:t") + find_all(item, "x:r/x:t")))
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
+
+
+def exceeds(number: str | None, most: float) -> bool:
+    return bool(number and _NUMBER.fullmatch(number) and float(number) > most)
+
+
+def _is_number(value: str) -> bool:
+    try:
+        return float(value) * 0 == 0 and value.isascii() and "_" not in value
+    except ValueError:
+        return False
+
+
+def _fits(value: str) -> bool:
+    return len(value) <= MOST_CHARACTERS
+
+
+def _text(markup: str) -> str:
+    if "&" in markup:
+        for entity, character in _ENTITIES:
+            markup = markup.replace(entity, character)
+    return markup

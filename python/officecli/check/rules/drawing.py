@@ -1,0 +1,24 @@
+"""DrawingML in any part: tables and anchors on a sheet."""
+
+from __future__ import annotations
+
+from officecli.check.findings import Report
+from officecli.check.inspection import integer
+from officecli.formula.references import MAX_COLUMN, MAX_ROW
+from officecli.opc.names import local_name, qn, qns
+from officecli.opc.xml import Xml, find_all
+
+
+def check(root: Xml, report: Report) -> None:
+    for table in root.iter(qn("a:tbl")):
+        columns = len(find_all(table, "a:tblGrid/a:gridCol"))
+        for row in find_all(table, "a:tr"):
+            if (cells := len(find_all(row, "a:tc"))) != columns:
+                message = f"The row has {cells} cells, but the grid has {columns} columns."
+                fix = "Give it one a:tc a column; a merged-over cell has hMerge or vMerge."
+                report.add("table-row-cells", row, message, fix)
+    for edge in root.iter(*qns("xdr:col xdr:row")):
+        size = MAX_COLUMN if local_name(edge.tag) == "col" else MAX_ROW
+        if integer(edge.text) >= size:
+            message = f"The anchor's {local_name(edge.tag)} {edge.text} lies outside the grid."
+            report.add("grid-limit", edge, message, f"Use 0 to {size - 1}.")
