@@ -20,6 +20,7 @@ _DATE = re.compile(
     r"\s*\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"
     r"(T([01]\d|2[0-4]):[0-5]\d(:[0-5]\d(\.\d+)?)?)?(Z|[-+]\d\d:\d\d)?\s*"
 )
+_DURATION = re.compile(r"-?P(T?[0-9.]+[YMDHS])+")
 _STRICT_MEASURE = re.compile(r"-?[0-9]+(\.[0-9]+)?(%|mm|cm|in|pt|pc|pi)")
 _MOST_LISTED = 12
 
@@ -46,8 +47,9 @@ def value_type(spec: str, measures: bool) -> ValueType | None:
 
 
 def is_date(value: str) -> bool:
-    """A date, or a time of day by itself, as a cell may hold."""
-    return bool(_DATE.fullmatch(value) or _DATE.fullmatch("2000-01-01T" + value.lstrip("T")))
+    """A date, a time of day or a duration, as a cell may hold."""
+    timed = "2000-01-01T" + value.lstrip("T")
+    return bool(_DATE.fullmatch(value) or _DATE.fullmatch(timed) or _DURATION.fullmatch(value))
 
 
 def _member(spec: str, measures: bool) -> ValueType | None:

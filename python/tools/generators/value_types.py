@@ -97,11 +97,12 @@ def _office_limits() -> dict[tuple[str, str], dict[str, str]]:
 
 def unique_attributes() -> dict[str, str]:
     """For each element name, the attributes whose values may not repeat in a part."""
+    known = {found["Name"].partition("/")[2] for found in standard.types()}
     unique: dict[str, dict[str, None]] = defaultdict(dict)
     for constraint in _constraints():
         if found := re.match(r"count\(distinct-values\(//[\w:/]+/@\w*:(\w+)\)", constraint["Test"]):
             unique[constraint["Context"]][found[1]] = None
-    return {tag: " ".join(names) for tag, names in sorted(unique.items())}
+    return {tag: " ".join(names) for tag, names in sorted(unique.items()) if tag in known}
 
 
 def of_attribute(tag: str, attribute: Json) -> str:

@@ -28,15 +28,14 @@ def check_entries(inspection: Inspection) -> None:
             inspection.report(part).add("duplicate-entry", "/", message, "Keep only one.")
         exempt = part.name == content_types.NAME or part.name.startswith(_SCRAP)
         if not part.content_type and not exempt:
-            fix = f"Add an Override or a Default for it to {content_types.NAME}."
+            extension = part.name.rpartition(".")[2]
+            rule = "an Override" if extension == "xml" else f'a Default Extension="{extension}"'
+            fix = f"Add {rule} to {content_types.NAME}."
             inspection.report(part).add("content-type", "/", "The part has no content type.", fix)
     root = package[content_types.NAME].xml
     keyed = [((e.get("PartName") or e.get("Extension", "")).lower(), e) for e in root.iter("{*}*")]
-    for key, rule in repeats(keyed):
-        types.add("content-type", rule, f"{key} has two content types.", "Keep only one.")
-    if "rels" not in dict(keyed):
-        message = "There is no Default for the extension rels."
-        types.add("content-type", root, message, 'Add <Default Extension="rels" .../>.')
+    for key, element in repeats(keyed):
+        types.add("content-type", element, f"{key} has two content types.", "Keep only one.")
 
 
 def check_links(inspection: Inspection, part: Part, ids: frozenset[str]) -> None:
