@@ -6,6 +6,7 @@ import pptx
 import pytest
 
 import officecli
+from officecli.check.validation import validate
 
 
 def beside(library):
@@ -79,6 +80,13 @@ def test_deck_edit_shape(race, tool, scale):
         return file
 
     assert read(race("pptx", job), f"/slide[{number}]/shape[3]") == "Changed"
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
+def test_validate(benchmark, large, extension):
+    data = large(extension).read_bytes()
+    benchmark.group = "validate"
+    benchmark.pedantic(lambda: validate(data))
 
 
 @pytest.mark.parametrize("count", [2_500, 10_000])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ _DATE = re.compile(
 _DURATION = re.compile(r"-?P(T?[0-9.]+[YMDHS])+")
 _STRICT_MEASURE = re.compile(r"-?[0-9]+(\.[0-9]+)?(%|mm|cm|in|pt|pc|pi)")
 _MOST_LISTED = 12
+_REMEMBERED = 512
 
 
 class ValueType(NamedTuple):
@@ -38,10 +39,8 @@ def value_type(spec: str, measures: bool) -> ValueType | None:
     known = [member for member in members if member]
     if len(known) < len(members):
         return None
-    if len(known) == 1:
-        return known[0]
     return ValueType(
-        lambda value: any(member.accepts(value) for member in known),
+        lru_cache(_REMEMBERED)(lambda value: any(member.accepts(value) for member in known)),
         ", or ".join(member.wanted for member in known),
     )
 

@@ -92,6 +92,7 @@ def _office_limits() -> dict[tuple[str, str], dict[str, str]]:
         for found in filter(None, clauses if all(clauses) else ()):
             facet = ("Min" if found[3] == ">" else "Max") + ("Length" if found[1] else "Inclusive")
             limits[constraint["Context"], found[2]][facet] = found[4]
+    del limits["x:col", "width"]  # leaves out the padding that Excel adds to its widest column
     return limits
 
 

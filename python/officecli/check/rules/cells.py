@@ -7,14 +7,17 @@ alone, and only the others are parsed and held to the grammar and the rules.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from functools import cache
+from math import isfinite
 from typing import NamedTuple
 
 from officecli.base.errors import OfficeError
 from officecli.check.findings import Report, quoted
 from officecli.check.inspection import integer
 from officecli.check.markup import MarkupCheck
-from officecli.check.rules.formulas import check_formula, formula_fault
+from officecli.check.rules import plain_rows
+from officecli.check.rules.formulas import check_formula
+from officecli.check.rules.plain_rows import CELL, RowShape, Test, is_sound_formula
 from officecli.check.rules.styles import check_index
 from officecli.check.values import is_date
 from officecli.formula.references import (
@@ -32,17 +35,8 @@ from officecli.opc.xml import Xml, escape, find, find_all, parse
 MOST_CHARACTERS = 32_767
 _TALLEST = 409.6  # as Excel writes its own 409 pt
 _NUMBER = re.compile(r"\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*")
-_ROW_START = re.compile(r"(?=<row[\s/>])")
-_PLAIN_ROW = re.compile(r'<row r="([1-9][0-9]{0,6})"([^<>]*?)(?:/>|>(.*)</row>)\s*', re.DOTALL)
-_PLAIN_CELL = re.compile(
-    r'\s*<c r="([A-Z]{1,3})([0-9]+)"((?: s="[0-9]+")?(?: t="\w+")?) ?(?:/>|>\s*'
-    r'(?:<(f)(?: t="shared" si="([0-9]+)" ?/>|>([^<]+)</f>)\s*)?'
-    r'(?:<v>([^<]*)</v>|<v ?/>|<is><t(?: xml:space="preserve")?>([^<]{0,32767})</t></is>)?'
-    r"\s*</c>)\s*|.+",
-    re.DOTALL,
-)
-_ENTITIES = (("&quot;", '"'), ("&lt;", "<"), ("&gt;", ">"), ("&apos;", "'"), ("&amp;", "&"))
-_Test = Callable[[str], object]
+_WORTH_A_SHAPE = 32
+_column_number = cache(column_number)
 
 
 class Lookups(NamedTuple):
@@ -65,11 +59,11 @@ class Cells:
         self._masters: set[str] = set()
         self._orphans: list[tuple[str, Xml]] = []
         self._sound_rows: set[str] = set()
-        self._sound_cells: dict[str, _Test] = {}
+        self._sound_cells: dict[str, Test] = {}
         """Rows' and cells' attributes that have passed in full; for cells, with a value test."""
-        self._tests: dict[str, tuple[_Test, str]] = {
+        self._tests: dict[str, tuple[Test, str]] = {
             "n": (_is_number, "a finite number"),
-            "s": (self._is_string_index, "the index of a shared string"),
+            "s": (cache(self._is_string_index), "the index of a shared string"),
             "b": (lambda value: value.strip() in ("0", "1", "true", "false"), "0 or 1"),
             "e": (lambda value: value.startswith("#"), "an error such as #N/A"),
             "d": (is_date, "an ISO 8601 date"),
@@ -80,13 +74,7 @@ class Cells:
         """The rows are in `data`, where the grammar has seen them, or apart in `markup`."""
         for row in find_all(data, "x:row"):
             self._check_row(row)
-        for position, text in enumerate(_ROW_START.split(markup or "")):
-            plain = _PLAIN_ROW.fullmatch(text)
-            if not (self._passes(*plain.groups("")) if plain else not text.strip()):
-                before = self._report.counts.total()
-                self._check_apart(data, text, position)
-                if plain and self._report.counts.total() == before:
-                    self._trust(plain[2], plain[3] or "")
+        self._check_markup(data, markup or "")
         for group, formula in self._orphans:
             if group not in self._masters:
                 message = f"The shared formula {group} has no master cell."
@@ -96,19 +84,41 @@ class Cells:
     def is_computed(self, row: int, column: int) -> bool:
         return (row, column) in self._formulas or any(a.holds(row, column) for a in self._arrays)
 
+    def _check_markup(self, data: Xml, markup: str) -> None:
+        lead, *texts = markup.split("<row")
+        if lead.strip():
+            self._check_apart(data, lead, 1)
+        shape, unshaped, next_shape = None, 0, _WORTH_A_SHAPE
+        for position, text in enumerate(texts, 1):
+            if shape and self._may_pass(row := shape.number_of(text)):
+                self._row = row
+                for column in shape.formula_columns:
+                    self._formulas.add((row, column))
+            elif (plain := plain_rows.ROW.fullmatch(text)) and self._passes(*plain.groups("")):
+                if (unshaped := unshaped + 1) == next_shape:  # ever more rarely, as it costs
+                    shape, next_shape = RowShape(plain, self._sound_cells), next_shape * 2
+            else:
+                before = self._report.counts.total()
+                self._check_apart(data, "<row" + text, position)
+                if plain and self._report.counts.total() == before:
+                    self._trust(plain[2], plain[3] or "")
+
+    def _may_pass(self, row: int) -> bool:
+        return self._row < row <= MAX_ROW and row not in self._headers
+
     def _passes(self, digits: str, attributes: str, body: str) -> bool:
         row, last, tests = int(digits), 0, self._sound_cells
-        if not self._row < row <= MAX_ROW or row in self._headers:
+        if not self._may_pass(row):
             return False
-        for letters, own_row, kind, f, group, formula, value, inline in _PLAIN_CELL.findall(body):
+        for letters, own_row, kind, f, group, formula, value, inline in CELL.findall(body):
             if own_row != digits or (test := tests.get(kind)) is None:
                 return False
             if (value and not test(value)) or (inline and "inlineStr" not in kind):
                 return False
-            if not last < (last := column_number(letters)):
+            if not last < (last := _column_number(letters)):
                 return False
             if f:
-                if group not in self._masters if group else formula_fault(_text(formula), True):
+                if not (group in self._masters if group else is_sound_formula(formula)):
                     return False
                 self._formulas.add((row, last))
         if last > MAX_COLUMN or attributes not in self._sound_rows:
@@ -118,10 +128,11 @@ class Cells:
 
     def _trust(self, attributes: str, body: str) -> None:
         self._sound_rows.add(attributes)
-        for cell in _PLAIN_CELL.findall(body):
+        for cell in CELL.findall(body):
             name = cell[2].partition(' t="')[2].rstrip('"') or "n"
             if cell[0] and name in self._tests:
-                self._sound_cells[cell[2]] = self._tests[name][0]
+                test = plain_rows.NUMBER.fullmatch if name == "n" else self._tests[name][0]
+                self._sound_cells[cell[2]] = test
 
     def _check_apart(self, data: Xml, text: str, position: int) -> None:
         report, path = self._report, "/x:worksheet[1]/x:sheetData[1]"
@@ -132,7 +143,7 @@ class Cells:
             report.add("xml-syntax", f"{path}/x:row[{position}]", fault.message, "Correct it.")
             return
         rows = find_all(holder, "x:row")
-        report.stand_ins |= {holder: path} | {row: f"{path}/x:row[{position}]" for row in rows}
+        report.stand_ins |= {holder: path} | dict.fromkeys(rows, f"{path}/x:row[{position}]")
         self._markup.apart(holder, data)
         for row in rows:
             self._check_row(row)
@@ -208,7 +219,9 @@ class Cells:
 
 def string_of(item: Xml) -> str:
     """The text of `x:si` or `x:is`, without its phonetic guide."""
-    return unescaped("".join(t.text or "" for t in find_all(item, "x:t") + find_all(item, "x:r/x:t")))
+    return unescaped(
+        "".join(t.text or "" for t in find_all(item, "x:t") + find_all(item, "x:r/x:t"))
+    )
 
 
 def unescaped(text: str) -> str:
@@ -220,18 +233,8 @@ def exceeds(number: str | None, most: float) -> bool:
 
 
 def _is_number(value: str) -> bool:
-    try:
-        return float(value) * 0 == 0 and value.isascii() and "_" not in value
-    except ValueError:
-        return False
+    return bool(_NUMBER.fullmatch(value)) and isfinite(float(value))
 
 
 def _fits(value: str) -> bool:
     return len(value) <= MOST_CHARACTERS
-
-
-def _text(markup: str) -> str:
-    if "&" in markup:
-        for entity, character in _ENTITIES:
-            markup = markup.replace(entity, character)
-    return markup

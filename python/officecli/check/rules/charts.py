@@ -12,7 +12,9 @@ _AT_POINTS = ("ctr", "l", "r", "t", "b")
 _LABEL_POSITIONS = {
     "barChart": (*_STACKED, "outEnd"),
     **dict.fromkeys(("lineChart", "scatterChart", "bubbleChart", "stockChart"), _AT_POINTS),
-    **dict.fromkeys(("pieChart", "pie3DChart", "ofPieChart"), ("ctr", "inEnd", "outEnd", "bestFit")),
+    **dict.fromkeys(
+        ("pieChart", "pie3DChart", "ofPieChart"), ("ctr", "inEnd", "outEnd", "bestFit")
+    ),
 }
 
 
@@ -26,7 +28,9 @@ def check(root: Xml, report: Report) -> None:
             _check_labels(plot, report)
             # A plot with no series axis may still list a third id, as 0.
             listed = find_all(plot, "c:axId")
-            _check_axis_ids(listed[:2] + [e for e in listed[2:] if e.get("val") != "0"], ids, report)
+            _check_axis_ids(
+                listed[:2] + [e for e in listed[2:] if e.get("val") != "0"], ids, report
+            )
     for axis in axes:
         _check_axis_ids(find_all(axis, "c:crossAx"), ids, report)
         least = find(axis, "c:scaling/c:min")

@@ -1,15 +1,23 @@
-"""DrawingML in any part: tables and anchors on a sheet."""
+"""DrawingML in any part: preset shapes, tables and anchors on a sheet."""
 
 from __future__ import annotations
 
 from officecli.check.findings import Report
 from officecli.check.inspection import integer
 from officecli.formula.references import MAX_COLUMN, MAX_ROW
+from officecli.generated.preset_adjusts import ADJUSTS
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, find_all
 
 
 def check(root: Xml, report: Report) -> None:
+    for geometry in root.iter(qn("a:prstGeom")):
+        given = [guide.get("name", "") for guide in find_all(geometry, "a:avLst/a:gd")]
+        own = ADJUSTS.get(preset := geometry.get("prst", ""), given)
+        if given and sorted(given) != sorted(own):
+            message = f"A {preset} cannot have the adjust values {', '.join(given)}."
+            fix = f"Give all of {', '.join(own)}, or none." if own else "Remove them."
+            report.add("preset-adjust", geometry, message, fix)
     for table in root.iter(qn("a:tbl")):
         columns = len(find_all(table, "a:tblGrid/a:gridCol"))
         for row in find_all(table, "a:tr"):

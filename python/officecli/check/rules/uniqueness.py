@@ -12,7 +12,15 @@ from officecli.generated.grammar import UNIQUE
 from officecli.opc.xml import Xml
 
 # These have rules of their own, which also look across parts and kinds.
-_ELSEWHERE = ("w:bookmark", "w:ins", "w:del", "w:move", "wp:docPr", "p:sldLayoutId", "p:sldMasterId")
+_ELSEWHERE = (
+    "w:bookmark",
+    "w:ins",
+    "w:del",
+    "w:move",
+    "wp:docPr",
+    "p:sldLayoutId",
+    "p:sldMasterId",
+)
 
 
 @cache

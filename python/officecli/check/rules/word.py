@@ -36,7 +36,9 @@ _LARGEST_PAGE = 22 * 1440
 def check(inspection: Inspection, root: Xml) -> None:
     main = inspection.package.main
     notes = {
-        kind: {integer(note.get(_ID)) for _, tree in inspection.related(main, kind) for note in tree}
+        kind: {
+            integer(note.get(_ID)) for _, tree in inspection.related(main, kind) for note in tree
+        }
         for kind in _NOTES
     }
     annotations: dict[int, Xml] = {}

@@ -23,7 +23,6 @@ _FORMULAS = qns("x:formula x:formula1 x:formula2")
 _MESSAGES = {"promptTitle": 32, "errorTitle": 32, "prompt": 255, "error": 255}
 _LONGEST_LIST = 255
 _WIDEST = 256  # 255 characters, and the padding that a file adds
-_ZOOM = range(10, 401)
 
 
 def check(
@@ -56,9 +55,6 @@ def _check_block(block: Xml, book: Lookups, report: Report) -> None:
         check_index(rule, "dxfId", book.differential_formats, report)
     for validation in block.iter(*qns("x:dataValidation x14:dataValidation")):
         _check_validation(validation, report)
-    for view in block.iter(qn("x:sheetView")):
-        if (zoom := integer(view.get("zoomScale"))) and zoom not in _ZOOM:
-            report.add("grid-limit", view, f"The zoom is {zoom}.", "Use 10 to 400.")
 
 
 def _check_validation(validation: Xml, report: Report) -> None:
