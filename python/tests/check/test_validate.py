@@ -1,7 +1,7 @@
 import pytest
-from broken_files import changed, deck, ledger, letter, rules
 from lxml import etree
 
+from broken_files import changed, deck, ledger, letter, rules
 from officecli.check.validation import Validator, validate
 from officecli.opc import dialect
 from officecli.opc.names import NS
