@@ -26,8 +26,9 @@ class Finding(NamedTuple):
 class Report:
     """The findings in one part."""
 
-    def __init__(self, part: str) -> None:
-        self.part = part
+    def __init__(self, part: str, *, complete: bool = False) -> None:
+        """A `complete` report keeps the findings past the limit too, without their paths."""
+        self.part, self._complete = part, complete
         self.findings: list[Finding] = []
         self.counts: Counter[str] = Counter()
         self.stand_ins: dict[Xml, str] = {}
@@ -38,6 +39,8 @@ class Report:
         if self.counts[rule] <= MOST_OF_A_RULE:
             path = where if isinstance(where, str) else self.path(where)
             self.findings.append(Finding(rule, self.part, path, message, fix))
+        elif self._complete:
+            self.findings.append(Finding(rule, self.part, "/", message, fix))
 
     def path(self, element: Xml | None) -> str:
         """As `raw-set --xpath` takes it."""

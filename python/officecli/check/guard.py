@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice, takewhile
 
@@ -12,6 +12,8 @@ from officecli.check.findings import Finding, Report
 from officecli.check.markup import MarkupCheck, is_compatibility
 from officecli.opc.xml import Xml
 
+_MANY = 1000
+"""From so many targets on, checking the whole part twice is cheaper."""
 _REACH = 24
 """Siblings looked at on either side. Longer runs are repetition, where no more context matters."""
 
@@ -42,9 +44,23 @@ class Guard:
             with self._checking(after=False) as check:
                 check.part(old)
 
+    def apply(self, targets: list[Xml], action: str, act: Callable[[Xml], list[Xml]]) -> None:
+        """Call `act` on each target; it returns the elements that it inserted."""
+        if len(targets) < _MANY:
+            for target in targets:
+                with self._watching(target, action) as inserted:
+                    inserted += act(target)
+            return
+        root = targets[0].getroottree().getroot()
+        with self._checking(after=False) as check:
+            check.part(root)
+        for target in targets:
+            act(target)
+        with self._checking(after=True) as check:
+            check.part(root)
+
     @contextmanager
-    def watching(self, target: Xml, action: str) -> Iterator[list[Xml]]:
-        """Wraps one action on one element. The caller lists the elements that it inserts."""
+    def _watching(self, target: Xml, action: str) -> Iterator[list[Xml]]:
         inserted: list[Xml] = []
         if action == "setattr" and not is_compatibility(target):
             self._attributes(target, after=False)
@@ -90,7 +106,7 @@ class Guard:
 
     @contextmanager
     def _checking(self, *, after: bool) -> Iterator[MarkupCheck]:
-        yield MarkupCheck(report := Report(self._part), self._strict)
+        yield MarkupCheck(report := Report(self._part, complete=True), self._strict)
         if after:
             self._after += report.findings
         else:

@@ -41,9 +41,7 @@ def change(document: Document, command: RawSet) -> Reply:
         root = _new_root(root, command)
         guard.replace_root(targets[0], root)
     else:
-        for target in targets:
-            with guard.watching(target, command.action) as inserted:
-                inserted += _act(document.package, target, command)
+        guard.apply(targets, command.action, lambda at: _act(document.package, at, command))
     if not command.force:
         guard.refuse_new_faults()
     if root is not part.xml:

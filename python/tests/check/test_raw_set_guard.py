@@ -61,3 +61,19 @@ def test_an_edit_inside_a_compatibility_branch_is_judged_in_its_place(cli, file)
     cli("raw-set", file, *edit("//w:p[2]", "append", block))
     cli("raw-set", file, *edit("//mc:Choice", "append", "<w:r/>"))
     cli.refuses("raw-set", file, *edit("//mc:Choice", "append", "<w:tc/>"))
+
+
+def test_an_edit_of_a_thousand_elements_is_judged_too(cli):
+    file = cli.create("a.docx")
+    cli("raw-set", file, *edit("//w:body", "prepend", "<w:p><w:odd/></w:p>" * 1000), "--force")
+    cli("raw-set", file, *edit("//w:p", "append", "<w:r/>"))
+    assert "w:tc" in cli.refuses("raw-set", file, *edit("//w:p", "append", "<w:tc/>"))["error"]
+
+
+def test_rows_of_a_sheet_are_guarded(cli):
+    file = cli.create("a.xlsx")
+    row = '<row r="1"><c r="A1" t="{}"><v>1</v></c></row>'
+    words = "/Sheet1", "--xpath", "//x:sheetData", "--action", "append", "--xml"
+    cli.refuses("raw-set", file, *words, row.format("word"))
+    cli("raw-set", file, *words, row.format("n"))
+    cli.assert_valid(file)

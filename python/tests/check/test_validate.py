@@ -26,7 +26,7 @@ def as_strict(data):
     )
 
 
-@pytest.mark.parametrize("name", ["a.docx", "a.pptx"])
+@pytest.mark.parametrize("name", ["a.docx", "a.xlsx", "a.pptx"])
 def test_a_new_file_passes(cli, name):
     assert cli("validate", cli.create(name))["data"] == {"count": 0, "errors": []}
 
