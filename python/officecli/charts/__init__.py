@@ -1,0 +1,1 @@
+"""Charts, for all three formats. A format only anchors one."""

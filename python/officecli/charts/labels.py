@@ -1,0 +1,210 @@
+"""Data labels. They are written on each series, since a series' labels override its plot's."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from officecli.base.errors import invalid, nearest
+from officecli.charts.markup import (
+    child,
+    drop,
+    ensure,
+    ensure_indexed,
+    flag,
+    indexed,
+    is_extended,
+    parent_of,
+    put,
+)
+from officecli.charts.markup import value as stored
+from officecli.charts.paint import Placement
+from officecli.charts.space import type_of
+from officecli.charts.text import set_rich_text, title_text
+from officecli.charts.types import ROUND
+from officecli.core.bindings import Binding
+from officecli.core.units import is_on
+from officecli.opc.names import local_name
+from officecli.opc.order import place
+from officecli.opc.xml import Xml, clone
+
+_FLAGS = {
+    **{"value": "showVal", "category": "showCatName", "series": "showSerName"},
+    **{"percent": "showPercent", "size": "showBubbleSize", "key": "showLegendKey"},
+}
+_EXTENDED_FLAGS = {"value": "value", "category": "categoryName", "series": "seriesName"}
+_WORDS = {word: word for word in _FLAGS} | {
+    **dict.fromkeys(("true", "yes", "on", "1", "val", "values"), "value"),
+    **{"categoryname": "category", "cat": "category", "seriesname": "series"},
+    **{"percentage": "percent", "bubblesize": "size", "legendkey": "key"},
+}
+POSITIONS = {
+    **{name.lower(): name for name in ("ctr", "inEnd", "inBase", "outEnd", "bestFit", *"tblr")},
+    **{"center": "ctr", "centre": "ctr", "insideend": "inEnd", "inside": "inEnd"},
+    **{"insidebase": "inBase", "base": "inBase", "outsideend": "outEnd", "outside": "outEnd"},
+    **{"top": "t", "above": "t", "bottom": "b", "below": "b", "left": "l", "right": "r"},
+    **{"best": "bestFit", "auto": "bestFit"},
+}
+_ON_BARS = {"t": "outEnd", "r": "outEnd", "bestFit": "outEnd", "b": "inBase", "l": "inBase"}
+_ON_POINTS = {"outEnd": "t", "bestFit": "t", "inEnd": "b", "inBase": "b"}
+_ON_SLICES = {**dict.fromkeys("tblr", "outEnd"), "inBase": "ctr"}
+
+
+def labels_of(series: Xml) -> Xml | None:
+    own = child(series, "dataLabels" if is_extended(series) else "dLbls")
+    return child(series.getparent(), "dLbls") if own is None else own
+
+
+def ensure_labels(series: Xml) -> Xml:
+    found = labels_of(series)
+    if found is None:
+        found = ensure(series, "dataLabels" if is_extended(series) else "dLbls")
+    elif found.getparent() is not series:
+        found = place(series, clone(found))
+    _complete(found)
+    return found
+
+
+def _complete(labels: Xml) -> None:
+    """Office takes a missing flag for true."""
+    _show(labels, label_contents(labels))
+
+
+def label_contents(labels: Xml | None) -> list[str]:
+    if labels is not None and is_extended(labels):
+        shown = child(labels, "visibility")
+        flags = {} if shown is None else dict(shown.items())
+        return [word for word, name in _EXTENDED_FLAGS.items() if is_on(flags.get(name))]
+    return [word for word, name in _FLAGS.items() if flag(labels, name)]
+
+
+def _show(labels: Xml, contents: list[str]) -> None:
+    if is_extended(labels):
+        for word, name in _EXTENDED_FLAGS.items():
+            ensure(labels, "visibility").set(name, str(int(word in contents)))
+        return
+    drop(labels, "delete")
+    for word, name in _FLAGS.items():
+        put(labels, name, word in contents)
+
+
+def _with_points(labels: Xml) -> list[Xml]:
+    return [labels, *(own for own in indexed(labels, "dLbl").values() if not flag(own, "delete"))]
+
+
+def allowed_position(series: Xml, position: str) -> str | None:
+    """The nearest that the type has: Office refuses a file with any other."""
+    kind = type_of(series)
+    if kind.family in ROUND:
+        return None if kind.family == "doughnut" else _ON_SLICES.get(position, position)
+    if kind.deep or kind.family in ("area", "radar", "surface", "funnel", "sunburst"):
+        return None
+    if kind.family in ("line", "scatter", "bubble", "stock", "boxWhisker"):
+        return _ON_POINTS.get(position, position)
+    position = _ON_BARS.get(position, position)
+    return (
+        "inEnd"
+        if position == "outEnd" and (kind.stacking or kind.family == "treemap")
+        else position
+    )
+
+
+class Contents(Binding):
+    """On a series: what its labels show, and optionally where."""
+
+    def read(self, element: Any, xml: Xml) -> str | None:
+        return ",".join(label_contents(labels_of(xml))) or None
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        words = [word for word in re.split(r"[,+\s]+", value.lower()) if word]
+        if words in ([], ["none"], ["false"], ["no"], ["off"], ["0"]):
+            drop(xml, "dLbls", "dataLabels")
+            if label_contents(labels_of(xml)):
+                put(ensure(xml, "dLbls"), "delete", True)
+            return
+        if words == ["all"]:
+            words = ["value", "category", "series", "percent"]
+        if unknown := [word for word in words if word not in _WORDS and word not in POSITIONS]:
+            raise invalid(f"Labels cannot show {unknown[0]!r}.", nearest(unknown[0], _FLAGS))
+        labels = ensure_labels(xml)
+        for each in _with_points(labels):
+            _show(each, [_WORDS[word] for word in words if word in _WORDS] or ["value"])
+        for word in set(words) - set(_WORDS):
+            Position().write(element, labels, word)
+
+
+class Shows(Binding):
+    def __init__(self, word: str) -> None:
+        self._word = word
+
+    def write(self, element: Any, xml: Xml, value: bool) -> None:
+        others = [word for word in label_contents(xml) if word != self._word]
+        _show(xml, others + [self._word] * value)
+
+
+class Position(Binding):
+    def read(self, element: Any, xml: Xml) -> str | None:
+        return stored(xml, "dLblPos") or xml.get("pos")
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        if (wanted := POSITIONS.get(value.strip().lower())) is None:
+            known = "center insideEnd insideBase outsideEnd bestFit top bottom left right"
+            raise invalid(f"{value!r} is not a label position.", nearest(value, known.split()))
+        series = parent_of(xml)
+        if (position := allowed_position(series, wanted)) is None:
+            message = f"Labels keep their usual place: a {type_of(series)} chart offers no other."
+            element.document.warn("not_applicable", message)
+        elif is_extended(xml):
+            xml.set("pos", position)
+        else:
+            for each in _with_points(xml):
+                put(each, "dLblPos", position)
+
+
+class Separator(Binding):
+    def read(self, element: Any, xml: Xml) -> str | None:
+        return xml.findtext("{*}separator")
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        element.package.set_text(ensure(xml, "separator"), value.replace("\\n", "\n"))
+
+
+class PointLabel(Binding):
+    """On a series: the `delete`, `text`, `x` or `y` of single labels, numbered from 1."""
+
+    def __init__(self, aspect: str) -> None:
+        self._aspect = aspect
+
+    def read(self, element: Any, xml: Xml) -> dict[int, Any]:
+        labels = indexed(child(xml, "dLbls"), "dLbl")
+        found = {index + 1: self._read(element, label) for index, label in labels.items()}
+        return {number: item for number, item in found.items() if item is not None}
+
+    def _read(self, element: Any, label: Xml) -> Any:
+        if self._aspect == "delete":
+            return flag(label, "delete") or None
+        if self._aspect == "text":
+            return title_text(label)
+        return Placement(self._aspect).read(element, label)
+
+    def write(self, element: Any, xml: Xml, value: dict[int, Any]) -> None:
+        if is_extended(xml):
+            raise element.lacks()
+        labels = ensure_labels(xml)
+        for number, given in value.items():
+            if number < 1:
+                raise invalid("Labels are numbered from 1.")
+            label = ensure_indexed(labels, "dLbl", number - 1)
+            if self._aspect == "delete" and given:
+                del label[1:]
+                put(label, "delete", True)
+                continue
+            if len(label) == 1 or flag(label, "delete"):  # one label inherits nothing by itself
+                for shared in labels:
+                    if local_name(shared.tag) in ("numFmt", "spPr", "txPr", "dLblPos", "separator"):
+                        place(label, clone(shared))
+                _show(label, label_contents(labels) or ["value"])
+            if self._aspect == "text":
+                set_rich_text(element, label, given)
+            elif self._aspect != "delete":
+                Placement(self._aspect).write(element, label, given)

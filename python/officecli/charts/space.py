@@ -1,0 +1,113 @@
+"""The layout of a chart part: its plots, series and axes."""
+
+from __future__ import annotations
+
+from officecli.charts.markup import child, children, is_extended, parent_of, value
+from officecli.charts.types import ChartType, plot_type
+from officecli.charts.vectors import holder_of, read_series, read_vector
+from officecli.opc.names import local_name, qn, qns
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, attribute, find
+
+REFERENCES = qns("c:chart cx:chart")
+AXES = qns("c:catAx c:dateAx c:valAx c:serAx")
+WATERFALL = ("Base", "Increase", "Decrease", "Total")
+"""The series of a waterfall that is made of stacked columns."""
+
+
+def chart_part(owner: Part, frame: Xml) -> Part:
+    """The part behind a drawing that shows a chart."""
+    return owner.rels.part(next(frame.iter(*REFERENCES)).get(qn("r:id")))
+
+
+def shows_chart(frame: Xml) -> bool:
+    data = next(frame.iter(qn("a:graphicData")), None)
+    return data is not None and next(data.iterchildren(*REFERENCES), None) is not None
+
+
+def type_of(series: Xml) -> ChartType:
+    return plot_type(series if is_extended(series) else parent_of(series))
+
+
+def axis_ids(plot: Xml) -> list[str]:
+    return [each.get("val", "") for each in children(plot, "axId")]
+
+
+def is_reference_line(series: Xml) -> bool:
+    """A level line across the chart, rather than data: constant, with a dash style, unmarked."""
+    if attribute(series, "c:spPr/a:ln/a:prstDash/@val") is None or value(series, "order") == "0":
+        return False
+    points = set(read_vector(holder_of(series, "values")).points)
+    return value(series, "marker/symbol") == "none" and len(points) == 1
+
+
+class Space:
+    def __init__(self, part: Part) -> None:
+        self.part, self.root = part, part.xml
+        self.extended = is_extended(self.root)
+        self.chart = child(self.root, "chart")
+        self.area = child(self.chart, "plotArea")
+
+    def open(self) -> Xml:
+        """Allow free changes anywhere in the part."""
+        return self.part.package.edit(self.root)
+
+    @property
+    def plots(self) -> list[Xml]:
+        inside = () if self.area is None else self.area
+        return [each for each in inside if local_name(each.tag).endswith("Chart")]
+
+    @property
+    def series(self) -> list[Xml]:
+        if self.extended:  # a Pareto line has no data of its own
+            every = children(child(self.area, "plotAreaRegion"), "series")
+            return [series for series in every if series.get("layoutId") != "paretoLine"]
+        return [series for plot in self.plots for series in children(plot, "ser")]
+
+    @property
+    def data_series(self) -> list[Xml]:
+        """Without reference lines and a waterfall's invisible base."""
+        shown = self.series[1:] if self.is_stacked_waterfall else self.series
+        return [series for series in shown if not is_reference_line(series)]
+
+    @property
+    def is_stacked_waterfall(self) -> bool:
+        series = self.series[:4]
+        if not series or find(series[0], "c:spPr/a:noFill") is None:
+            return False
+        return tuple(read_series(each).label for each in series) == WATERFALL
+
+    @property
+    def type_name(self) -> str:
+        if self.extended:
+            every = children(child(self.area, "plotAreaRegion"), "series")
+            names = [plot_type(series).family for series in every]
+            return "pareto" if "paretoLine" in names else next(iter(names), "unknown")
+        if self.is_stacked_waterfall:
+            return "waterfall"
+        plots = list(dict.fromkeys(map(parent_of, self.data_series))) or self.plots[:1]
+        names = [str(plot_type(plot)) for plot in plots]
+        return "stock" if "stock" in names else "combo" if names[1:] else "".join(names)
+
+    @property
+    def axes(self) -> dict[str, Xml]:
+        """By role: `category`, `value`, `series`, and the secondary `category2` and `value2`."""
+        found: dict[str, Xml] = {}
+        if self.extended:
+            for axis in children(self.area, "axis"):
+                role = "category" if child(axis, "catScaling") is not None else "value"
+                found.setdefault(role + "2" * (role in found), axis)
+            return found
+        every = () if self.area is None else self.area.iterchildren(*AXES)
+        by_id = {value(axis, "axId"): axis for axis in every}
+        for plot in self.plots:
+            axes = [by_id[key] for key in axis_ids(plot) if key in by_id]
+            axes[:2] = sorted(axes[:2], key=lambda axis: axis.tag == qn("c:valAx"))
+            for role, axis in zip(("category", "value", "series"), axes, strict=False):
+                if found.setdefault(role, axis) is not axis:
+                    found.setdefault(f"{role}2", axis)
+        return found
+
+    def is_secondary(self, series: Xml) -> bool:
+        key = value(self.axes.get("value2"), "axId")
+        return key is not None and key in axis_ids(parent_of(series))

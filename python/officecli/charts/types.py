@@ -1,0 +1,61 @@
+"""Chart types, between users' names and the plots of a chart part."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from officecli.base.errors import invalid, nearest
+from officecli.charts.markup import value
+from officecli.opc.names import local_name
+from officecli.opc.xml import Xml
+
+STACKING = ("column", "bar", "line", "area")
+ROUND = ("pie", "doughnut", "pieOfPie", "barOfPie")
+XY = ("scatter", "bubble")
+EXTENDED = ("funnel", "treemap", "sunburst", "boxWhisker", "histogram", "pareto")
+FAMILIES = (*STACKING, *ROUND, *XY, "radar", "stock", "combo", "waterfall", *EXTENDED)
+_NAMES = {name.lower(): name for name in FAMILIES} | {
+    **{"col": "column", "donut": "doughnut", "xy": "scatter", "spider": "radar"},
+    **{"ohlc": "stock", "wf": "waterfall", "boxplot": "boxWhisker", "ofpie": "pieOfPie"},
+    "boxandwhisker": "boxWhisker",
+}
+
+
+class ChartType(NamedTuple):
+    family: str
+    stacking: str = ""
+    """Empty, `stacked` or `percentStacked`."""
+    deep: bool = False
+    """Drawn in three dimensions."""
+
+    def __str__(self) -> str:
+        return self.family + "3d" * self.deep + (f"_{self.stacking}" if self.stacking else "")
+
+
+def parse_type(text: str) -> ChartType:
+    """`column`, `stackedBar`, `bar_stacked`, `percentStackedColumn3d`…"""
+    word = re.sub(r"[\s_&-]", "", text.lower())
+    word, percent = re.subn(r"(?:percent|100%?)stacked|stacked(?:percent|100%?)", "", word)
+    word, stacked = re.subn("stacked", "", word)
+    word, deep = re.subn("3d", "", word.replace("clustered", ""))
+    if (family := _NAMES.get(word)) is None:
+        raise invalid(f"{text!r} is not a chart type.", nearest(text, FAMILIES))
+    if (percent or stacked) and family not in STACKING:
+        raise invalid(f"A {family} chart cannot be stacked.", f"These can: {', '.join(STACKING)}.")
+    if deep and family not in (*STACKING, "pie"):
+        raise invalid(f"A {family} chart has no 3-D form.")
+    return ChartType(family, "percentStacked" if percent else "stacked" * stacked, bool(deep))
+
+
+def plot_type(plot: Xml) -> ChartType:
+    """Of a `c:barChart` or its like, or of a `cx:series`."""
+    if layout := plot.get("layoutId"):
+        return ChartType({"clusteredColumn": "histogram"}.get(layout, layout))
+    name = local_name(plot.tag).removesuffix("Chart")
+    family, grouping = name.removesuffix("3D"), value(plot, "grouping") or ""
+    if family == "bar" and value(plot, "barDir") != "bar":
+        family = "column"
+    elif family == "ofPie":
+        family = "barOfPie" if value(plot, "ofPieType") == "bar" else "pieOfPie"
+    return ChartType(family, grouping if "tacked" in grouping else "", name.endswith("3D"))
