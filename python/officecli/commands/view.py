@@ -18,5 +18,8 @@ def run(document: Document, command: View) -> Reply:
     for home in ("commands", PACKAGES[document.format]):
         module = f"{home}.views.{mode}"
         if find_spec(f"officecli.{module}"):
-            return load(module).view(document, command)  # type: ignore[no-any-return]
+            reply: Reply = load(module).view(document, command)
+            if mode == "stats" and command.page_count:
+                load("commands.views.picturing").add_page_count(document, command, reply)
+            return reply
     raise OfficeError("unsupported_type", f"A {document.format} file has no {mode} view.")

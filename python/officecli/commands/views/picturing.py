@@ -1,0 +1,172 @@
+"""What the picture modes share: which pages, their PDF, and where the result goes."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from officecli.base.errors import OfficeError, not_found
+from officecli.core.document import Document
+from officecli.core.reply import Reply
+from officecli.generated.models.commands.view import View
+from officecli.render.display import Page
+from officecli.render.layout import layout_of
+
+_LAST = sys.maxsize
+
+
+def _ranges(command: View, first_only: bool) -> list[range]:
+    if not command.page:
+        only = first_only and not (command.start or command.end)
+        return [range(command.start or 1, 2 if only else (command.end or _LAST) + 1)]
+    found = []
+    for word in str(command.page).lower().replace(" ", "").replace("all", "1-").split(","):
+        match = re.fullmatch(r"(\d{1,9})(-(\d{0,9}))?", word)
+        first = int(match[1]) if match else 0
+        last = int(match[3] or _LAST) if match and match[2] else first
+        if not 0 < first <= last:
+            hint = "Count from 1, as in --page 1,3-5 or --page 2- for the rest."
+            raise OfficeError("invalid_value", f"{command.page!r} is not a list of pages.", hint)
+        found.append(range(first, last + 1))
+    return found
+
+
+def _numbers(command: View, first_only: bool, exists: Callable[[int], object]) -> Iterator[int]:
+    seen = set()
+    for numbers in _ranges(command, first_only):
+        for number in numbers:
+            if number not in seen:
+                if not exists(number):
+                    break
+                seen.add(number)
+                yield number
+
+
+def _past_the_end(command: View, count: int) -> OfficeError:
+    if not count:
+        return not_found("The file has nothing to draw.", "Add a slide or some content first.")
+    return not_found(f"There is no page {command.page or command.start}.", f"Use 1 to {count}.")
+
+
+def chosen_pages(
+    document: Document, command: View, *, printed: bool = False, first_only: bool = False
+) -> dict[int, Page]:
+    """By number. A range that runs past the end is clipped."""
+    layout = layout_of(document, printed)
+    if command.range:
+        return dict(enumerate(layout.region(command.range), 1))
+    pages: dict[int, Page] = {}
+
+    def lay_out(number: int) -> bool:
+        document.context.checkpoint(len(pages), None, "Laying out")
+        if page := layout.page(number):
+            pages[number] = page
+        return page is not None
+
+    if not list(_numbers(command, first_only, lay_out)):
+        raise _past_the_end(command, layout.count())
+    return pages
+
+
+def chosen_pdf(
+    document: Document, command: View, *, printed: bool = False, first_only: bool = False
+) -> tuple[list[int], bytes]:
+    """The pages' numbers, and a PDF of just them."""
+    if command.render == "native":
+        return _native(document, command, first_only)
+    from officecli.render.pdf import PdfWriter
+
+    pages = chosen_pages(document, command, printed=printed, first_only=first_only)
+    writer = PdfWriter(pages.values())
+    if missing := sorted(writer.missing):
+        listed = " ".join(f"U+{ord(char):04X}" for char in missing[:8])
+        message = f"No installed font has {len(missing)} of the characters ({listed})."
+        document.warn("missing_glyphs", f"{message} Installing the Noto fonts adds most scripts.")
+    return list(pages), writer.finish(title_of(document))
+
+
+def _native(document: Document, command: View, first_only: bool) -> tuple[list[int], bytes]:
+    from officecli.render import native, raster
+
+    if command.range:
+        message = "--range needs the built-in engine."
+        raise OfficeError("invalid_argument", message, "Leave out --render native.")
+    pdf = native.native_pdf(document.package.to_bytes(), document.format, document.context)
+    count = raster.page_count(pdf)
+    if not (numbers := list(_numbers(command, first_only, lambda number: number <= count))):
+        raise _past_the_end(command, count)
+    return numbers, pdf if numbers == list(range(1, count + 1)) else raster.excerpt(pdf, numbers)
+
+
+def add_page_count(document: Document, command: View, reply: Reply) -> None:
+    if command.render == "native":
+        count = len(_native(document, command, False)[0])
+    else:
+        count = layout_of(document, printed=True).count()
+    if isinstance(reply.data, dict):
+        reply.data["pages"] = count
+    if reply.text is not None:
+        reply.text += f"\npages: {count}"
+
+
+def title_of(document: Document) -> str:
+    return os.path.splitext(os.path.basename(document.path or "document"))[0]
+
+
+def write(document: Document, out: str | None, data: bytes, extension: str) -> str:
+    """Write to `out`, or with none to a temporary file; returns the real path."""
+    from officecli.commands.formats import MAIN_TYPES, extension_of
+
+    context = document.context
+    if out:
+        if extension_of(out) in MAIN_TYPES or context.resolve(out) == document.path:
+            message = f"{out} names an Office file, which a picture must not replace."
+            raise OfficeError("invalid_argument", message, f"End the name in .{extension}.")
+        return context.write_file(out, data)
+    import tempfile
+
+    folder = context.environ.get("TMPDIR", "")
+    prefix = f"officecli-{title_of(document)[:40]}-"
+    handle, path = tempfile.mkstemp(
+        f".{extension}", prefix, folder if os.path.isdir(folder) else None
+    )
+    with open(handle, "wb") as file:
+        file.write(data)
+    return path
+
+
+def written(document: Document, command: View, path: str, **fields: Any) -> Reply:
+    if command.browser:
+        _open(document, path)
+    return Reply(path, **fields)
+
+
+def markup_reply(document: Document, command: View, markup: str, extension: str) -> Reply:
+    if not command.out and not (command.browser and not document.context.embedded):
+        return Reply(markup)
+    path = write(document, command.out, markup.encode(errors="replace"), extension)
+    return written(document, command, path)
+
+
+def _open(document: Document, path: str) -> None:
+    import subprocess
+
+    context, quiet = document.context, subprocess.DEVNULL
+    if context.embedded:
+        return document.warn("not_opened", "--browser works only on the command line.")
+    usual = {"darwin": "open", "win32": "explorer"}.get(sys.platform, "xdg-open")
+    argv = [context.environ.get("BROWSER") or usual, path]
+    try:
+        subprocess.Popen(
+            argv,
+            stdin=quiet,
+            stdout=quiet,
+            stderr=quiet,
+            env=context.environ,
+            start_new_session=True,
+        )
+    except OSError:
+        document.warn("not_opened", f"Cannot start {argv[0]}; set BROWSER to a program.")

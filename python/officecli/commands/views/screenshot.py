@@ -1,0 +1,52 @@
+"""`view screenshot`: the first page, the chosen ones, or a contact sheet, as PNG."""
+
+from __future__ import annotations
+
+from math import ceil, sqrt
+
+from officecli.base.errors import invalid
+from officecli.commands.views import picturing
+from officecli.core.document import Document
+from officecli.core.reply import Reply
+from officecli.generated.models.commands.view import View
+from officecli.render import raster
+from officecli.render.pictures import to_png
+
+_WIDTH, _HEIGHT, _LARGEST_SCALE = 1600, 1200, 2.0
+_EACH = "{page}"
+
+
+def view(document: Document, command: View) -> Reply:
+    grid = str(command.grid or "").lower()
+    if grid not in ("", "auto") and not (grid.isdecimal() and len(grid) < 3):
+        raise invalid(f"{grid!r} is not a number of columns.", "Use --grid 3, or --grid auto.")
+    grid = grid.lstrip("0")
+    numbers, pdf = picturing.chosen_pdf(document, command, first_only=not grid)
+    if grid:
+        columns = min(8, ceil(sqrt(len(numbers)))) if grid == "auto" else int(grid)
+        cell = raster.cell_width(command.screenshot_width or _WIDTH, columns)
+        cells = raster.rasterise(pdf, lambda width, height: cell / max(width, height / 2))
+        bitmaps = [raster.contact_sheet(cells, columns, numbers)]
+    else:
+        bitmaps = raster.rasterise(pdf, lambda width, height: _scale(command, width, height))
+    images, out = [to_png(bitmap) for bitmap in bitmaps], command.out
+    if out and _EACH in out and not grid:
+        named = zip((out.replace(_EACH, str(n)) for n in numbers), images, strict=True)
+        paths = [picturing.write(document, name, png, "png") for name, png in named]
+        reply = Reply("\n".join(paths), pages=numbers)
+    elif out or not document.context.embedded:
+        whole = images[0] if len(images) == 1 else to_png(raster.contact_sheet(bitmaps, 1))
+        path = picturing.write(document, out, whole, "png")
+        reply = picturing.written(document, command, path, pages=numbers)
+    else:
+        reply = Reply(f"Drew page {', '.join(map(str, numbers))}.", pages=numbers)
+    reply.images = images
+    return reply
+
+
+def _scale(command: View, width: float, height: float) -> float:
+    """A size that is given is met; by default a small page is not blown up."""
+    given = ((command.screenshot_width, width), (command.screenshot_height, height))
+    if scales := [pixels / points for pixels, points in given if pixels]:
+        return min(scales)
+    return min(_WIDTH / width, _HEIGHT / height, _LARGEST_SCALE)

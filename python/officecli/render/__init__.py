@@ -1,0 +1,1 @@
+"""Layout, and the back ends that draw it."""

@@ -1,0 +1,81 @@
+"""What a format gives the back ends: its pages, on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from itertools import count
+
+from officecli.base.errors import OfficeError, not_found
+from officecli.base.lazy import load
+from officecli.core.document import Document
+from officecli.core.resolve import resolve
+from officecli.render.display import Group, Page, bounds, walk
+from officecli.render.geometry import Rect, translation, union
+from officecli.text.fonts import fonts_for
+
+_MODULES = {"pptx": "slides", "docx": "pages", "xlsx": "sheets"}
+
+
+class Layout:
+    """Lives for one command. A format subclasses it, and need define only `page`."""
+
+    def __init__(self, document: Document, printed: bool = False) -> None:
+        self.document = document
+        self.printed = printed
+        """For paper: a workbook gives its print pages rather than a page for each sheet."""
+        self.fonts = fonts_for(document.context)
+
+    def page(self, number: int) -> Page | None:
+        """From 1; None past the end. Lay out no more than this page needs."""
+        raise NotImplementedError
+
+    def count(self) -> int:
+        return sum(1 for _ in self.pages())
+
+    def pages(self) -> Iterator[Page]:
+        for number in count(1):
+            self.document.context.check_cancelled()
+            if (page := self.page(number)) is None:
+                return
+            yield page
+
+    def pages_with(self, path: str) -> Iterator[Page]:
+        """The pages on which to look for an element."""
+        return self.pages()
+
+    def region(self, wanted: str) -> list[Page]:
+        """What `--range` shows: an element, cut out of each page that it is on."""
+        path, found = resolve(self.document, wanted).path, []
+        for page in self.pages_with(path):
+            if page.path == path:
+                return [page]
+            if rect := place_of(page, path):
+                found.append(cropped(page, rect.grown(4)))
+            elif found:
+                break
+        if not found:
+            raise not_found(f"{wanted} shows on no page.", "Name an element that is drawn.")
+        return found
+
+
+def layout_of(document: Document, printed: bool = False) -> Layout:
+    """Calls `layout(document, printed)` of the format's package."""
+    module = f"render.{_MODULES[document.format]}"
+    if not find_spec(f"officecli.{module}"):
+        raise OfficeError("unsupported_type", f"A {document.format} file cannot be drawn.")
+    return load(module).layout(document, printed)  # type: ignore[no-any-return]
+
+
+def place_of(page: Page, path: str) -> Rect | None:
+    """The rectangle around all that an element and its descendants draw on a page."""
+    rects, below = [], f"{path}/"
+    for item, matrix, owner in walk(page.items):
+        if owner and (owner == path or owner.startswith(below)) and (rect := bounds(item)):
+            rects.append(matrix.rect(rect))
+    return union(rects).overlap(Rect(0, 0, page.width, page.height)) if rects else None
+
+
+def cropped(page: Page, rect: Rect) -> Page:
+    shifted = Group(page.items, translation(-rect.x, -rect.y), rect.outline())
+    return Page(rect.width, rect.height, [shifted], page.path)

@@ -1,0 +1,134 @@
+"""Lines of text as items of the display list."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from officecli.drawing.palette import Rgba
+from officecli.render.display import (
+    BLACK,
+    WHITE,
+    Group,
+    Item,
+    Link,
+    Paint,
+    Shape,
+    Stroke,
+    Text,
+    flat_color,
+    rule,
+)
+from officecli.render.geometry import Rect, polyline, translation
+from officecli.text.fonts import Fonts
+from officecli.text.inline import Flow, Fragment, InlineBox, Line, Span
+from officecli.text.measuring import Style, text_width
+
+_DASHES = {"dot": (1, 2), "dash": (5, 3)}
+
+
+class Look(NamedTuple):
+    """A span's `look`."""
+
+    fill: Paint | None = BLACK
+    path: str | None = None
+    underline: str = ""
+    """single, double, thick, dot, dash or wave."""
+    underline_color: Rgba | None = None
+    strike: str = ""
+    """single or double."""
+    highlight: Rgba | None = None
+    link: str | None = None
+    stroke: Stroke | None = None
+
+
+_PLAIN = Look()
+
+
+def draw_line(line: Line, x: float, baseline: float) -> list[Item]:
+    """`x` is added to the fragments' own.
+
+    An inline box's `content` is drawn if it is a list of items, placed from its top left corner.
+    """
+    behind: list[Item] = []
+    items: list[Item] = []
+    for part in line.fragments:
+        left, source, style = x + part.x, part.source, part.style
+        if isinstance(source, InlineBox):
+            if isinstance(source.content, list):
+                items.append(Group(source.content, translation(left, baseline - source.ascent)))
+        elif style:
+            look: Look = source.look or _PLAIN
+            y = baseline - style.rise
+            if part.leader:
+                items += _leader(part, style, left, y, look)
+            elif part.text != "\t":
+                how = look.fill, look.path, bool(part.level & 1), part.widen, look.stroke
+                items.append(Text(left, y, part.text, style, part.width, *how))
+            if look.highlight or look.link:
+                ascent, descent = style.font.ascent * style.size, style.font.descent * style.size
+                rect = Rect(left, y - ascent, part.width, ascent + descent)
+                if look.highlight:
+                    behind.append(Shape(rect.outline(), look.highlight, None, look.path))
+                if look.link:
+                    items.append(Link(rect, look.link, look.path))
+            for kind, drop in ((look.underline, 0.12), (look.strike, -0.27)):
+                if kind and look.fill:
+                    color = (drop > 0 and look.underline_color) or flat_color(look.fill)
+                    stroke = Stroke(color, max(0.4, style.size / 18))
+                    items += _decoration(kind, left, y + drop * style.size, part.width, stroke)
+    return behind + items
+
+
+def _leader(part: Fragment, style: Style, left: float, y: float, look: Look) -> list[Item]:
+    step = max(0.5, text_width(part.leader, style))
+    count = min(1000, int(part.width / step))
+    start = left + part.width - count * step
+    return [Text(start, y, part.leader * count, style, count * step, look.fill, look.path)]
+
+
+def _decoration(kind: str, x: float, y: float, width: float, stroke: Stroke) -> list[Item]:
+    weight = stroke.width
+    if kind == "wave":
+        steps = range(int(width / weight / 2) + 1)
+        points = ((x + 2 * n * weight, y + n % 2 * 1.5 * weight) for n in steps)
+        return [Shape(polyline(points), None, stroke._replace(width=weight * 0.7))]
+    stroke = stroke._replace(
+        width=weight * {"thick": 2, "double": 0.7}.get(kind, 1),
+        dashes=[length * weight for length in _DASHES.get(kind, ())],
+    )
+    drops = (-0.8 * weight, 0.8 * weight) if kind == "double" else (0,)
+    return [rule((x, y + drop), (x + width, y + drop), stroke) for drop in drops]
+
+
+class Label:
+    """Text in one style, wrapped to at most `width`, and measured before it is placed."""
+
+    def __init__(
+        self,
+        text: str,
+        style: Style,
+        look: Look = _PLAIN,
+        width: float = 1e6,
+        align: str = "center",
+    ) -> None:
+        flow = Flow([Span(text, style, look)], style)
+        self.width = max(line.width for line in flow.lines(0, width))
+        self.lines = list(flow.lines(0, self.width, align))
+        self.height = sum(line.height for line in self.lines)
+
+    def at(self, x: float, y: float, across: float = 0, down: float = 0) -> list[Item]:
+        """Put at (x, y) the point that lies these shares across and down the label."""
+        x, y, items = x - across * self.width, y - down * self.height, []
+        for line in self.lines:
+            items += draw_line(line, x, y + line.gap + line.ascent)
+            y += line.height
+        return items
+
+
+def labelled_box(rect: Rect, text: str, fonts: Fonts, path: str | None = None) -> Group:
+    """Stands for what cannot be drawn."""
+    grey = Rgba(0.45, 0.45, 0.45)
+    label = Label(text, Style(fonts.get("Arial"), 10), Look(grey), max(rect.width - 4, 40))
+    frame = Shape(rect.outline(), WHITE._replace(alpha=0.6), Stroke(grey, 0.75, (3, 2)))
+    words = Group(label.at(*rect.center, 0.5, 0.5), clip=rect.outline())
+    return Group([frame, words], path=path, box=rect)

@@ -1,0 +1,90 @@
+"""Bitmaps, decoded only when they are drawn."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Bitmap
+
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "DIB", "TIFF", "WEBP", "ICO")
+"""Pillow would hand some others to outside programs."""
+_MOST_PIXELS = 3000
+
+
+class Picture:
+    def __init__(self, bitmap: Bitmap, data: bytes = b"", smooth: bool = True) -> None:
+        self._bitmap, self.data, self.smooth = bitmap, data, smooth
+        self.size = bitmap.size
+        self.format = bitmap.format if data else None
+        self.mode = bitmap.mode
+        self.dpi = float(bitmap.info.get("dpi", (96,))[0] or 96)
+
+    @classmethod
+    def open(cls, data: bytes) -> Picture | None:
+        """None where the bytes are no bitmap that we can read."""
+        from PIL import Image
+
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                if b"<svg" in data[:2048] and data.lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"<":
+                    data = _from_svg(data)
+                picture = cls(Image.open(io.BytesIO(data), formats=_FORMATS), data)
+                if not picture.is_plain_jpeg:
+                    picture._bitmap.load()
+                return picture
+        except Exception:  # decoders raise all kinds
+            return None
+
+    @property
+    def is_plain_jpeg(self) -> bool:
+        return self.format in ("JPEG", "MPO") and self.mode in ("RGB", "L")
+
+    @cached_property
+    def bitmap(self) -> Bitmap:
+        """In RGB or RGBA, and no larger than a page can show."""
+        from PIL import Image
+
+        try:
+            found = self._bitmap
+            found = found.convert("RGBA" if found.has_transparency_data else "RGB")
+        except (OSError, ValueError):  # cut short
+            return Image.new("RGB", (1, 1), "silver")
+        factor = -(-max(found.size) // _MOST_PIXELS)
+        return found.reduce(factor) if factor > 1 else found
+
+    def average(self) -> tuple[float, ...]:
+        return tuple(v / 255 for v in self.bitmap.resize((1, 1)).convert("RGBA").tobytes())
+
+    def for_browser(self) -> tuple[str, bytes]:
+        """The media type and the bytes."""
+        # A browser would turn a JPEG as its camera says, and Office does not.
+        if self.format == "PNG" or (self.is_plain_jpeg and self._bitmap.getexif().get(274, 1) == 1):
+            return "image/png" if self.format == "PNG" else "image/jpeg", self.data
+        return "image/png", to_png(self.bitmap)
+
+
+def to_png(bitmap: Bitmap) -> bytes:
+    out = io.BytesIO()
+    bitmap.save(out, "PNG", compress_level=2)
+    return out.getvalue()
+
+
+def _from_svg(data: bytes) -> bytes:
+    import resvg_py
+    from lxml import etree
+
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    root = etree.fromstring(data, parser)
+    for element in root.iter("*"):  # the renderer would read files that the picture names
+        for key, value in element.items():
+            if key.endswith("href") and not value.startswith(
+                ("#", "data:image/png", "data:image/j")
+            ):
+                del element.attrib[key]
+    markup = etree.tostring(root, encoding="unicode")
+    fontless = "<text" not in markup
+    return bytes(resvg_py.svg_to_bytes(svg_string=markup, width=1200, skip_system_fonts=fontless))

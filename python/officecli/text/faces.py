@@ -1,0 +1,179 @@
+"""Sources of glyphs: a font file, or a table of widths. Lengths are in ems."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache, cached_property
+from struct import unpack_from
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+K = TypeVar("K")
+V = TypeVar("V")
+INVISIBLE = frozenset("\t\n\v\f\r\xad\u200b\u200c\u200d\u200e\u200f\u2028\u2060\ufeff\ufffc") | {
+    chr(code) for code in (*range(32), *range(0x202A, 0x202F), *range(0xFE00, 0xFE10))
+}
+needs_shaping = re.compile(
+    "[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u200b\u2010-\u20cf\u2100-\u2bff"
+    "\u3000-\u3029\u3030-\u3098\u309b-\u9fff\uac00-\ud7a3\ue000-\ufaff\uff00-\uffff]"
+).search
+"""Elsewhere a character is one glyph, since Office uses no ligatures unless told to."""
+
+
+class Memo(dict[K, V], Generic[K, V]):
+    """A function's results, at the speed of a dictionary."""
+
+    def __init__(self, compute: Callable[[K], V]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: K) -> V:
+        value = self[key] = self._compute(key)
+        return value
+
+
+class Glyph(NamedTuple):
+    id: int
+    advance: float
+    cluster: int
+    """The position in the text of the first character that it shows."""
+    dx: float = 0
+    dy: float = 0
+
+
+class Face:
+    name: str
+    ascent: float
+    descent: float
+    gap: float
+
+    def __init__(self) -> None:
+        self.ids = Memo(self._id)
+        """By character; 0 where the face has none."""
+        self.advances = Memo[str, float](
+            lambda char: 0.0 if char in INVISIBLE else self._advance(char)
+        )
+        self.kerning = Memo(self._kerning)
+        """By pair of characters."""
+
+    def _id(self, char: str) -> int:
+        raise NotImplementedError
+
+    def _advance(self, char: str) -> float:
+        raise NotImplementedError
+
+    def _kerning(self, pair: str) -> float:
+        raise NotImplementedError
+
+    def shape(self, text: str, rtl: bool = False, kerning: bool = False) -> list[Glyph]:
+        """From left to right."""
+        glyphs = [
+            Glyph(self.ids[c], self.advances[c] + (kerning and self.kerning[text[i : i + 2]]), i)
+            for i, c in enumerate(text)
+            if c not in INVISIBLE
+        ]
+        return glyphs[::-1] if rtl else glyphs
+
+
+class FileFace(Face):
+    def __init__(self, file: str, position: int = 0) -> None:
+        import uharfbuzz as hb
+
+        super().__init__()
+        self.source = hb.Face(hb.Blob.from_file_path(file), position)
+        self.shaper = hb.Font(self.source)
+        self.units: int = self.source.upem
+        self.name = self.source.get_name(1, "en") or os.path.basename(file)
+        ascent, descent, gap = unpack_from(">3h", self.table("hhea").ljust(10, b"\0"), 4)
+        self.ascent, self.descent = ascent / self.units, abs(descent) / self.units
+        self.gap = gap / self.units
+
+    def table(self, tag: str) -> bytes:
+        return bytes(self.source.reference_table(tag).data or b"")
+
+    def width_of(self, glyph: int) -> float:
+        return float(self.shaper.get_glyph_h_advance(glyph) / self.units)
+
+    def _id(self, char: str) -> int:
+        found = self.shaper.get_nominal_glyph(ord(char))
+        if not found and char != " " and unicodedata.category(char) == "Zs":
+            return self.ids[" "]
+        return found or 0
+
+    def _advance(self, char: str) -> float:
+        return self.width_of(self.ids[char])
+
+    def _kerning(self, pair: str) -> float:
+        if len(pair) < 2 or not INVISIBLE.isdisjoint(pair):
+            return 0.0
+        total = sum(glyph.advance for glyph in self._shaped(pair, False, True))
+        return round(total - self.advances[pair[0]] - self.advances[pair[1]], 6)
+
+    def shape(self, text: str, rtl: bool = False, kerning: bool = False) -> list[Glyph]:
+        if rtl or needs_shaping(text):
+            return self._shaped(text, rtl, kerning)
+        return super().shape(text, rtl, kerning)
+
+    def _shaped(self, text: str, rtl: bool, kerning: bool) -> list[Glyph]:
+        import uharfbuzz as hb
+
+        buffer, units = hb.Buffer(), self.units
+        buffer.add_codepoints(list(map(ord, text)))
+        buffer.direction = "rtl" if rtl else "ltr"
+        buffer.guess_segment_properties()
+        plain = {} if needs_shaping(text) else {"liga": False, "clig": False, "dlig": False}
+        hb.shape(self.shaper, buffer, {**plain, "kern": kerning or not plain})
+        return [
+            Glyph(g.codepoint, p.x_advance / units, g.cluster, *(v / units for v in p.position[:2]))
+            for g, p in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True)
+            if g.codepoint or text[g.cluster] not in INVISIBLE
+        ]
+
+
+class TableFace(Face):
+    """The widths of a font that is not installed. PDF readers draw it with a built-in font."""
+
+    def __init__(self, family: str, bold: bool, italic: bool) -> None:
+        super().__init__()
+        self.name, self.bold, self.italic = family, bold, italic
+        tables = _tables()
+        self._table = msgspec.json.decode(tables[f"{family}:{bold + 2 * italic}"])
+        self._units = self._table["units"]
+        self.ascent, self.descent, self.gap = (v / self._units for v in self._table["vertical"])
+        characters = msgspec.json.decode(tables["characters"])
+        self._widths = dict(zip(characters, self._table["widths"], strict=True))
+
+    @cached_property
+    def _pairs(self) -> dict[str, int]:
+        groups: dict[str, str] = self._table["kerning"]
+        return {
+            pairs[i : i + 2]: int(amount)
+            for amount, pairs in groups.items()
+            for i in range(0, len(pairs), 2)
+        }
+
+    def _id(self, char: str) -> int:
+        return ord(char) if self._widths.get(char) else 0
+
+    def _advance(self, char: str) -> float:
+        if width := self._widths.get(char):
+            return float(width / self._units)
+        if unicodedata.combining(char):
+            return 0.0
+        return 1.0 if unicodedata.east_asian_width(char) in "WF" else 0.55
+
+    def _kerning(self, pair: str) -> float:
+        return round(float(self._pairs.get(pair, 0) / self._units), 6)
+
+
+@cache
+def _tables() -> dict[str, Any]:
+    with open(os.path.join(os.path.dirname(__file__), "font_metrics.json"), "rb") as file:
+        return msgspec.json.decode(file.read(), type=dict[str, msgspec.Raw])
+
+
+file_face = cache(FileFace)
+table_face = cache(TableFace)

@@ -1,0 +1,131 @@
+"""A font by name: the installed one, else its metric twin, else a table of its widths."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from functools import cached_property
+
+from officecli.base.context import Context
+from officecli.text import substitutes
+from officecli.text.faces import INVISIBLE, Face, Memo, file_face, table_face
+from officecli.text.font_index import Installed, font_folders, installed
+
+
+class Font:
+    """A face, and what is done to it to pass for the font asked for. Lengths are in ems."""
+
+    def __init__(self, fonts: Fonts, family: str, face: Face, bold: bool, italic: bool) -> None:
+        self._fonts, self.family, self.face = fonts, family, face
+        self.bold, self.italic = bold, italic
+        self.stretch = 1.0
+        self.embolden = self.slant = False
+        self.ascent, self.descent, self.gap = face.ascent, face.descent, face.gap
+        self.symbolic = substitutes.is_symbolic(family.lower())
+        self.for_char = Memo(self._for_char)
+        """The font that draws a character: this one, if it can."""
+
+    def __repr__(self) -> str:
+        return f"<Font {self.family} as {self.face.name}>"
+
+    @property
+    def line_height(self) -> float:
+        return self.ascent + self.descent + self.gap
+
+    @cached_property
+    def has_ascii(self) -> bool:
+        return all(self.face.ids[char] for char in "aZ0~")
+
+    def readable(self, text: str) -> str:
+        """Text in Symbol or Wingdings, as Unicode."""
+        if not self.symbolic:
+            return text
+        return "".join(substitutes.from_symbolic(self.family.lower(), char) for char in text)
+
+    def _for_char(self, char: str) -> Font:
+        if char in INVISIBLE or self.face.ids[char]:
+            return self
+        return self._fonts.fallback(char, self) or self
+
+
+class Fonts:
+    def __init__(self, families: dict[str, list[Installed]]) -> None:
+        self._families = families
+        self._known: dict[tuple[str, bool, bool], Font] = {}
+        self._fallbacks: dict[tuple[Face, bool, bool], Font] = {}
+        self._anywhere = Memo(self._search)
+
+    def get(self, family: str, bold: bool = False, italic: bool = False) -> Font:
+        key = family, bold, italic
+        if key not in self._known:
+            self._known[key] = self._choose(family, bold, italic)
+        return self._known[key]
+
+    def is_installed(self, family: str) -> bool:
+        return family.lower() in self._families
+
+    def _choose(self, family: str, bold: bool, italic: bool) -> Font:
+        name = re.split("[,;]", family)[0].strip().lower() or "calibri"
+        other = substitutes.stand_in(name)
+        font = None if substitutes.is_symbolic(name) else self._load(name, family, bold, italic)
+        if font is None:
+            bold = bold or other.bold or bool(re.search(r"bold\b| (black|heavy|demi)\b", name))
+            twins = (self._load(t, family, bold, italic) for t in substitutes.TWINS[other.table])
+            font = next(filter(None, twins), None)
+            font = font or Font(self, family, table_face(other.table, bold, italic), bold, italic)
+            font.stretch = other.stretch
+        elif name not in ("calibri", "cambria"):  # whose files differ from what Windows goes by
+            return font
+        font.ascent, font.descent, font.gap = other.vertical or (
+            font.ascent,
+            font.descent,
+            font.gap,
+        )
+        return font
+
+    def _load(self, name: str, family: str, bold: bool, italic: bool) -> Font | None:
+        def distance(entry: Installed) -> tuple[int, bool, int]:
+            return (
+                abs(entry.width - 5),
+                entry.italic != italic,
+                abs(entry.weight - 400 - 300 * bold),
+            )
+
+        for entry in sorted(self._families.get(name, ()), key=distance):
+            with suppress(Exception):  # removed or damaged since it was indexed
+                font = Font(self, family, file_face(entry.file, entry.position), bold, italic)
+                font.embolden, font.slant = bold and entry.weight < 600, italic and not entry.italic
+                return font
+        return None
+
+    def fallback(self, char: str, wanted: Font) -> Font | None:
+        def having(name: str) -> Font | None:
+            font = self._load(name, name, wanted.bold, wanted.italic)
+            return font if font and font.face.ids[char] else None
+
+        names = substitutes.fallbacks(char, wanted.family.lower())
+        font = next(filter(None, map(having, names)), None) or having(self._anywhere[char])
+        if font is None:
+            return None
+        # A fallback's own line height is often far from that of the font Office would take.
+        east_asian = substitutes.is_east_asian(char)
+        font.ascent, font.descent, font.gap = (1.02, 0.28, 0) if east_asian else (0.9, 0.21, 0)
+        return self._fallbacks.setdefault((font.face, font.bold, font.italic), font)
+
+    def _search(self, char: str) -> str:
+        """Any family with the character. Private-use ones mean something else in each font."""
+        if not "\ue000" <= char <= "\uf8ff":
+            for name in self._families:
+                if (font := self._load(name, name, False, False)) and font.face.ids[char]:
+                    return name
+        return ""
+
+
+_BY_FOLDERS: dict[tuple[str, ...], Fonts] = {}
+
+
+def fonts_for(context: Context) -> Fonts:
+    folders = font_folders(context)
+    if folders not in _BY_FOLDERS:
+        _BY_FOLDERS[folders] = Fonts(installed(context, folders))
+    return _BY_FOLDERS[folders]

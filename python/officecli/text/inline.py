@@ -1,0 +1,298 @@
+"""Lay a paragraph out in lines, for any format. Lengths are in points."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
+
+from officecli.text import bidi
+from officecli.text.measuring import Style, advances, by_font
+
+OBJECT = "\ufffc"
+BREAKS = "\n\v\f\u2028"
+_SPECIAL = re.compile(f"[\t{BREAKS}]")
+_SPACES = " \u3000"
+_SLACK = 0.01
+
+
+class Span(NamedTuple):
+    """A tab in the text goes to the next stop, and any of BREAKS ends the line."""
+
+    text: str
+    style: Style
+    look: Any = None
+    """For whoever draws it."""
+
+
+class InlineBox(NamedTuple):
+    """A picture, an equation, or with no size a marker."""
+
+    width: float
+    ascent: float
+    descent: float = 0
+    content: Any = None
+
+
+class TabStop(NamedTuple):
+    position: float
+    align: str = "left"
+    """Or center, right or decimal."""
+    leader: str = ""
+
+
+class Fragment:
+    """Part of a line: text in one font and direction, a tab, or a box (with no style)."""
+
+    __slots__ = ("leader", "level", "source", "start", "style", "text", "widen", "width", "x")
+
+    def __init__(
+        self, source: Span | InlineBox, style: Style | None, text: str, start: int, level: int
+    ) -> None:
+        self.source, self.style, self.text = source, style, text
+        self.start = start
+        """In the paragraph's text."""
+        self.level = level
+        self.x = self.width = 0.0
+        self.widen = 0.0
+        """Added to each space."""
+        self.leader = ""
+
+
+class Line:
+    __slots__ = ("ascent", "descent", "end", "forced", "fragments", "gap", "last", "size", "start")
+
+    def __init__(self, start: int, end: int, forced: str, last: bool) -> None:
+        self.start, self.end = start, end
+        """In the paragraph's text; the next line starts at `end`."""
+        self.forced = forced
+        """The break character that ended the line, if one did."""
+        self.last = last
+        self.fragments: list[Fragment] = []
+        """From left to right, without the spaces that hang past the end."""
+        self.ascent = self.descent = self.gap = 0.0
+        self.size = 0.0
+        """Of the largest text."""
+
+    @property
+    def height(self) -> float:
+        return self.ascent + self.descent + self.gap
+
+    @property
+    def width(self) -> float:
+        found = self.fragments
+        return found[-1].x + found[-1].width - found[0].x if found else 0.0
+
+    def include(self, style: Style) -> None:
+        """Make room for text of a style."""
+        font, size = style.font, style.size
+        self.ascent = max(self.ascent, font.ascent * size + style.rise)
+        self.descent = max(self.descent, font.descent * size - style.rise)
+        self.gap, self.size = max(self.gap, font.gap * size), max(self.size, size)
+
+
+class Flow:
+    """A paragraph's content, measured once, from which lines of any width can be cut.
+
+    `empty` gives its height to a line with nothing on it. Tab stops are in order. They are counted
+    from the same origin as a line's edges, or in a right-to-left paragraph from its leading edge
+    plus `lead`.
+    """
+
+    def __init__(
+        self,
+        content: Iterable[Span | InlineBox],
+        empty: Style,
+        *,
+        rtl: bool = False,
+        tabs: Sequence[TabStop] = (),
+        tab_interval: float = 36,
+    ) -> None:
+        self.empty, self.rtl, self.tabs = empty, rtl, tabs
+        self.tab_interval = tab_interval if tab_interval > 0 else 36
+        pieces: list[tuple[Span | InlineBox, Style | None, str, int]] = []
+        for item in content:
+            if isinstance(item, InlineBox):
+                pieces.append((item, None, OBJECT if item.width else "\u2060", 0))
+            elif item.text:
+                pieces += [(item, style, text, 0) for text, style in by_font(item.text, item.style)]
+        self.text = "".join([piece[2] for piece in pieces])
+        self._mixed = rtl or (not self.text.isascii() and bool(bidi.has_right_to_left(self.text)))
+        self._pieces = self._by_direction(pieces) if self._mixed else pieces
+        widths: list[float] = []
+        self._starts = []
+        for source, style, text, level in self._pieces:
+            self._starts.append(len(widths))
+            if isinstance(source, InlineBox):
+                widths.append(source.width)
+            elif style:
+                widths += advances(text, style, bool(level & 1))
+        self._edges = list(accumulate(widths, initial=0.0))
+
+    def _by_direction(
+        self, pieces: list[tuple[Span | InlineBox, Style | None, str, int]]
+    ) -> list[tuple[Span | InlineBox, Style | None, str, int]]:
+        levels, found = iter(bidi.levels(self.text, self.rtl)), []
+        for source, style, text, _ in pieces:
+            for level, run in groupby(zip(text, levels, strict=False), lambda pair: pair[1]):
+                found.append((source, style, "".join(char for char, _ in run), level))
+        return found
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        from unicode_segmentation_rs import line_break_units
+
+        text = self.text
+        found = list(accumulate(map(len, line_break_units(text))))
+        if "/" in text or "|" in text:  # Office keeps these with what follows
+            return [at for at in found if text[at - 1] not in "/|" or at == len(text)]
+        return found
+
+    @property
+    def narrowest(self) -> float:
+        """The width of the widest thing that cannot be broken."""
+        spans = zip([0, *self._breaks], self._breaks, strict=False)
+        return max((self._edges[self._trim(a, b)] - self._edges[a] for a, b in spans), default=0.0)
+
+    @property
+    def widest(self) -> float:
+        """The width that needs no wrapping."""
+        return max(line.width for line in self.lines(0, 1e6))
+
+    def lines(
+        self, left: float, right: float, align: str = "left", indent: float = 0, lead: float = 0
+    ) -> Iterator[Line]:
+        """Every line, between fixed edges. `indent` moves the first one's leading edge."""
+        first = (left, right - indent) if self.rtl else (left + indent, right)
+        yield (line := self.line(0, *first, align, lead + indent))
+        while not line.last:
+            yield (line := self.line(line.end, left, right, align, lead))
+
+    def line(
+        self, start: int, left: float, right: float, align: str = "left", lead: float = 0
+    ) -> Line:
+        """The line that begins at a position of the text. It holds at least one character.
+
+        `align` is left, center, right (sides of the page), justify or distribute.
+        """
+        origin = lead if self.rtl else left
+        end, forced, tabs = self._fill(start, origin, origin + right - left)
+        line = Line(start, end, forced, end >= len(self.text) and not forced)
+        shown = self._trim(start, end - len(forced))
+        self._gather(line, shown, tabs)
+        spare = right - left - sum([fragment.width for fragment in line.fragments])
+        if align == "distribute" or (align == "justify" and not line.last and forced != "\f"):
+            spare = _spread(line.fragments, spare)
+        if self._mixed:
+            line.fragments = bidi.reorder([(f.level, f) for f in line.fragments])
+        share = {"left": 0, "center": 0.5, "right": 1}.get(align, self.rtl)
+        x = left + spare * share
+        for fragment in line.fragments:
+            fragment.x = x
+            x += fragment.width
+        return line
+
+    def _trim(self, start: int, end: int) -> int:
+        while end > start and self.text[end - 1] in _SPACES:
+            end -= 1
+        return end
+
+    def _fill(
+        self, start: int, x: float, right: float
+    ) -> tuple[int, str, dict[int, tuple[float, str]]]:
+        """Where the line ends, the break that ends it, and its tabs' widths and leaders."""
+        text, edges, at = self.text, self._edges, start
+        tabs: dict[int, tuple[float, str]] = {}
+        while True:
+            reach = max(at, bisect_right(edges, edges[at] + right - x + _SLACK, at) - 1)
+            while reach < len(text) and text[reach] in _SPACES:
+                reach += 1
+            special = _SPECIAL.search(text, at, reach + 1)
+            if special is None:
+                return reach if reach >= len(text) else self._wrap(start, reach), "", tabs
+            stop_at = special.start()
+            if special[0] != "\t":
+                return stop_at + 1, special[0], tabs
+            x += edges[stop_at] - edges[at]
+            at = stop_at + 1
+            stop = next((tab for tab in self.tabs if tab.position > x + _SLACK), None)
+            if stop is None:
+                stop = TabStop(((x + _SLACK) // self.tab_interval + 1) * self.tab_interval)
+                if stop.position > right + _SLACK and stop_at > start:
+                    return stop_at, "", tabs
+            elif stop.position > right:  # a stop past the margin extends the line
+                right = stop.position if stop.align == "right" else 2 * stop.position
+            width = max(0.0, min(stop.position - self._before_stop(at, stop.align), right) - x)
+            tabs[stop_at] = width, stop.leader
+            x += width
+
+    def _before_stop(self, start: int, align: str) -> float:
+        if align == "left":
+            return 0
+        following = _SPECIAL.search(self.text, start)
+        end = self._trim(start, following.start() if following else len(self.text))
+        if align == "decimal" and (point := self.text.find(".", start, end)) >= 0:
+            end = point
+        return (self._edges[end] - self._edges[start]) / (2 if align == "center" else 1)
+
+    def _wrap(self, start: int, reach: int) -> int:
+        index = bisect_right(self._breaks, reach)
+        if index and self._breaks[index - 1] > start:
+            return self._breaks[index - 1]
+        end = max(reach, start + 1)  # a word wider than the line
+        while end < len(self.text) and self._edges[end + 1] == self._edges[end]:
+            if self.text[end] == "\t" or self.text[end] in BREAKS:
+                break
+            end += 1
+        return end
+
+    def _gather(self, line: Line, shown: int, tabs: dict[int, tuple[float, str]]) -> None:
+        starts, edges = self._starts, self._edges
+        first = max(0, bisect_right(starts, line.start) - 1)
+        unseen = self.empty
+        for index in range(first, bisect_left(starts, line.end) if line.end > line.start else 0):
+            source, style, text, level = self._pieces[index]
+            at, end = max(starts[index], line.start), min(starts[index] + len(text), shown)
+            unseen = style or unseen
+            if at >= end:
+                continue
+            if isinstance(source, InlineBox):
+                line.ascent = max(line.ascent, source.ascent)
+                line.descent = max(line.descent, source.descent)
+            elif style:
+                line.include(style)
+            piece = self.text[at:end]
+            for part in filter(None, re.split("(\t)", piece)) if tabs else (piece,):
+                fragment = Fragment(source, style, part, at, level)
+                fragment.width, fragment.leader = tabs.get(at) or (
+                    edges[at + len(part)] - edges[at],
+                    "",
+                )
+                line.fragments.append(fragment)
+                at += len(part)
+        if not line.size and not line.ascent:
+            line.include(unseen if line.forced else self.empty)
+        if not line.last and line.fragments and (final := line.fragments[-1]).text[-1] == "\xad":
+            final.text = final.text[:-1] + "-"
+            final.width += advances("-", final.style or self.empty)[0]
+
+
+def _spread(fragments: list[Fragment], spare: float) -> float:
+    """Widen what follows the last tab to fill the line; returns the room still left."""
+    after = max((n + 1 for n, f in enumerate(fragments) if f.text == "\t"), default=0)
+    texts = [fragment for fragment in fragments[after:] if fragment.style]
+    spaces = sum(fragment.text.count(" ") for fragment in texts)
+    letters = sum(len(fragment.text) for fragment in texts)
+    if spare <= 0 or (not spaces and (letters < 2 or any(f.level & 1 for f in texts))):
+        return spare
+    for fragment in texts:
+        if spaces:
+            fragment.widen = spare / spaces
+            fragment.width += fragment.widen * fragment.text.count(" ")
+        elif style := fragment.style:
+            fragment.style = style._replace(spacing=style.spacing + spare / (letters - 1))
+            fragment.width += spare / (letters - 1) * len(fragment.text)
+    return 0

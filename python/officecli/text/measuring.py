@@ -1,0 +1,77 @@
+"""How wide text is, in points."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import groupby
+from operator import add
+from typing import NamedTuple
+from unicodedata import combining
+
+from officecli.text.faces import INVISIBLE, Memo, needs_shaping
+from officecli.text.fonts import Font
+
+
+class Style(NamedTuple):
+    """All that decides where glyphs go."""
+
+    font: Font
+    size: float
+    kerning: bool = False
+    spacing: float = 0
+    """Added after each character."""
+    rise: float = 0
+    """Above the baseline."""
+    stretch: float = 1
+
+    @property
+    def em(self) -> float:
+        """The width of an em."""
+        return self.size * self.stretch * self.font.stretch
+
+
+def by_font(text: str, style: Style) -> list[tuple[str, Style]]:
+    """The text in pieces, each with the font that has its characters."""
+    font = style.font
+    text = font.readable(text)
+    if text.isascii() and font.has_ascii:
+        return [(text, style)]
+    fonts = list(map(font.for_char.__getitem__, text))
+    if fonts.count(font) == len(fonts):
+        return [(text, style)]
+    for at in range(1, len(text)):
+        if combining(text[at]) or text[at] in "\u200c\u200d":
+            fonts[at] = fonts[at - 1]
+    pieces, start = [], 0
+    for chosen, run in groupby(fonts):
+        end = start + len(list(run))
+        pieces.append((text[start:end], style._replace(font=chosen)))
+        start = end
+    return pieces
+
+
+@lru_cache(maxsize=512)
+def _scaled(style: Style) -> tuple[Memo[str, float], Memo[str, float]]:
+    face, em, spacing = style.font.face, style.em, style.spacing
+    return (
+        Memo(lambda char: 0 if char in INVISIBLE else face.advances[char] * em + spacing),
+        Memo(lambda pair: face.kerning[pair] * em),
+    )
+
+
+def advances(text: str, style: Style, rtl: bool = False) -> list[float]:
+    """The width of each character of text that is all in the style's font."""
+    if rtl or (not text.isascii() and needs_shaping(text)):
+        widths = [0.0] * len(text)
+        for glyph in style.font.face.shape(text, rtl, style.kerning):
+            widths[glyph.cluster] += glyph.advance * style.em + style.spacing * bool(glyph.advance)
+        return widths
+    single, pairs = _scaled(style)
+    found = map(single.__getitem__, text)
+    if style.kerning:
+        return list(map(add, found, map(pairs.__getitem__, map(add, text, text[1:] + "\n"))))
+    return list(found)
+
+
+def text_width(text: str, style: Style) -> float:
+    return sum(sum(advances(piece, chosen)) for piece, chosen in by_font(text, style))
