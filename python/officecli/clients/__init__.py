@@ -1,0 +1,1 @@
+"""Setting officecli up in agent clients: MCP registration, skills and updates."""
