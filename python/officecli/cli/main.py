@@ -10,9 +10,10 @@ import sys
 def main() -> None:
     argv = sys.argv[1:]
     if argv[:1] in (["mcp"], ["mcp-serve"]) and not argv[1:]:
-        from officecli.mcp.stdio import Options, serve
+        from officecli.mcp.office_tool import OfficeTool
+        from officecli.mcp.stdio import serve
 
-        serve(Options())  # with no options to parse, the server is ready sooner
+        serve([OfficeTool(None, False)])  # with no options to parse, the server is ready sooner
         return
     if argv[:1] in (["set"], ["add"], ["get"], ["view"], ["query"], ["batch"], ["import"]):
         gc.disable()  # one command frees little, and collecting costs a tenth of a large one

@@ -5,25 +5,22 @@ from __future__ import annotations
 import json
 import os
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
-from officecli.mcp.office_tool import OfficeTool
+from officecli.mcp.protocol import Json, Tool
 from officecli.mcp.server import Server
 
 
-class Options(NamedTuple):
-    workspace: str | None = None
-    read_only: bool = False
-    audit_log: str | None = None
-
-
-def serve(options: Options) -> None:
+def serve(
+    tools: Sequence[Tool], audit_log: str | None = None, capabilities: Json | None = None
+) -> None:
     audit = None
-    if options.audit_log:
+    if audit_log:
         from officecli.mcp.audit import AuditLog
 
-        audit = AuditLog(options.audit_log).record
+        audit = AuditLog(audit_log).record
     incoming, outgoing = _take_streams()
     lock = threading.Lock()
 
@@ -32,7 +29,8 @@ def serve(options: Options) -> None:
             outgoing.write(json.dumps(message, separators=(",", ":")).encode() + b"\n")
             outgoing.flush()
 
-    server = Server([OfficeTool(options.workspace, options.read_only)], send, audit)
+    server = Server(tools, send, audit)
+    server.capabilities |= capabilities or {}
     for line in incoming:
         if line.strip():
             server.receive(line)

@@ -17,11 +17,11 @@ _CONSTRAINTS = ("minimum", "maximum", "exclusiveMinimum", "minLength", "maxLengt
 
 def outputs() -> dict[str, Output]:
     found = {}
-    for folder in (*FORMATS, "commands"):
+    for folder in (*FORMATS, "commands", "tools"):
         for path in schema_files.files(folder):
             schema = json.dumps(_model_schema(path))
             name = "".join(word[0].upper() + word[1:] for word in re.split(r"[-_]", path.stem))
-            name += "" if folder == "commands" else "Props"
+            name += "Props" if folder in FORMATS else ""
             found[f"models/{folder}/{module_name(path)}.py"] = Output(
                 schema, partial(_build, schema, name)
             )
@@ -37,7 +37,7 @@ def _model_schema(path: Path) -> Json:
             field = _field(prop)
             indexed = "{" in name or "<" in name
             fields[name] = {"type": "object", "additionalProperties": field} if indexed else field
-    required = ["command", *schema_files.read(path).get("required", ())] if is_command else []
+    required = ["command"] * is_command + schema_files.read(path).get("required", [])
     return {"type": "object", "properties": fields, "required": required}
 
 

@@ -1,0 +1,1 @@
+"""Desktop tools over MCP, for clients that have no shell."""
