@@ -62,7 +62,7 @@ def test_example_is_written_and_read_back(path, name, prop, samples, monkeypatch
     monkeypatch.chdir(samples)
     folder, schema = path.parent.name, schema_files.read(path)
     example = {"type": path.stem} | schema["x-example"] | prop.get("x-example", {})
-    key = name
+    key = prop.get("x-key", name)
     for placeholder in ("{N}", "<N>", "{M}", "{NAME}"):
         key = key.replace(placeholder, "Sample" if "NAME" in placeholder else "1")
     verbs, needs = schema_files.verbs_of(prop), prop.get("x-needs", {})
