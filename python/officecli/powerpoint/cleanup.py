@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from officecli.opc.copying import references
 from officecli.opc.names import qn, qns
+from officecli.opc.package import Package
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml
 
@@ -31,6 +32,13 @@ def unlink(part: Part, keys: set[str]) -> None:
     package = part.package
     for element, _, key in list(references(part.xml)) if keys else ():
         if key in keys and package.part_of(element):
-            package.remove(element)
+            drop_link(package, element)
     for key in sorted(keys):
         part.rels.remove(key, prune=False)
+
+
+def drop_link(package: Package, element: Xml) -> None:
+    """Remove markup that points at a slide; a zoom's wrapper goes with it."""
+    wrapper = next(element.iterancestors(qn("mc:AlternateContent")), None)
+    is_zoom = wrapper is not None and next(wrapper.iter(qn("pslz:sldZm")), None) is not None
+    package.remove(wrapper if is_zoom else element)

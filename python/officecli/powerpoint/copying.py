@@ -1,23 +1,147 @@
-"""Copy slides and shapes, within a deck or from another."""
+"""Copy slides, designs and shapes, within a deck or from another."""
 
 from __future__ import annotations
 
-from officecli.base.errors import invalid
-from officecli.opc.copying import Copier
+import posixpath
+import re
+from zlib import crc32
+
+from lxml import etree
+
+from officecli.core.element import Element, Place
+from officecli.opc.copying import Copier, references
+from officecli.opc.names import qn, qns
+from officecli.opc.package import Package
 from officecli.opc.part import Part
+from officecli.opc.relationships import Relationship
 from officecli.opc.xml import Xml, clone
+from officecli.powerpoint import deck, table_styles
+from officecli.powerpoint.cleanup import drop_link
 from officecli.powerpoint.ids import shape_ids
+from officecli.powerpoint.inheritance import lineage, slide_size
+from officecli.powerpoint.resizing import scale_shapes
+
+_STRUCTURE = ("slideLayout", "slideMaster")
+
+
+class DeckCopier(Copier):
+    """Between decks, media are shared, links to slides left behind go, and sizes are adapted."""
+
+    def __init__(self, source: Part, destination: Package) -> None:
+        super().__init__(destination)
+        self.foreign = source.package is not destination
+        sizes = zip(slide_size(destination), slide_size(source.package), strict=True)
+        self.scale = [new / (old or new) for new, old in sizes]
+
+    def part(self, source: Part) -> Part:
+        if source in self.copies or not self.foreign:
+            return super().part(source)
+        if "/media/" in source.name:
+            from officecli.drawing.images import media_part
+
+            name = re.sub(r"\d*(\.\w+)$", r"{}\1", posixpath.basename(source.name))
+            media_type = source.content_type or "application/octet-stream"
+            self.copies[source] = media_part(self.destination, source.data(), media_type, name)
+            return self.copies[source]
+        copy = super().part(source)
+        if re.search(r"presentationml\.(slide|notes)|theme\+xml", source.content_type):
+            self.adapt(source, copy.xml)
+        if "presentationml.slide" in source.content_type:
+            scale_shapes(copy, self.scale[0], self.scale[1])
+        return copy
+
+    def master(self, source: Part) -> Part:
+        """With its own theme and layouts, even inside one deck."""
+        self.foreign = True
+        return self.part(source)
+
+    def adapt(self, source: Part, xml: Xml) -> None:
+        """Fit copied markup, which still has the source's relationship ids, to the other deck."""
+        package = self.destination
+        for element, _, key in list(references(xml)):
+            link = source.rels.get(key)
+            if link and self._stays_behind(link) and xml in element.iterancestors():
+                drop_link(package, element)
+        for key_holder in xml.iter(qn("a:tableStyleId")):
+            stored = table_styles.stored_styles(source.package)
+            table_styles.store(package, stored.get((key_holder.text or "").upper()))
+        for element in (
+            xml.iter(qn("a:*"), qn("p:*")) if source.package.strict > package.strict else ()
+        ):
+            for name, value in element.items():
+                if re.fullmatch(r"-?\d+(\.\d+)?%", value) and name not in ("name", "descr"):
+                    package.set(element, name, round(1000 * float(value[:-1])))
+
+    def _stays_behind(self, link: Relationship) -> bool:
+        is_slide = link.type.endswith("/slide") and link.part not in self.copies
+        return is_slide and link.part is not None and link.part.package is not self.destination
+
+    def _follow(self, link: Relationship) -> Part | str | None:
+        if self._stays_behind(link):
+            return None
+        if self.foreign and link.part and link.type.rpartition("/")[2] in ("theme", *_STRUCTURE):
+            return self.part(link.part)
+        return super()._follow(link)
 
 
 def copy_shape(source: Part, outer: Xml, target: Part) -> Xml:
     """A detached copy, ready to go into `target`."""
-    copy = clone(outer)
-    Copier(target.package).relink(copy, source, target)
+    copy, copier = clone(outer), DeckCopier(source, target.package)
+    if copier.foreign:
+        copier.adapt(source, copy)
+    copier.relink(copy, source, target)
     shape_ids(target).renumber(copy)
     return copy
 
 
-def copy_slide(slide: Part, main: Part) -> Part:
-    if slide.package is not main.package:
-        raise invalid("A slide cannot be copied from another deck.")
-    return Copier(main.package).part(slide)
+def copy_slide(slide: Part, root: Element, *, keep_design: bool) -> Part:
+    """The copy is not yet listed in the deck."""
+    copier, layout = DeckCopier(slide, root.package), slide.rels.first("slideLayout")
+    if copier.foreign and layout:
+        copier.copies[layout] = (_same_design if keep_design else _like_layout)(
+            layout, root, copier
+        )
+    notes = slide.rels.first("notesSlide")
+    if copier.foreign and notes and (notes_master := notes.rels.first("notesMaster")):
+        from officecli.powerpoint.notes import ensure_notes_master
+
+        copier.copies[notes_master] = ensure_notes_master(root.part)
+    copy = copier.part(slide)
+    for mark in copy.xml.iter(qn("p14:creationId")):
+        root.package.set(mark, "val", crc32(f"{mark.get('val')}{copy.name}".encode()))
+    return copy
+
+
+def _like_layout(layout: Part, root: Element, copier: DeckCopier) -> Part:
+    """The destination's layout of the same name or type, or else of the same placeholders."""
+    from officecli.powerpoint.layouts import likeness
+
+    return max(
+        deck.layouts(root.part), key=lambda own: likeness(layout, own), default=None
+    ) or _same_design(layout, root, copier)
+
+
+def _same_design(layout: Part, root: Element, copier: DeckCopier) -> Part:
+    """The layout in the destination, brought there with its master unless they are there."""
+    from officecli.powerpoint.designs import Layout, Master
+
+    source, resized = lineage(layout)[-1], copier.scale != [1, 1]
+    wanted = _signature(source, resized)
+    master = next((m for m in Master.under(root) if _signature(m.part, resized) == wanted), None)
+    if master is None:
+        master = Master.adopt(root, copier.master(source), Place())
+        if layout in copier.copies:
+            return copier.copies[layout]
+    wanted, copier.copies[source] = _signature(layout, resized), master.part
+    known = (own for own in deck.layouts_of(master.part) if _signature(own, resized) == wanted)
+    return next(known, None) or Layout.adopt(master, copier.part(layout), Place()).part
+
+
+def _signature(part: Part, resized: bool) -> list[bytes]:
+    """Equal for a master or a layout and a copy of it."""
+    xml = clone(part.xml)
+    xml.attrib.pop("preserve", "")
+    etree.strip_elements(xml, *qns("p:sldLayoutIdLst" + " a:off a:ext" * resized))
+    links = (link for link in part.rels if link.type.rpartition("/")[2] not in _STRUCTURE)
+    related = sorted(target.neutral_data() for link in links if (target := link.part))
+    return [etree.tostring(xml, method="c14n", exclusive=True), *related]

@@ -19,9 +19,11 @@ from officecli.opc.xml import Xml, attribute, find, new
 from officecli.powerpoint import inheritance
 from officecli.powerpoint.ids import NAMES, shape_ids
 from officecli.powerpoint.inheritance import non_visual, own_xfrm
+from officecli.powerpoint.spaces import from_slide, to_slide
 
 SHAPE_TAGS = qns("p:sp p:grpSp p:graphicFrame p:cxnSp p:pic p:contentPart")
 _ALTERNATE, _CHOICE, _FALLBACK = qns("mc:AlternateContent mc:Choice mc:Fallback")
+_BOX_PROPS, _JOINTS = {"x", "y", "width", "height"}, qns("a:stCxn a:endCxn")
 _LAYERS = (*SHAPE_TAGS, _ALTERNATE)
 
 
@@ -147,6 +149,23 @@ class Drawable(Element):
         for xfrm in self.on_xfrm(create=True):
             write_box(self.package, xfrm, box)
 
+    def apply(self, props: Props) -> None:
+        joined = _BOX_PROPS & props.keys() and next(self.part.xml.iter(*_JOINTS), None) is not None
+        before = self.box if joined else None
+        super().apply(props)
+        if before and before != self.box and self.package.part_of(self.xml):
+            from officecli.powerpoint.connector import follow
+
+            follow(self, before)
+        self.refit_parent()
+
+    def refit(self) -> None:
+        """Called when something inside has changed."""
+
+    def refit_parent(self) -> None:
+        if isinstance(self.parent, Drawable):
+            self.parent.refit()
+
     def value_of(self, key: str) -> Any:
         value = super().value_of(key)
         if value is None and key.lower() in ("x", "y", "width", "height"):
@@ -233,20 +252,31 @@ class Drawable(Element):
         ids.release(outer)
         forget_shapes(part, keys, outer)
         release_references(part, outer)
+        self.refit_parent()
 
     def copy_to(self, parent: Element, place: Place) -> Element:
         from officecli.powerpoint.copying import copy_shape
 
         outer = copy_shape(self.part, self.outer, parent.part)
-        return self.__class__(parent, inner_of(self.put(parent, outer, place)))
+        return self._arrived(parent, outer, place, to_slide(self.xml, self.box))
+
+    def _arrived(self, parent: Element, outer: Xml, place: Place, seen: Box) -> Self:
+        """Put it in a parent so that it shows at the same spot, whatever groups or layouts do."""
+        element = self.__class__(parent, inner_of(self.put(parent, outer, place)))
+        box = from_slide(element.xml, seen)
+        follows_layout = own_xfrm(element.xml) is None and parent.part is not self.part
+        if box != element.box and not (follows_layout and element.box.width):
+            element.box = box
+        return element
 
     def move_to(self, parent: Element, place: Place) -> Element:
         if parent.part is not self.part:
             return super().move_to(parent, place)
-        outer = self.outer
+        outer, seen = self.outer, to_slide(self.xml, self.box)
         self.package.remove(outer)
-        self.put(parent, outer, place)
-        return self.__class__(parent, self.xml)
+        moved = self._arrived(parent, outer, place, seen)
+        self.refit_parent()
+        return moved
 
     def swap_with(self, other: Element) -> tuple[Element, Element]:
         if not isinstance(other, Drawable) or other.part is not self.part:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from officecli.base.errors import not_found
 from officecli.core.element import Element
 from officecli.opc.names import qn
@@ -34,6 +36,17 @@ def choose(main: Part, *content: str) -> Part:
     return next(typed, None) or min(every, key=misfit)
 
 
+def likeness(layout: Part, other: Part) -> tuple[bool, bool, int]:
+    """Higher, the better `other` can stand in for `layout`."""
+    own, theirs = (
+        Counter(family(marker.get("type", "obj")) for _, marker in placeholders_of(part))
+        for part in (layout, other)
+    )
+    same_type = layout.xml.get("type", "cust") == other.xml.get("type") != "cust"
+    misfit = 2 * (own - theirs).total() + (theirs - own).total()
+    return deck.name_of(layout).lower() == deck.name_of(other).lower(), same_type, -misfit
+
+
 def furnish(slide: Element, content: dict[str, str], *, everything: bool) -> None:
     """Footers come only when asked for, as in PowerPoint."""
     layout = slide.part.rels.first("slideLayout")
@@ -44,7 +57,7 @@ def furnish(slide: Element, content: dict[str, str], *, everything: bool) -> Non
         Placeholder.vacant(slide, "title" if key == "title" else "body").text = text
 
 
-def change(slide: Element, layout: Part) -> None:
+def change(slide: Element, layout: Part, *, complete: bool = True) -> None:
     """Content moves to the new layout's placeholders; what has none there stays where it is."""
     part, package = slide.part, slide.package
     free = [(s, m) for s, m in placeholders_of(layout) if m.get("type") not in FOOTERS]
@@ -72,5 +85,5 @@ def change(slide: Element, layout: Part) -> None:
     for link in part.rels.of_type("slideLayout"):
         part.rels.remove(link.id, prune=False)
     part.rels.add("slideLayout", layout)
-    for shape, _ in free:
+    for shape, _ in free if complete else ():
         Placeholder.following(slide, shape)

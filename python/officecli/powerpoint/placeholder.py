@@ -127,7 +127,7 @@ class Placeholder(Shape):
             return by_index and (kinds is None or marker.get("type", "obj") in kinds)
 
         own = dict(placeholders_of(page.part))
-        for each in cls.under(page) if page.name == "slide" else ():
+        for each in cls.under(page) if page.name == "slide" or word == "title" else ():
             if suits(own[each.xml]) and each.is_empty:
                 return each
         taken = {marker.get("idx", "0") for marker in own.values()}

@@ -10,7 +10,9 @@ from officecli.core.schema import Kind
 from officecli.core.syntax import Step
 from officecli.core.units import parse_length, show_length
 from officecli.drawing.values import bounded
-from officecli.powerpoint.inheritance import slide_size
+from officecli.opc.xml import Xml, new
+from officecli.powerpoint import deck
+from officecli.powerpoint.inheritance import slide_size, theme_font
 
 _SIZES = {
     "widescreen": (12192000, 6858000, None),
@@ -42,6 +44,19 @@ class Presentation(Root):
         every = step._replace(filters=())
         titles = [found for slide in self.children() for found in slide.named_child(every) or ()]
         return narrow(titles, step.filters)
+
+    def on_settings(self, create: bool) -> list[Xml]:
+        part = self.part.rels.first("presProps")
+        if part is None and create:
+            empty = new("p:presentationPr")
+            part = self.package.add("/ppt/presProps.xml", "presentationml.presProps", empty)
+            self.part.rels.add("presProps", part)
+        return [part.xml] if part else []
+
+    @property
+    def default_font(self) -> str | None:
+        masters = deck.masters(self.part)
+        return theme_font(masters[0], "+mn-lt") if masters else None
 
     @property
     def slide_width(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from officecli.drawing.transform import Box, read_box, write_box
+from officecli.drawing.values import read_emu
 from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import find
@@ -30,3 +31,6 @@ def scale_shapes(part: Part, across: float, down: float) -> None:
         x = round((old.x + old.width / 2) * across - width / 2)
         y = round((old.y + old.height / 2) * down - height / 2)
         write_box(part.package, xfrm, Box(x, y, width, height))
+        for tag, name, factor in (("a:gridCol", "w", wide), ("a:tr", "h", high)):
+            for line in shape.iter(qn(tag)):
+                part.package.set(line, name, round(read_emu(line.get(name)) * factor))

@@ -7,7 +7,7 @@ from typing import Any
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.units import CM, is_on
-from officecli.drawing.text import body_text
+from officecli.drawing.text import FIELD, body_text, piece_text
 from officecli.drawing.text_holder import TextHolder
 from officecli.drawing.transform import Box
 from officecli.opc.names import qns
@@ -33,6 +33,11 @@ class Shape(TextHolder, Drawable):
     @property
     def is_title(self) -> bool | None:
         return type_of(self.xml) in TITLES or None
+
+    @property
+    def evaluated(self) -> bool | None:
+        fields = [piece_text(field) for field in self.xml.iter(FIELD)]
+        return all(fields) if fields else None
 
     @property
     def placeholder_type(self) -> str | None:

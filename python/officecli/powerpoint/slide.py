@@ -66,6 +66,16 @@ class Slide(Page):
         layout = self.part.rels.first("slideLayout")
         return layout.xml.get("type") if layout else None
 
+    @property
+    def notes(self) -> str | None:
+        found = self.document.kinds["notes"].cls.under(self)
+        return found[0].get_text() if found else None
+
+    @notes.setter
+    def notes(self, text: str) -> None:
+        if text or self.notes:
+            self.document.kinds["notes"].cls.add(self, {"text": text})
+
     def get_text(self) -> str | None:
         from officecli.powerpoint.views.content import title_of
 
@@ -89,8 +99,13 @@ class Slide(Page):
 
     def copy_to(self, parent: Element, place: Place) -> Element:
         from officecli.powerpoint.copying import copy_slide
+        from officecli.powerpoint.layouts import change
 
-        return self.adopt(parent, copy_slide(self.part, parent.part), place)
+        keep_design = self.props.pop("design", "source") == "source"
+        copy = self.adopt(parent, copy_slide(self.part, parent, keep_design=keep_design), place)
+        if not keep_design and (layout := copy.part.rels.first("slideLayout")):
+            change(copy, layout, complete=False)
+        return copy
 
     def move_to(self, parent: Element, place: Place) -> Element:
         moved = super().move_to(parent, place)
