@@ -1,0 +1,133 @@
+"""The posts of threaded comments, and the people who wrote them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.excel.objects.base import add_part, new_guid, related, required, unlink
+from officecli.excel.worksheet import Worksheet
+from officecli.opc.names import NS, qn
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, find, new
+
+if TYPE_CHECKING:
+    from officecli.excel.objects.comment import Comment
+
+_ROOT = "http://schemas.microsoft.com/office/2017/10/relationships"
+_THREADS, _PEOPLE = f"{_ROOT}/threadedComment", f"{_ROOT}/person"
+
+
+class Reply(Element):
+    name = "reply"
+    parent: Comment
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        return [cls(parent, xml, number) for number, xml in enumerate(parent.thread[1:], 1)]
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        from officecli.excel.objects.comment import USUAL_AUTHOR
+
+        parent.threaded = True
+        return cls(parent, post(parent, required(props, "text", "Agreed"), USUAL_AUTHOR))
+
+    def get_text(self) -> str:
+        return self.text
+
+    @property
+    def text(self) -> str:
+        return text_of(self.xml)
+
+    @text.setter
+    def text(self, text: str) -> None:
+        self.package.set_text(self.package.ensure(self.xml, "xltc:text"), text)
+        self.package.remove(find(self.xml, "xltc:mentions"))  # they count the old characters
+        _mirror(self.parent)
+
+    @property
+    def author(self) -> str | None:
+        people = [xml for part in related(self.document.main, _PEOPLE) for xml in part.xml]
+        key = self.xml.get("personId")
+        return next((xml.get("displayName") for xml in people if xml.get("id") == key), None)
+
+    @author.setter
+    def author(self, name: str) -> None:
+        self.package.set(self.xml, "personId", _person(self.document.main, name))
+        _forget_idle_people(self.parent.sheet)
+
+    def remove(self, props: Props) -> None:
+        remove_posts(self.parent.sheet, [self.xml])
+        _mirror(self.parent)
+
+
+def thread_at(sheet: Worksheet, ref: str) -> list[Xml]:
+    return [
+        xml for part in related(sheet.part, _THREADS) for xml in part.xml if xml.get("ref") == ref
+    ]
+
+
+def text_of(xml: Xml) -> str:
+    return xml.findtext(qn("xltc:text")) or ""
+
+
+def post(comment: Comment, text: str, author: str) -> Xml:
+    """Start the comment's thread, or add to it."""
+    sheet, thread, name = comment.sheet, comment.thread, "threadedComments/threadedComment{}.xml"
+    part = _ensure(sheet.part, _THREADS, name, "threadedcomments", "ThreadedComments")
+    keys = {"ref": comment.ref, "dT": time.strftime("%Y-%m-%dT%H:%M:%S.00", time.gmtime())}
+    keys |= {"personId": _person(sheet.document.main, author), "id": new_guid()}
+    xml = new("xltc:threadedComment", keys | {"parentId": thread[0].get("id") if thread else None})
+    xml.append(new("xltc:text", text=text))
+    sheet.package.insert(part.xml, xml, thread[-1].getnext() if thread else None)
+    _mirror(comment)
+    return xml
+
+
+def remove_posts(sheet: Worksheet, posts: list[Xml]) -> None:
+    for xml in posts:
+        sheet.package.remove(xml)
+    for part in related(sheet.part, _THREADS) if posts else ():
+        if not len(part.xml):
+            unlink(sheet.part, part)
+        _forget_idle_people(sheet)
+
+
+def _mirror(comment: Comment) -> None:
+    first, *replies = map(text_of, comment.thread)
+    lines = [f"[Threaded comment]\n\nComment:\n    {first}", *(f"Reply:\n    {x}" for x in replies)]
+    comment.write_note("\n".join(lines))
+
+
+def _person(workbook: Part, name: str) -> str:
+    people = _ensure(workbook, _PEOPLE, "persons/person.xml", "person", "personList").xml
+    found = next((xml for xml in people if xml.get("displayName") == name), None)
+    if found is None:
+        keys = {"displayName": name, "id": new_guid(), "userId": name, "providerId": "None"}
+        found = workbook.package.insert(
+            people, new("xltc:person", keys), find(people, "xltc:extLst")
+        )
+    return found.get("id", "")
+
+
+def _forget_idle_people(sheet: Worksheet) -> None:
+    document = sheet.document
+    parts = [part for other in document.sheets for part in related(other.stored_part, _THREADS)]
+    used = {value for part in parts for xml in part.xml.iter("*") for value in xml.values()}
+    for part in related(document.main, _PEOPLE):
+        for xml in list(part.xml):
+            sheet.package.remove(None if xml.get("id") in used else xml)
+        if not len(part.xml):
+            unlink(document.main, part)
+
+
+def _ensure(owner: Part, kind: str, name: str, media: str, root: str) -> Part:
+    if (part := owner.rels.first(kind)) is None:
+        markup = f'<{root} xmlns="{NS["xltc"]}"/>'
+        part = add_part(owner, name, f"application/vnd.ms-excel.{media}+xml", markup)
+        owner.rels.add(kind, part)
+    return part
