@@ -10,6 +10,8 @@ from officecli.generated.models.commands.get import Get
 
 def run(document: Document, command: Get) -> Reply:
     path = command.path or "/"
+    if command.format and command.format != "json":
+        return document.tabulate(resolve_all(document, path), command.format)
     depth = 1 if command.depth is None else command.depth
     nodes = [element.node(depth) for element in resolve_all(document, path)]
     if command.save:

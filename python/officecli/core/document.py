@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from officecli.base.context import Context
 from officecli.base.errors import nearest, not_found
-from officecli.core.reply import Notice
+from officecli.core.reply import Notice, Reply
 from officecli.core.schema import kinds
 from officecli.opc.package import Package
 from officecli.opc.part import Part
@@ -63,6 +63,10 @@ class Document:
 
     def after_raw_edit(self, part: Part) -> None:
         """Catch up with a change made to a part behind the elements' back."""
+
+    def tabulate(self, elements: list[Element], form: str) -> Reply:
+        """The values in these elements, for `get --format`."""
+        raise elements[0].cannot(f"be read as {form}", "--format applies to a workbook's cells.")
 
     def named_parts(self) -> dict[str, Part]:
         """The short names that `raw` knows, main part first: `/styles`, `/slide[1]`."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from officecli.base.errors import OfficeError
@@ -38,12 +39,17 @@ class Step(NamedTuple):
     """False when a selector lets it match at any depth."""
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.S | re.I)
+
+
 class _Scanner:
     def __init__(self, text: str, code: str) -> None:
         self.text, self.at, self._code = text, 0, code
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        if match := re.compile(pattern, re.S | re.I).match(self.text, self.at):
+        if match := _compiled(pattern).match(self.text, self.at):
             self.at = match.end()
         return match
 

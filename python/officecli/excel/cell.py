@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from officecli.base.errors import invalid
+from officecli.base.errors import OfficeError, invalid
 from officecli.core.conditions import holds, narrow, same_value
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props
@@ -113,10 +113,9 @@ class Cell(Range):
         return item_of(self.record, self.document)
 
     def get_text(self) -> str:
-        record = self.record
-        if record.formula and not record.value and record.type != b"str":
-            return f"={self.formula}"
-        return Display(self.document).text(record)
+        if picture := self.picture:
+            return picture.alt or ""
+        return Display(self.document).shown(self.sheet, *self.area[:2], self.record)
 
     def format(self) -> dict[str, Any]:
         found = super().format()
@@ -135,6 +134,8 @@ class Cell(Range):
     @property
     def cell_type(self) -> str | None:
         record = self.record
+        if self.picture:
+            return "Image"
         if record.type == b"s":
             return "SharedString"
         return _TYPES.get(type(value_of(record, self.document)))
@@ -208,6 +209,19 @@ class Cell(Range):
         set_runs(self, runs)
 
     runs = property(fset=_set_runs)
+
+    @property
+    def picture(self) -> Any:
+        if not (key := self.record.attribute(b"vm") or b"").isdigit():
+            return None
+        from officecli.excel.cell_pictures import picture_of
+
+        return picture_of(self.document, int(key))
+
+    def payload(self) -> bytes:
+        if picture := self.picture:
+            return picture.part.data()  # type: ignore[no-any-return]
+        raise OfficeError("unsupported_type", f"{self.path} holds no picture to save.")
 
     def swap_with(self, other: Element) -> tuple[Element, Element]:
         from officecli.excel.structure import edits

@@ -24,9 +24,9 @@ def enter(sheet: Worksheet, area: Area, given: Any, kind: str | None = None) -> 
         clear(sheet, area)
     elif area.is_cell:
         old = sheet.record(area.top, area.left)
-        sheet.write(area.top, {area.left: _entered(sheet, old, entry, given, kind)})
+        sheet.write(area.top, {area.left: entered(sheet, old, entry, given, kind)})
     else:
-        _fill(sheet, area, lambda _row, _column, old: _entered(sheet, old, entry, given, kind))
+        _fill(sheet, area, lambda _row, _column, old: entered(sheet, old, entry, given, kind))
 
 
 def enter_formula(sheet: Worksheet, area: Area, typed: str) -> None:
@@ -75,7 +75,7 @@ def enter_block(sheet: Worksheet, area: Area, rows: Any, kind: str | None = None
                 markup = formula_markup(stored_formula(sheet, row, column, entry.formula))
                 cells[column] = emptied(old[column])._replace(formula=markup)
             elif entry.value is not None or not old[column].is_empty:
-                cells[column] = _entered(sheet, old[column], entry, given, kind)
+                cells[column] = entered(sheet, old[column], entry, given, kind)
         sheet.write(row, cells)
 
 
@@ -98,7 +98,7 @@ def _fill(sheet: Worksheet, area: Area, make: Callable[[int, int, Record], Recor
         sheet.write(row, {column: make(row, column, old) for column, old in cells.items()})
 
 
-def _entered(sheet: Worksheet, old: Record, entry: Entry, given: Any, kind: str | None) -> Record:
+def entered(sheet: Worksheet, old: Record, entry: Entry, given: Any, kind: str | None) -> Record:
     value, style = entry.value, old.style
     if entry.quoted:
         style = sheet.document.styles.derive(style, "'", lambda tree: tree.set("quotePrefix", "1"))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from officecli.excel.formulas import read_formula
 from officecli.excel.store.records import COLUMNS, Record, to_record
 from officecli.excel.values import CellError, Value, plain_text, value_of
 from officecli.formula.references import GRID, Area
@@ -53,22 +54,37 @@ class Display:
 
     def rows(self, sheet: Worksheet, area: Area = GRID) -> Iterator[tuple[int, dict[int, str]]]:
         """For each row that shows something in the area, its texts by column."""
-        known: dict[tuple[bytes, ...], str] = {}
+        known: dict[tuple[bytes, bytes, bytes], str] = {}
+        general = {b"": self.code(0) == "General"}
         for number, cells in sheet.rows.fields(area):
             texts: dict[int, str] = {}
             for fields in cells:
-                if not (fields[4] or fields[5]):
-                    continue
-                if (text := known.get(key := fields[1:])) is None:
-                    text = self.text(record := to_record(fields))
-                    if record.formula and not record.value and record.type != b"str":
-                        text = _uncomputed(sheet, number, COLUMNS[fields[0]])
-                    elif not record.formula and len(known) < _REMEMBERED:
-                        known[key] = text
+                letters, style, kind, others, raw, content = fields
+                if content.startswith(b"<f") and content.endswith(b"</v>"):
+                    raw = content[content.rfind(b">", 0, -1) + 1 : -4]
+                if not raw or others:
+                    text = (
+                        self.shown(sheet, number, COLUMNS[letters], to_record(fields))
+                        if raw or content
+                        else ""
+                    )
+                elif not kind and general.get(style) and raw.replace(b".", b"", 1).isdigit():
+                    text = f"{float(raw):.15G}"
+                elif (text := known.get((style, kind, raw), "")) == "":
+                    text = self.text(Record(int(style or 0), kind, raw))
+                    general[style] = self.code(int(style or 0)) == "General"
+                    if len(known) < _REMEMBERED:
+                        known[style, kind, raw] = text
                 if text:
-                    texts[COLUMNS[fields[0]]] = text
+                    texts[COLUMNS[letters]] = text
             if texts:
                 yield number, texts
+
+    def shown(self, sheet: Worksheet, row: int, column: int, record: Record) -> str:
+        """`text`, or for a formula with no result, the formula."""
+        if record.formula and not (record.value or record.inline) and record.type != b"str":
+            return f"={shown_formula(read_formula(sheet, row, column, record).text)}"
+        return self.text(record)
 
 
 @lru_cache(maxsize=512)
@@ -84,8 +100,3 @@ def shown_formula(stored: str) -> str:
     from officecli.formula.storage import to_shown
 
     return to_shown(stored)
-
-
-def _uncomputed(sheet: Worksheet, row: int, column: int) -> str:
-    formula = sheet.formula(row, column)
-    return f"={shown_formula(formula.text)}" if formula else ""

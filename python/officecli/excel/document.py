@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, nearest, not_found
 from officecli.core.document import Document
+from officecli.core.element import Element
+from officecli.core.reply import Reply
 from officecli.core.units import is_on
 from officecli.excel.blank import add_strings, blank_package
 from officecli.excel.store.frame import Frame
@@ -160,6 +162,11 @@ class ExcelDocument(Document):
             if not self.find_sheet(path.lstrip("/").partition("/")[0]):
                 return f"/{name}/{match[2]}"
         return path
+
+    def tabulate(self, elements: list[Element], form: str) -> Reply:
+        from officecli.excel.exporting import tabulate
+
+        return tabulate(self, elements, form)
 
     def named_parts(self) -> dict[str, Part]:
         from officecli.excel.raw_parts import named_parts

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 FORMULA_TAG = re.compile(rb"<f[\s/>]")
 SHARED = re.compile(rb"<f\s[^>]*si=")
-_SPANNING = re.compile(rb"<f\s[^>]*ref\s*=")
+_SPANNING = re.compile(rb"<f\s[^>]*ref=")
 
 
 class Formula(NamedTuple):
@@ -58,7 +58,7 @@ class Groups:
     def __init__(self, sheet: Worksheet) -> None:
         self.shared: dict[bytes, tuple[int, int, Fill]] = {}
         self.arrays: list[Formula] = []
-        spanning = formula_cells(sheet, _SPANNING) if sheet.rows.may_hold(b"ref") else ()
+        spanning = formula_cells(sheet, _SPANNING) if sheet.rows.may_hold(b"ref=") else ()
         for row, column, record in spanning:
             attributes, text = split_formula(record.formula)
             if attributes.get(b"t") != b"shared":

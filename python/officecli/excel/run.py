@@ -69,7 +69,7 @@ class Run(Element):
 
     def format_with(self, props: Props) -> None:
         """Write props to the detached XML alone."""
-        if props.keys() - {"text"} and find(self.xml, "x:rPr") is None:
+        if props and find(self.xml, "x:rPr") is None:
             self.xml.insert(0, self._cell_font())
         self.props = props
         for name, value in props.items():

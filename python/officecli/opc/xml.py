@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cache
 from typing import TypeAlias
 
@@ -99,6 +99,12 @@ def clone(element: Xml) -> Xml:
     copy: Xml = element.__copy__()  # type: ignore[attr-defined]  # always deep in lxml
     copy.tail = None
     return copy
+
+
+def identity(element: Xml) -> Hashable:
+    """Equal for elements that say the same, whatever their prefixes and order of attributes."""
+    content = tuple(map(identity, element.iterchildren("*"))) or (element.text or "").strip()
+    return str(element.tag), tuple(sorted(element.items())), content
 
 
 def declare(element: Xml, prefix: str) -> None:

@@ -29,6 +29,7 @@ from officecli.opc.part import Part
 from officecli.opc.xml import find
 
 _ROW_START = re.compile(rb'<row(?: r="(\d+)"|(?=[\s/>]))')
+_SEARCHES = 200  # after so many, building the index pays
 _NARROW = 3  # up to this many columns, finding each cell beats parsing the row
 
 
@@ -37,11 +38,39 @@ class _Run:
 
     def __init__(self, data: bytes, start: int, end: int) -> None:
         self.data, self.start, self.end = data, start, end
+        self._searches = _SEARCHES
+
+    def span(self, number: int) -> tuple[int, int]:
+        """Where a row lies; for one that is not there, the empty span where it belongs."""
+        if self._searches and (found := self._search(number)):
+            return found
+        numbers, offsets = self.index
+        position = bisect_left(numbers, number)
+        present = position < len(numbers) and numbers[position] == number
+        return offsets[position], offsets[position + present]
+
+    def _search(self, number: int) -> tuple[int, int] | None:
+        """Bisect the bytes themselves. Only the index can say for sure that a row is missing."""
+        self._searches -= 1
+        low, high = self.start, self.end
+        while low < high:
+            middle = (low + high) // 2
+            row = _ROW_START.search(self.data, middle, self.end)
+            if row is None or int(row[1] or MAX_ROW + 1) > number:
+                high = middle
+            elif int(row[1]) < number:
+                low = row.end()
+            else:
+                after = _ROW_START.search(self.data, row.end(), self.end)
+                if after is None or int(after[1] or 0) > number:
+                    return row.start(), after.start() if after else self.end
+                break
+        return None
 
     @cached_property
     def index(self) -> tuple[list[int], list[int]]:
         """Row numbers, and where each starts; one more offset marks the end."""
-        numbers, offsets = [], []
+        numbers, offsets, self._searches = [], [], 0
         for match in _ROW_START.finditer(self.data, self.start, self.end):
             numbers.append(int(match[1] or 0))
             offsets.append(match.start())
@@ -72,6 +101,19 @@ def _in_order(rows: Iterable[bytes]) -> dict[int, bytes]:
     return dict(sorted(found.items()))
 
 
+def _joined(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Small pieces gathered into larger ones, which deflate faster."""
+    waiting: list[Piece] = []
+    for piece in pieces:
+        if len(piece) > 1 << 16 or len(waiting) > 512:
+            yield b"".join(waiting)
+            yield piece
+            waiting = []
+        else:
+            waiting.append(piece)
+    yield b"".join(waiting)
+
+
 class RowStore:
     """Every change is journalled. Rows and columns count from 1."""
 
@@ -83,21 +125,23 @@ class RowStore:
         self._dimension: tuple[str | None, Area | None] = None, None
 
     def chunks(self) -> Iterable[Piece]:
-        return self.frame.around(self.pieces())
+        return self.frame.around(_joined(self.pieces()))
 
     # Reading
 
     def pieces(self) -> Iterator[Piece]:
         """All rows in order, in few pieces and without copying. Cells may be irregular."""
         run = self._run
-        numbers, offsets = run.index if self._edited else ([], [])
+        numbers = sorted(self._edited)
+        before, spans = run.data, [run.span(number) for number in numbers]
+        if run.data is not before:  # the index was built meanwhile, and put the rows in order
+            spans = [run.span(number) for number in numbers]
         view, at = memoryview(run.data), run.start
-        for number in sorted(self._edited):
-            position = bisect_left(numbers, number)
-            if at < offsets[position]:
-                yield view[at : offsets[position]]
+        for number, (start, end) in zip(numbers, spans, strict=True):
+            if at < start:
+                yield view[at:start]
             yield self._edited[number]
-            at = offsets[bisect_right(numbers, number)]
+            at = end
         yield view[at : run.end]
 
     def may_hold(self, needle: bytes) -> bool:
@@ -113,6 +157,8 @@ class RowStore:
 
     def numbers(self, top: int = 1, bottom: int = MAX_ROW) -> list[int]:
         """The rows that are stored between these two."""
+        if top == bottom:
+            return [top] if self._raw(top) else []
         edited, numbers = self._edited, self._run.index[0]
         found = numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
         if edited:
@@ -215,11 +261,8 @@ class RowStore:
     def _raw(self, number: int) -> bytes:
         if (row := self._edited.get(number)) is not None:
             return row
-        numbers, offsets = self._run.index
-        position = bisect_left(numbers, number)
-        if position == len(numbers) or numbers[position] != number:
-            return b""
-        return self._run.data[offsets[position] : offsets[position + 1]]
+        start, end = self._run.span(number)
+        return self._run.data[start:end]
 
     def _fields(self, markup: bytes, row: int, column: int) -> Fields | None:
         start = b'<c r="%b%d"' % (column_letters(column).encode(), row)

@@ -9,18 +9,13 @@ from officecli.excel.blank import add_styles, blank_styles
 from officecli.opc.names import qn, qns
 from officecli.opc.order import place
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, clone, find, find_all, new, parse
+from officecli.opc.xml import Xml, clone, find, find_all, identity, new, parse
 
 MOST_FORMATS = 65_490
 _FIRST_CUSTOM_ID = 164
 _SHARED = ("font", "fill", "border")
 _INLINE = ("alignment", "protection")
 _TOGGLES = qns("x:b x:i x:strike")
-
-
-def _identity(xml: Xml) -> Hashable:
-    children = tuple(_identity(child) for child in xml.iterchildren("*"))
-    return str(xml.tag), tuple(sorted(xml.items())), children
 
 
 def _number(xml: Xml, name: str) -> int:
@@ -126,8 +121,8 @@ class Styles:
         known: dict[Hashable, int] = part.memo(collection, dict)
         counted: dict[str, int] = part.memo("counted", dict)
         for position in range(counted.get(collection, 0), len(entries)):
-            if (identity := self._key(entries[position])) not in known:
-                self._package.journal.put(known, identity, position)
+            if (key := self._key(entries[position])) not in known:
+                self._package.journal.put(known, key, position)
         self._package.journal.put(counted, collection, position := len(entries))
         if (found := known.get(self._key(entry))) is not None:
             return found
@@ -156,10 +151,10 @@ class Styles:
 
     def _key(self, entry: Xml) -> Hashable:
         if entry.tag != qn("x:xf"):
-            return _identity(entry)
+            return identity(entry)
         # A format reads the same whatever its apply flags say.
         settings = sorted(item for item in entry.items() if not item[0].startswith("apply"))
-        return tuple(settings), tuple(map(_identity, entry))
+        return tuple(settings), tuple(map(identity, entry))
 
     def _point(self, xf: Xml, name: str, position: int, flag: str) -> None:
         if _number(xf, name) != position:

@@ -9,8 +9,9 @@ from officecli.core.resolve import resolve
 from officecli.excel.addresses import ADDRESS, column_list
 from officecli.excel.display import Display
 from officecli.excel.document import ExcelDocument
+from officecli.excel.exporting import cells_under
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import GRID, MAX_ROW, Area, parse_area
+from officecli.formula.references import GRID, MAX_ROW, Area
 
 Row = tuple[int, dict[int, str]]
 
@@ -43,12 +44,7 @@ class Selection:
         if not document.expand_path(given).startswith("/"):
             on_first = ADDRESS.fullmatch(given) and not document.find_sheet(given)
             given = f"/{document.sheets[0].name}/{given}" if on_first else f"/{given}"
-        element: Any = resolve(document, given)
-        holder = next((x for x in element.lineage() if x.name == "sheet"), None)
-        if holder is None:
-            raise element.cannot("be viewed as cells")
-        area = getattr(element, "area", None) or parse_area(str(element.value_of("ref")))
-        return [(holder.sheet, area or GRID)]
+        return [cells_under(resolve(document, given))]
 
     def rows(self, sheet: Worksheet, area: Area) -> Iterator[Row]:
         """Rows that show something, until `--max-lines` of them have been given in all."""

@@ -1,0 +1,1 @@
+"""Read CSV as people really save it."""

@@ -1,0 +1,87 @@
+"""Dates and times as they are spelled around the world."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from officecli.excel.entry import day_serial
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
+    *("october", "november", "december"),
+)
+_CLOCK = re.compile(
+    r"(?:^|,?\s+|T)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:Z|UTC|\+00:?00)?$",
+    re.I,
+)
+_NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)\.?")
+_EAST_ASIAN = re.compile(r"(\d{4})\s?[年년]\s?(\d\d?)\s?[月월]\s?(\d\d?)\s?[日일]")
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_DAY, _NAME, _YEAR = (
+    r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?",
+    r"(?P<month>[a-z]{3,9})\.?",
+    r"(?P<year>\d{4}|\d\d)",
+)
+_WORDED = [
+    re.compile(rf"{_WEEKDAY}{a}[-/ ]{b},?[-/ ]{_YEAR}", re.I)
+    for a, b in ((_DAY, _NAME), (_NAME, _DAY))
+]
+
+
+class Moment(NamedTuple):
+    serial: float
+    number_format: str
+
+
+def read_moment(text: str, order: str | None, date1904: bool) -> Moment | None:
+    """`order` (dmy, mdy or ymd) reads an all-numeric date that does not start with its year."""
+    codes, fraction = [], 0.0
+    if clock := _CLOCK.search(text):
+        hours, minutes, seconds = (
+            int(clock[1]),
+            int(clock[2]),
+            float((clock[3] or "0").replace(",", ".")),
+        )
+        if hours > (12 if clock[4] else 23) or minutes > 59 or seconds >= 60:
+            return None
+        hours = hours % 12 + 12 * (clock[4].lower() == "p") if clock[4] else hours
+        fraction, text = (hours * 3600 + minutes * 60 + seconds) / 86400, text[: clock.start()]
+        codes = ["hh:mm:ss" if clock[3] else "hh:mm"]
+        if not text:
+            return Moment(fraction, codes[0])
+    parts = _date_parts(text, order)
+    days = parts and day_serial(*parts, date1904)
+    return None if days is None else Moment(days + fraction, " ".join(["yyyy-mm-dd", *codes]))
+
+
+def _date_parts(text: str, order: str | None) -> tuple[int, int, int] | None:
+    if match := _EAST_ASIAN.fullmatch(text):
+        return int(match[1]), int(match[2]), int(match[3])
+    if match := _NUMERIC.fullmatch(text):
+        first, mark, second, third = match.groups()
+        fields = dict(
+            zip("ymd" if len(first) == 4 else order or "", (first, second, third), strict=False)
+        )
+        is_version = mark == "." and len(first + third) < 5 and len(first + second + third) < 6
+        if not fields or is_version or len(fields["y"]) == 1 or len(fields["d"]) > 2:
+            return None
+        return _year(fields["y"]), int(fields["m"]), int(fields["d"])
+    for match in filter(None, (pattern.fullmatch(text) for pattern in _WORDED)):
+        months = [n for n, name in enumerate(_MONTHS, 1) if name.startswith(match["month"].lower())]
+        return (_year(match["year"]), months[0], int(match["day"])) if months else None
+    return None
+
+
+def _year(digits: str) -> int:
+    """Two digits mean 1930 to 2029, as in Excel."""
+    year = int(digits)
+    return year if len(digits) == 4 else year + (2000 if year < 30 else 1900)
+
+
+def orders_allowed(text: str) -> set[str]:
+    """The orders under which a text is a date, where the order makes a difference."""
+    if not (match := _NUMERIC.match(text)) or len(match[1]) == 4:
+        return set()
+    orders = ("dmy",) if match[2] == "." else ("dmy", "mdy")  # no country writes m.d.y
+    return {order for order in orders if read_moment(text, order, False)}

@@ -1,0 +1,180 @@
+"""One import: look at the text, settle how to read it, write it, and say what was chosen."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import Any
+
+from officecli.base.errors import OfficeError, invalid, nearest
+from officecli.core.reply import Reply
+from officecli.excel.importing.columns import Column
+from officecli.excel.importing.source import Source
+from officecli.excel.importing.writing import Writer
+from officecli.excel.sheet_settings import freeze, set_filter
+from officecli.excel.values import plain_text
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import GRID, Area, column_letters, column_number
+
+_CHUNK = 5000
+_DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
+
+
+def import_text(sheet: Worksheet, start: Area, data: bytes | str, options: Any) -> Reply:
+    source, context = Source(data, options), sheet.document.context
+    rows = source.rows()
+    if (first := next(rows, None)) is None:
+        raise invalid("The source holds no data.")
+    has_heading = bool(options.header) or _is_heading(first)
+    columns = _examined(source, first, has_heading)
+    _give_types(columns, options.types or "")
+    _settle_spellings(sheet, source, columns, options)
+    writer, area, rows = (
+        Writer(sheet, columns, start.left, bool(options.formulas)),
+        start,
+        source.rows(),
+    )
+    top = start.top
+    for chunk in _chunks(rows, first_alone=has_heading):
+        columns += [Column() for _ in range(max(map(len, chunk)) - len(columns))]
+        area = Area(start.top, start.left, top + len(chunk) - 1, start.left + len(columns) - 1)
+        if not GRID.covers(area):
+            message = "The data does not fit in a sheet's 1,048,576 rows and 16,384 columns."
+            raise OfficeError("limit_exceeded", message, "Split the source.")
+        writer.write(top, chunk, heading=has_heading and top == start.top)
+        top += len(chunk)
+        context.checkpoint(min(source.position, len(source.text) - 1), len(source.text), "import")
+    context.checkpoint(1, 1, "import")
+    if options.header:
+        if not any(area.overlaps(table) for _, table in sheet.tables()):
+            set_filter(sheet, area)
+        freeze(sheet, start.top, 0)
+    _warn(sheet, source, writer)
+    return _report(sheet, area, source, columns)
+
+
+def _chunks(rows: Iterator[list[str]], first_alone: bool = False) -> Iterator[list[list[str]]]:
+    if first_alone:
+        yield [next(rows)]
+    while chunk := list(islice(rows, _CHUNK)):
+        yield chunk
+
+
+def _is_heading(row: list[str]) -> bool:
+    plain = Column()
+    plain.type, plain.order = "date", "dmy"
+    values = [plain.read(field, False).value for field in row if field.strip()]
+    return all(type(v) is str and not re.fullmatch(r"=.*|[-+\d\s.,/:]+", v, re.S) for v in values)
+
+
+def _examined(source: Source, first: list[str], has_heading: bool) -> list[Column]:
+    """The first chunk decides, but a column in doubt is read on until something settles it."""
+    columns = [Column() for _ in first]
+    for column, heading in zip(columns, first if has_heading else (), strict=False):
+        column.heading = heading.strip()
+    for number, chunk in enumerate(_chunks(islice(source.rows(), has_heading, None))):
+        columns += [Column() for _ in range(max(map(len, chunk)) - len(columns))]
+        for column, fields in zip(columns, zip_longest(*chunk, fillvalue=""), strict=False):
+            if not number or column.in_doubt:
+                column.examine(fields)
+        if not any(column.in_doubt for column in columns):
+            break
+    return columns
+
+
+def _give_types(columns: list[Column], given: str) -> None:
+    named = {column.heading.lower(): column for column in reversed(columns) if column.heading}
+    for piece in filter(str.strip, given.split(",")):
+        key, _, kind = (word.strip() for word in piece.replace(":", "=").rpartition("="))
+        kind = "text" if kind.lower() == "string" else kind.lower()
+        if kind not in ("text", "number", "date"):
+            raise invalid(f"{piece} gives no type.", "Write it as Zip=text, C=number or D=date.")
+        number = column_number(key) if re.fullmatch("[A-Za-z]{1,3}", key) else 0
+        lettered = columns[number - 1] if 0 < number <= len(columns) else None
+        if key and not (column := named.get(key.lower(), lettered)):
+            raise invalid(f"The source has no column {key}.", nearest(key, named))
+        for chosen in [column] if key and column else columns:
+            chosen.given = kind
+
+
+def _settle_spellings(
+    sheet: Worksheet, source: Source, columns: list[Column], options: Any
+) -> None:
+    """A column's own evidence decides, then that of the other columns."""
+    marks = sum((column.marks for column in columns), Counter[str]())
+    orders = sum((column.orders for column in columns), Counter[str]())
+    usual_mark = "," if source.delimiter == ";" else "."
+    for number, column in enumerate(columns, 1):
+        label = f"Column {column.heading or column_letters(number)}"
+        column.mark = options.decimal or _commonest(column.marks or marks) or usual_mark
+        known = column.orders or orders
+        undecided = len(known) != 1 and (column.doubtful_date or len(column.orders) > 1)
+        column.order = options.date_order or (
+            None if undecided else _commonest(known) or column.order
+        )
+        column.decide()
+        if column.forced:
+            continue
+        if undecided and not options.date_order:
+            what = f"{column.doubtful_date} could be day/month or month/day"
+            what = (
+                "some dates start with the day and some with the month" if column.orders else what
+            )
+            hint = "Pass --date-order dmy or --date-order mdy."
+            sheet.document.warn("ambiguous_date", f"{label} was kept as text: {what}. {hint}")
+        plain = usual_mark == "." and "," not in column.doubtful_number
+        if column.doubtful_number and not (options.decimal or marks or plain):
+            read = column.read(column.doubtful_number, False).value
+            other = "point" if column.mark == "," else "comma"
+            message = f"{label}: {column.doubtful_number} was read as {plain_text(read)}."
+            sheet.document.warn("ambiguous_number", f"{message} If not, pass --decimal {other}.")
+
+
+def _commonest(counts: Counter[str]) -> str | None:
+    return counts.most_common(1)[0][0] if counts else None
+
+
+def _warn(sheet: Worksheet, source: Source, writer: Writer) -> None:
+    warn = sheet.document.warn
+    if source.titles:
+        message = f"Left out {len(source.titles)} title row(s), from {source.titles[0][:60]!r}."
+        warn("title_rows", f"{message} Pass --skip-rows 0 to keep them.")
+    if writer.like_formulas:
+        message = f"Fields that start with = were kept as text, first at {writer.like_formulas}."
+        warn("formulas_as_text", f"{message} Pass --formulas to make them formulas.")
+    if writer.strays:
+        places = ", ".join(list(writer.strays.values())[:5])
+        warn("mixed_types", f"Some fields among numbers or dates stayed text, first at {places}.")
+
+
+def _report(sheet: Worksheet, area: Area, source: Source, columns: list[Column]) -> Reply:
+    described = [
+        {"column": column_letters(number), "name": column.heading, "type": column.type}
+        | ({"decimal": column.mark} if column.type == "number" else {})
+        | ({"dateOrder": column.order} if column.type == "date" and column.order else {})
+        for number, column in enumerate(columns, area.left)
+    ]
+    path = f"/{sheet.name}/{area}"
+    reply = Reply.done(
+        f"Imported {area.height} rows x {area.width} columns at {path}",
+        **{"path": path, "rows": area.height, "columns": described, "encoding": source.encoding},
+        **{
+            "delimiter": source.delimiter,
+            "titleRows": source.titles,
+            "emptyRows": source.empty_rows,
+        },
+    )
+    choices = [
+        source.encoding,
+        f"{_DELIMITER_NAMES.get(source.delimiter, source.delimiter)}-separated",
+    ]
+    choices += {"decimal comma" for found in described if found.get("decimal") == ","}
+    choices += sorted(
+        {f"{found['dateOrder']} dates" for found in described if "dateOrder" in found}
+    )
+    choices += [f"{source.empty_rows} empty row(s) closed up"] * bool(source.empty_rows)
+    types = ", ".join(f"{found['name'] or found['column']}: {found['type']}" for found in described)
+    reply.text = f"Read as {', '.join(choices)}.\n{types}\n{reply.data}"
+    return reply
