@@ -26,7 +26,7 @@ def compare(
     """`said` holds the parent's changes: a paragraph reports the bold of its only run, once."""
     before, after = _own_values(old), _own_values(new)
     pairs = new.pair_children(old)
-    pairs = _align(old.children(), new.children()) if pairs is None else pairs
+    pairs = align(old.children(), new.children()) if pairs is None else pairs
     if old.get_text() != new.get_text():
         inline = {new.document.match_kind, "hyperlink"}
         blocks = [pair for pair in pairs if not any(e and e.name in inline for e in pair)]
@@ -79,7 +79,7 @@ def _summary(element: Element) -> str:
     return text if text is not None else " | ".join(filter(None, map(_summary, element.children())))
 
 
-def _align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
+def align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
     """The children that differ: two versions of one, or one that only a side has."""
     old, new = list(old), list(new)
     ours, theirs = ([child.fingerprint() for child in side] for side in (old, new))

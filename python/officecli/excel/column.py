@@ -43,14 +43,13 @@ class Column(Line):
 
     @classmethod
     def under(cls, parent: Any) -> Sequence[Element]:
-        """The columns that are in use or have settings."""
+        """The columns that have settings of their own."""
         if not parent.sheet.has_cells:
             return []
         spans = [ends(span) for span in find_all(parent.xml, "x:cols/x:col")]
         numbers = {
             n for first, last in spans if last - first < 1000 for n in range(first, last + 1)
         }
-        numbers.update(range(1, cls.last_used(parent.sheet) + 1))
         return [cls(parent, number) for number in sorted(numbers)]
 
     @classmethod

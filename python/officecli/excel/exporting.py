@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
 def cells_under(element: Any) -> tuple[Worksheet, Area]:
     """The cells of a sheet, row, column, range, table or defined name."""
-    ref = None if hasattr(element, "area") else element.value_of("ref")
+    ref = "" if hasattr(element, "area") else str(element.value_of("ref"))
     if element.name == "namedrange" and "!" in ref:
         name, address = split_sheet(ref)
         if (sheet := element.document.find_sheet(name)) and (area := parse_area(address)):
             return sheet, area
     holder = next((outer for outer in element.lineage() if outer.name == "sheet"), None)
-    area = GRID if holder is element else getattr(element, "area", None) or parse_area(str(ref))
+    area = GRID if holder is element else getattr(element, "area", None) or parse_area(ref)
     if holder is None or area is None:
         raise element.cannot("be read as cells", "Name a sheet, a range or a table.")
     return holder.sheet, area

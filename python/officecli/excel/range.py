@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from officecli.base.errors import OfficeError, invalid
@@ -34,6 +34,10 @@ class Range(OnGrid):
 
     def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
         return self.document.kinds["cell"].cls.under(self)
+
+    def fingerprint(self) -> Hashable:
+        """A sheet lists its merged ranges, whose cells its rows compare."""
+        return self.area if self.name == "range" else object()
 
     def apply(self, props: Props) -> None:
         if "link" in props and props["link"].lower() not in ("", "none"):

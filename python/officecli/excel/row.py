@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import OfficeError, nearest
@@ -83,6 +83,11 @@ class Row(Line):
 
     def step(self) -> str:
         return f"row[{self.number}]"
+
+    def fingerprint(self) -> Hashable:
+        from officecli.excel.comparing import row_fingerprint
+
+        return row_fingerprint(self.sheet, self.number)
 
     def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
         return self.document.kinds["cell"].cls.under(self)

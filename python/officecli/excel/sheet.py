@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import invalid
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Listing, Pair, Place
 from officecli.core.finding import Finder
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
@@ -67,6 +67,23 @@ class Sheet(Element):
         kinds = [kind for kind in kinds if kind.name != "cell" or len(kinds) == 1]
         ordered = sorted(kinds, key=lambda kind: kind.name != "row")
         return [kind.cls.under(self) for kind in ordered] if self.sheet.stored_part else []
+
+    def fingerprint(self) -> Hashable:
+        return object()  # its strings and formats lie in other parts, so it is always looked into
+
+    def pair_children(self, old: Any) -> Sequence[Pair] | None:
+        from officecli.core.comparing import align
+        from officecli.excel.comparing import differing_rows
+        from officecli.excel.row import Row
+
+        if not (self.sheet.has_cells and old.sheet.has_cells):
+            return None
+        ours, theirs = differing_rows(old.sheet, self.sheet)
+        pairs = align([Row(old, number) for number in ours], [Row(self, n) for n in theirs])
+        for kind in self.kind.child_kinds:
+            if kind.name in _UNLISTED_CONTENT or (kind.listed and kind.name not in ("row", "cell")):
+                pairs += align(kind.cls.under(old), kind.cls.under(self))
+        return pairs
 
     def find_and_edit(self, finder: Finder, props: Props) -> int:
         from officecli.excel.replacing import replace_in
@@ -186,6 +203,7 @@ class Sheet(Element):
         return self, other
 
 
+_UNLISTED_CONTENT = ("column", "range", "hyperlink")
 _ON_ANY_TAB = frozenset({"name", "hidden", "visibility", "tabColor"})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from officecli.base.errors import invalid
-from officecli.core.element import Element, Root
+from officecli.core.element import Element, Pair, Root
 from officecli.core.finding import Finder
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
@@ -31,6 +31,12 @@ class Workbook(Root):
         if kinds is None:
             return Sheet.under(self)
         return [child for kind in kinds for child in kind.cls.under(self)]
+
+    def pair_children(self, old: Element) -> Sequence[Pair] | None:
+        from officecli.core.comparing import align
+
+        kinds = [kind.cls for kind in self.kind.child_kinds]
+        return [pair for kind in kinds for pair in align(kind.under(old), kind.under(self))]
 
     def find_and_edit(self, finder: Finder, props: Props) -> int:
         from officecli.excel.replacing import replace_in

@@ -201,3 +201,17 @@ def test_a_dry_run_names_the_cell_that_would_change(stock):
     reply = json.dumps(stock("set", "/Sheet1/B3", "--dry-run", value=13))
     assert '"before": "12"' in reply and '"after": "13"' in reply
     assert stock.rows()[2][1] == 12
+
+
+@pytest.mark.parametrize(
+    ("argv", "said"),
+    [
+        (["set", "/", "--find", "bolt", "--replace", "screw"], "screw"),
+        (["set", "/Sheet1/col[B]", "--prop", "width=21"], "col[B]"),
+        (["set", "/Sheet1/A7:B7", "--prop", "merge=true"], "A7:B7"),
+        (["add", "/", "--type", "name", "--prop", "name=Tax", "--prop", "ref=0.2"], "namedrange"),
+    ],
+)
+def test_a_dry_run_sees_changes_outside_the_rows(blank, argv, said):
+    blank.saved_by_openpyxl(lambda _, sheet: sheet.append(["bolt"]))
+    assert said in json.dumps(blank(*argv, "--dry-run")["data"])

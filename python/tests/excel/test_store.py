@@ -73,7 +73,7 @@ def test_any_run_of_edits_gives_the_cells_of_a_plain_model(tmp_path_factory, edi
     document, model = officecli.create(type="xlsx"), {}
     for (row, column), value, fate in edits:
         item = set_item(f"/Sheet1/{'ABCDEF'[column - 1]}{row}", value=value)
-        document.send({"command": "batch", "commands": [item] + [{"op": "no"}] * (fate == "fail")})
+        document.batch([item] + [{"op": "no"}] * (fate == "fail"))
         if fate != "fail":
             model[row, column] = value
         if fate == "reopen":

@@ -69,6 +69,13 @@ class Styles:
                 self._package.remove(find(tree, "x:font"))
         return known[index]
 
+    def look(self, index: int) -> Hashable:
+        """Equal for formats that are the same, in any two workbooks."""
+        known: dict[int, Hashable] = self._part.cached("looks", dict) if self._part else {}
+        if index not in known:
+            known[index] = identity(self.tree(index))
+        return known[index]
+
     def derive(self, index: int, key: Hashable, edit: Callable[[Xml], object]) -> int:
         """The format that `edit` makes of another; `key` names the edit, so it is done once."""
         known: dict[Hashable, int] = self.writable().memo("derived", dict)

@@ -1,0 +1,45 @@
+"""Which rows of two versions of a sheet are worth comparing, found without reading their cells."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from officecli.excel.formulas import read_formula
+from officecli.excel.rich_text import item_of
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import MAX_COLUMN, Area
+
+if TYPE_CHECKING:
+    from officecli.excel.document import ExcelDocument
+
+
+def same_tables(old: ExcelDocument, new: ExcelDocument) -> bool:
+    """Whether every string and format that the old cells point at means the same in both."""
+    before, after = (document.strings.items if document.strings else [] for document in (old, new))
+    if old.date1904 != new.date1904 or before != after[: len(before)]:
+        return False
+    formats = range(len(old.styles.entries("cellXfs")))
+    ours, theirs = old.styles, new.styles
+    return all(ours.look(index) == theirs.look(index) for index in formats)
+
+
+def differing_rows(old: Worksheet, new: Worksheet) -> tuple[list[int], list[int]]:
+    ours, theirs = old.rows.numbers(), new.rows.numbers()
+    if not same_tables(old.document, new.document):
+        return ours, theirs
+    same = {number for number in ours if old.rows.row(number) == new.rows.row(number)}
+    return [n for n in ours if n not in same], [n for n in theirs if n not in same]
+
+
+def row_fingerprint(sheet: Worksheet, number: int) -> Hashable:
+    """What a row holds and how it looks, wherever it lies."""
+    styles, attributes = sheet.document.styles, sheet.rows.row_attributes(number)
+    attributes.pop(b"spans", None)
+    cells = []
+    for _, records in sheet.rows.records(Area(number, 1, number, MAX_COLUMN)):
+        for column, record in records.items():
+            held = item_of(record, sheet.document) or (record.type, record.value)
+            formula = record.formula and read_formula(sheet, number, column, record).text
+            cells.append((column, held, formula, record.attributes, styles.look(record.style)))
+    return tuple(attributes.items()), tuple(cells)
