@@ -1,0 +1,1 @@
+"""The evaluator: compiling formulas, finding dependents and computing in order."""

@@ -1,0 +1,90 @@
+"""Sums, counts and means of the cells that meet criteria."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from officecli.formula.engine.frame import Frame
+from officecli.formula.functions.aggregates import total
+from officecli.formula.functions.collecting import numbers_in
+from officecli.formula.functions.matching import Criterion
+from officecli.formula.functions.registry import function
+from officecli.formula.references import GRID
+from officecli.formula.values import VALUE, Array, Range, Scalar, require
+
+
+def _read(ranges: Sequence[Range]) -> list[Array]:
+    """Ranges of one size, cut where all of them have run out of cells."""
+    require(len({(cells.height, cells.width) for cells in ranges}) == 1, VALUE)
+    height = max(cells.cells.extent[0] - cells.area.top + 1 for cells in ranges)
+    width = max(cells.cells.extent[1] - cells.area.left + 1 for cells in ranges)
+    height, width = max(1, min(height, ranges[0].height)), max(1, min(width, ranges[0].width))
+    return [cells.part(0, 0, height, width).array() for cells in ranges]
+
+
+def _meeting(arrays: Sequence[Array], criteria: Sequence[Criterion]) -> Sequence[int]:
+    """An equality is looked up in an index, and the other criteria test only what it finds."""
+    tests = list(zip(criteria, arrays, strict=False))
+    equalities = [test for test in tests if test[0].is_equality]
+    first = min(equalities, key=lambda test: len(test[0].places(test[1])), default=tests[0])
+    places = first[0].places(first[1])
+    for test in tests:
+        if test is not first:
+            holds, items = test[0].test, test[1].items
+            places = [place for place in places if holds(items[place])]
+    return places
+
+
+def _numbers(values: Range, conditions: Sequence[Any]) -> list[float]:
+    arrays = _read([*conditions[::2], values])
+    items = arrays[-1].items
+    places = _meeting(arrays, [Criterion(given) for given in conditions[1::2]])
+    return numbers_in([items[place] for place in places])
+
+
+def _resized(frame: Frame, values: Range | None, like: Range) -> Range:
+    if values is None:
+        return like
+    resized = values.part(0, 0, like.height, like.width)
+    require(GRID.covers(resized.area), VALUE)
+    return frame.book.reached(resized)
+
+
+@function("COUNTIF", "COUNTIFS", repeat="Range Scalar")
+def count_if(cells: Range, criterion: Scalar, *more: Any) -> int:
+    arrays = _read([cells, *more[::2]])
+    criteria = [Criterion(given) for given in (criterion, *more[1::2])]
+    unread = cells.height * cells.width - len(arrays[0].items)
+    return len(_meeting(arrays, criteria)) + unread * all(one.test(None) for one in criteria)
+
+
+@function("SUMIF")
+def sum_if(frame: Frame, cells: Range, criterion: Scalar, values: Range | None = None) -> float:
+    return total(_numbers(_resized(frame, values, cells), (cells, criterion)))
+
+
+@function("AVERAGEIF")
+def average_if(frame: Frame, cells: Range, criterion: Scalar, values: Range | None = None) -> float:
+    return average_ifs(_resized(frame, values, cells), cells, criterion)
+
+
+@function("SUMIFS", repeat="Range Scalar")
+def sum_ifs(values: Range, cells: Range, criterion: Scalar, *more: Any) -> float:
+    return total(_numbers(values, (cells, criterion, *more)))
+
+
+@function("AVERAGEIFS", repeat="Range Scalar")
+def average_ifs(values: Range, cells: Range, criterion: Scalar, *more: Any) -> float:
+    found = _numbers(values, (cells, criterion, *more))
+    return total(found) / len(found)
+
+
+@function("MINIFS", repeat="Range Scalar")
+def minimum_ifs(values: Range, cells: Range, criterion: Scalar, *more: Any) -> float:
+    return min(_numbers(values, (cells, criterion, *more)), default=0.0)
+
+
+@function("MAXIFS", repeat="Range Scalar")
+def maximum_ifs(values: Range, cells: Range, criterion: Scalar, *more: Any) -> float:
+    return max(_numbers(values, (cells, criterion, *more)), default=0.0)

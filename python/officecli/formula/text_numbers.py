@@ -1,0 +1,109 @@
+"""Text that Excel reads as a number: amounts, percentages, fractions, dates and times."""
+
+from __future__ import annotations
+
+import math
+import re
+from contextvars import ContextVar
+from datetime import date
+from functools import lru_cache
+
+from officecli.text.date_serials import parts_from_serial, serial_from_parts
+from officecli.text.number_format.dates import MONTHS
+
+DATE1904: ContextVar[bool] = ContextVar("date1904", default=False)
+"""The date system of the workbook being computed; any coercion may meet a date in text."""
+
+_AMOUNT = re.compile(
+    r"(?P<open>\()?\s*(?P<sign>[-+])?\s*(?P<lead>[$€£¥%])?\s*(?P<inner>[-+])?\s*"
+    r"(?P<digits>(?:[0-9]+(?:,[0-9]{3,})*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"\s*(?P<trail>[%€])?\s*(?(open)\))"
+)
+_FRACTION = re.compile(r"([-+]?)([0-9]+) +([0-9]+)/([0-9]+)")
+_TIME = re.compile(
+    r"(?:^|(?<=\s))([0-9]{1,4})(?::\s?([0-9]{0,4})(?::\s?([0-9]{0,4}))?(\.[0-9]*)?)?"
+    r"(?:\s+([ap])m?|\s*([ap])m)?$",
+    re.IGNORECASE,
+)
+_DATE_PARTS = re.compile(r"\s*[-/]\s*|,\s*|\s+|(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])")
+
+
+def read_number(text: str) -> float | None:
+    return _read(text.strip(" "), DATE1904.get()) if len(text) < 256 else None
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str, date1904: bool) -> float | None:
+    if match := _AMOUNT.fullmatch(text):
+        signs = [sign for sign in (match["open"], match["sign"], match["inner"]) if sign]
+        number = float(match["digits"].replace(",", ""))
+        if len(signs) > 1 or (match["lead"] and match["trail"]) or math.isinf(number):
+            return None
+        number /= 100 if "%" in text else 1
+        return -number if signs and signs != ["+"] else number
+    if (match := _FRACTION.fullmatch(text)) and int(match[4]):
+        return (int(match[2]) + int(match[3]) / int(match[4])) * (-1 if match[1] == "-" else 1)
+    return read_moment(text, date1904)
+
+
+def read_moment(text: str, date1904: bool) -> float | None:
+    """A date, a time or both, as a serial number."""
+    text, time = text.strip(" "), 0.0
+    match = _TIME.search(text)
+    if match and (match[2] is not None or match[5] or match[6]):
+        if (found := _time(match)) is None:
+            return None
+        text, time = text[: match.start()].strip(), found
+        if not text:
+            return time
+    day = _day(_DATE_PARTS.split(text.lower()), date1904)
+    return None if day is None else day + time
+
+
+def _time(match: re.Match[str]) -> float | None:
+    hours, minutes, seconds = (float(part or 0) for part in match.groups()[:3])
+    if match[4] and match[3] is None:
+        hours, minutes, seconds = 0, hours, minutes
+    seconds += float("0" + (match[4] or ""))
+    if noon := match[5] or match[6]:
+        if hours > 12 or minutes >= 60 or seconds >= 60:
+            return None
+        hours = hours % 12 + 12 * (noon.lower() == "p")
+    if (hours >= 24) + (minutes >= 60) + (seconds >= 60) > 1:
+        return None
+    return (hours * 3600 + minutes * 60 + seconds) / 86400
+
+
+def _month(word: str) -> int:
+    names = (number for number, name in enumerate(MONTHS, 1) if name.lower().startswith(word))
+    return next(names, 0) if len(word) >= 3 else 0
+
+
+def _day(parts: list[str], date1904: bool) -> int | None:
+    numbers = [part for part in parts if part.isascii() and part.isdigit() and len(part) <= 4]
+    words = [part for part in parts if part not in numbers]
+    if len(parts) not in (2, 3) or len(words) > 1:
+        return None
+    this_year = str(date.today().year)
+    if words:
+        month = str(_month(words[0]))
+        if len(numbers) == 1:
+            readings = [(this_year, month, numbers[0]), (numbers[0], month, "1")]
+        else:
+            year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
+            readings = [(year, month, day)]
+    elif len(numbers[0]) == 4:
+        readings = [(numbers[0], numbers[1], (*numbers, "1")[2])]
+    elif len(numbers) == 3:
+        readings = [(numbers[2], numbers[0], numbers[1])]
+    else:
+        readings = [(this_year, numbers[0], numbers[1]), (numbers[1], numbers[0], "1")]
+    for reading in readings:
+        years, months, days = map(int, reading)
+        if len(reading[0]) <= 2:
+            years += 2000 if years < 30 else 1900
+        if 1 <= months <= 12 and 1 <= days <= 31:
+            serial = serial_from_parts(years, months, days, date1904)
+            if serial >= 0 and parts_from_serial(serial, date1904) == (years, months, days):
+                return serial
+    return None
