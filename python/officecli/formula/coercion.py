@@ -70,7 +70,7 @@ def snapped_sum(left: float, right: float) -> float:
 
 
 # Punctuation sorts before digits, and those before letters.
-_SYMBOLS = " !\"#$%&()*,./:;?@[\\]^_`{|}~+<=>"
+_SYMBOLS = ' !"#$%&()*,./:;?@[\\]^_`{|}~+<=>'
 _COLLATION = {ord(symbol): index + 1 for index, symbol in enumerate(_SYMBOLS)}
 _COLLATION_TABLE: dict[int, int | None] = {**_COLLATION, ord("-"): None, ord("'"): None}
 

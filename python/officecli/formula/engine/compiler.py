@@ -103,9 +103,13 @@ class Compiler:
             case nodes.Group(inner) | nodes.Prefixed("+", inner):
                 return self.value(inner, arrays)
             case nodes.Prefixed("-", inner):
-                return self.operation(nodes.Binary("-", nodes.Constant(0.0), inner), arrays, OPERATORS)
+                return self.operation(
+                    nodes.Binary("-", nodes.Constant(0.0), inner), arrays, OPERATORS
+                )
             case nodes.Suffixed("%", inner):
-                return self.operation(nodes.Binary("/", inner, nodes.Constant(100.0)), arrays, OPERATORS)
+                return self.operation(
+                    nodes.Binary("/", inner, nodes.Constant(100.0)), arrays, OPERATORS
+                )
             case nodes.Prefixed(_, inner):
                 code = self.value(inner, True)
                 return lambda frame: frame.intersect(code(frame))
@@ -141,7 +145,9 @@ class Compiler:
             value = code(frame)
             if type(value) is float:
                 return value
-            return contents(frame.intersect(value) if not arrays and type(value) is Range else value)
+            return contents(
+                frame.intersect(value) if not arrays and type(value) is Range else value
+            )
 
         return read
 
@@ -155,7 +161,9 @@ class Compiler:
         rows, columns = row - self.origin[0], column - self.origin[1]
         if fix_row:
             return lambda frame: read(row, column if fix_column else frame.column + columns)
-        return lambda frame: read(frame.row + rows, column if fix_column else frame.column + columns)
+        return lambda frame: read(
+            frame.row + rows, column if fix_column else frame.column + columns
+        )
 
     def operation(self, node: nodes.Binary, arrays: bool, last: dict[str, Operator]) -> Code:
         steps: list[tuple[Operator, Code]] = []
@@ -197,7 +205,11 @@ class Compiler:
         if key in self.variables and node.scope is None:
             return lambda frame: frame.variables[key]
         book, home = self.book, self.home
-        text = None if node.name.startswith("_xleta.") else book.definition(node.name, node.scope, home)
+        text = (
+            None
+            if node.name.startswith("_xleta.")
+            else book.definition(node.name, node.scope, home)
+        )
         if text is not None:
             return _named(book, home, text)
         if key in book.tables:
@@ -211,19 +223,28 @@ class Compiler:
         if name in ("LET", "LAMBDA", "ISOMITTED"):
             return getattr(self, f"_{name.lower()}")(arguments)  # type: ignore[no-any-return]
         if name in ("SINGLE", "ANCHORARRAY") and len(arguments) == 1:
-            wrapped = nodes.Prefixed("@", *arguments) if name == "SINGLE" else nodes.Suffixed("#", *arguments)
+            wrapped = (
+                nodes.Prefixed("@", *arguments)
+                if name == "SINGLE"
+                else nodes.Suffixed("#", *arguments)
+            )
             return self.value(wrapped, arrays)
         own = node.name.startswith("_xlpm.") or node.scope is not None
         function = None if own else find_function(name)
         if function is None:
             defined = self.book.definition(node.name, node.scope, self.home) is not None
             if defined or name.lower() in self.variables:
-                return self.invocation(self.name(nodes.Name(node.name, node.scope), True), arguments)
+                return self.invocation(
+                    self.name(nodes.Name(node.name, node.scope), True), arguments
+                )
             raise Unknown(f"the function {name} is not known")
         annotations = function.annotations(len(arguments))
         if annotations is None:
             raise Unknown(f"{name} does not take {len(arguments)} arguments")
-        codes = [self.argument(a, kind_of(k), arrays) for a, k in zip(arguments, annotations, strict=True)]
+        codes = [
+            self.argument(a, kind_of(k), arrays)
+            for a, k in zip(arguments, annotations, strict=True)
+        ]
         empty = [index for index, given in enumerate(arguments) if isinstance(given, nodes.Missing)]
         call = caller(function, annotations, empty)
         return lambda frame: call(frame, [code(frame) for code in codes])

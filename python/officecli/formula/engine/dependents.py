@@ -95,7 +95,18 @@ class Dependents:
         hits = []
         for shelf in shelves:
             for watches in shelf.near(top, left, bottom, right):
-                for upper, start, lower, end, up_slides, low_slides, home, run, first, last in watches:
+                for (
+                    upper,
+                    start,
+                    lower,
+                    end,
+                    up_slides,
+                    low_slides,
+                    home,
+                    run,
+                    first,
+                    last,
+                ) in watches:
                     if start > right or end < left:
                         continue
                     if up_slides:

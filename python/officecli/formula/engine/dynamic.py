@@ -44,7 +44,11 @@ class _Reading:
             case nodes.Reference():
                 return node.form != "cell"
             case nodes.TableReference():
-                return len(node.columns) != 1 or node.items in ((), ("#Data",), ("#All",)) or len(node.items) > 1
+                return (
+                    len(node.columns) != 1
+                    or node.items in ((), ("#Data",), ("#All",))
+                    or len(node.items) > 1
+                )
             case nodes.Binary(operator) if operator in OPERATORS:
                 first, steps = node.chain()
                 each = [self.single(part, arrays) for part in (first, *(n for _, n in steps))]
@@ -71,7 +75,9 @@ class _Reading:
         name, given = bare_name(node.name).upper(), node.arguments
         if name == "LET" and given:
             for declared, value in zip(given[:-1:2], given[1::2], strict=False):
-                self.known[bare_name(getattr(declared, "name", "")).lower()] = self.is_many(value, True)
+                self.known[bare_name(getattr(declared, "name", "")).lower()] = self.is_many(
+                    value, True
+                )
             return self.single(given[-1], False)
         if name in ("SINGLE", "LAMBDA"):
             return False
@@ -80,7 +86,9 @@ class _Reading:
             defined = self.book.definition(node.name, node.scope, self.home) is not None
             return defined or name == "ANCHORARRAY" or node.name.startswith("_xlpm.")
         many = False
-        for argument, annotation in zip(given, function.annotations(len(given)) or (), strict=False):
+        for argument, annotation in zip(
+            given, function.annotations(len(given)) or (), strict=False
+        ):
             kind = kind_of(annotation)
             if kind in SCALAR_KINDS or kind == "Operand":
                 many |= self.single(argument, arrays)

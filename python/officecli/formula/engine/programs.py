@@ -25,7 +25,9 @@ _FIXED = (True, True, True, True)
 
 
 class Program:
-    def __init__(self, book: Book, home: Cells, text: str, origin: tuple[int, int], arrays: bool) -> None:
+    def __init__(
+        self, book: Book, home: Cells, text: str, origin: tuple[int, int], arrays: bool
+    ) -> None:
         self.book, self.home, self.text, self.origin, self.arrays = book, home, text, origin, arrays
         self.roams = False
         """Whether only computing it shows all that it reads. Known once `precedents` is."""
@@ -44,7 +46,9 @@ class Program:
         from officecli.formula.engine.compiler import Compiler, unknown
 
         if self.tree is None:
-            return unknown("it is a data table" if self.text.startswith("{=TABLE") else "it does not parse")
+            return unknown(
+                "it is a data table" if self.text.startswith("{=TABLE") else "it does not parse"
+            )
         return Compiler(self.book, self.home, self.origin).formula(self.tree, self.arrays)
 
     @cached_property

@@ -79,7 +79,9 @@ def offset(
     height = start.height if height is None else height
     width = start.width if width is None else width
     require(height and width, REF)
-    found = start.part(rows + min(height + 1, 0), columns + min(width + 1, 0), abs(height), abs(width))
+    found = start.part(
+        rows + min(height + 1, 0), columns + min(width + 1, 0), abs(height), abs(width)
+    )
     require(GRID.covers(found.area), REF)
     return frame.book.reached(found)
 
@@ -115,7 +117,15 @@ def indirect(frame: Frame, text: str, a1: bool = True) -> Value:
 def address(row: int, column: int, kind: int = 1, a1: bool = True, sheet: str | None = None) -> str:
     require(1 <= kind <= 4, VALUE)
     fix_row, fix_column = kind <= 2, kind % 2 == 1
-    require(GRID.holds(*(n if a1 or fixed else abs(n) + 1 for n, fixed in ((row, fix_row), (column, fix_column)))), VALUE)
+    require(
+        GRID.holds(
+            *(
+                n if a1 or fixed else abs(n) + 1
+                for n, fixed in ((row, fix_row), (column, fix_column))
+            )
+        ),
+        VALUE,
+    )
     if a1:
         text = f"{'$' * fix_column}{column_letters(column)}{'$' * fix_row}{row}"
     else:

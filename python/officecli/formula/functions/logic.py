@@ -67,7 +67,9 @@ def ifs(frame: Frame, test: Operand, then: Code, *more: Any) -> Value:
     return NA
 
 
-def _or_else(frame: Frame, value: Operand, fallback: Code, failed: Callable[[Scalar], bool]) -> Value:
+def _or_else(
+    frame: Frame, value: Operand, fallback: Code, failed: Callable[[Scalar], bool]
+) -> Value:
     if not isinstance(value, Array):
         return fallback(frame) if failed(value) else 0.0 if value is None else value
     other = contents(fallback(frame)) if any(map(failed, value.items)) else None

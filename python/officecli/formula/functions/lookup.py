@@ -116,7 +116,9 @@ def _search(wanted: Scalar, among: Block, mode: int, direction: int) -> int | No
         from officecli.formula.functions.text_search import regex_test
 
         pattern = wanted if isinstance(wanted, str) else re.escape(str(wanted))
-        return next((i for i in order if isinstance(t := items[i], str) and regex_test(t, pattern)), None)
+        return next(
+            (i for i in order if isinstance(t := items[i], str) and regex_test(t, pattern)), None
+        )
     place = find_exact(line, wanted, mode == 2, last=direction < 0)
     if place is not None or mode not in (-1, 1):
         return place
@@ -146,7 +148,11 @@ def extended_lookup(
     place = _search(wanted, among, mode, direction)
     if place is None:
         return NA if otherwise is None else otherwise(frame)
-    found = results.part(place, 0, 1, results.width) if down else results.part(0, place, results.height, 1)
+    found = (
+        results.part(place, 0, 1, results.width)
+        if down
+        else results.part(0, place, results.height, 1)
+    )
     return _unwrapped(found)
 
 

@@ -39,11 +39,17 @@ def wildcard_pattern(text: str, whole: bool = True) -> re.Pattern[str]:
 
 def find_exact(array: Array, wanted: Scalar, wildcards: bool, last: bool = False) -> int | None:
     """The place, from 0, of the first or last equal item."""
-    items = array.items[: array.varied + 1] if not last and array.varied + 1 < len(array.items) else array.items
+    items = (
+        array.items[: array.varied + 1]
+        if not last and array.varied + 1 < len(array.items)
+        else array.items
+    )
     if wildcards and isinstance(wanted, str) and has_wildcards(wanted):
         match = wildcard_pattern(wanted).match
         order = range(len(items))[:: -1 if last else 1]
-        return next((at for at in order if isinstance(item := items[at], str) and match(item)), None)
+        return next(
+            (at for at in order if isinstance(item := items[at], str) and match(item)), None
+        )
     index: dict[Any, int] | None = array.memo.get(("exact", last))
     if index is None:
         places = zip(map(match_key, items), range(len(items)), strict=True)
@@ -115,7 +121,9 @@ class Criterion:
                 return lambda item: item is wanted and order(0, 0)
             if kind is float:
                 return lambda item: type(item) is float and order(item, wanted)
-            return lambda item: type(item) is kind and wanted != "" and order(compare(item, wanted), 0)
+            return lambda item: (
+                type(item) is kind and wanted != "" and order(compare(item, wanted), 0)
+            )
         unequal = self.sign == "<>"
         if wanted == "":
             blanks = (None,) if self.sign else (None, "")

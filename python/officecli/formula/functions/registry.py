@@ -135,7 +135,9 @@ _FUNCTIONS: dict[str, Function] = {}
 _unloaded = list(FAMILIES)
 
 
-def function(*names: str, modern: bool = False, repeat: str = "", gives: str = "") -> Callable[[F], F]:
+def function(
+    *names: str, modern: bool = False, repeat: str = "", gives: str = ""
+) -> Callable[[F], F]:
     """`repeat` gives the annotations of `*arguments` where they come in pairs."""
 
     def register(run: F) -> F:

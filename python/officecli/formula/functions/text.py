@@ -39,7 +39,11 @@ def _units(text: str) -> str:
 
 
 def _whole(units: str) -> str:
-    return units if units.isascii() else units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return (
+        units
+        if units.isascii()
+        else units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    )
 
 
 def _of_text(name: str, convert: Callable[[str], str]) -> None:
@@ -49,12 +53,18 @@ def _of_text(name: str, convert: Callable[[str], str]) -> None:
 
 
 def _upper(text: str) -> str:
-    return text.upper() if text.isascii() else "".join(c if len(c.upper()) > 1 else c.upper() for c in text)
+    return (
+        text.upper()
+        if text.isascii()
+        else "".join(c if len(c.upper()) > 1 else c.upper() for c in text)
+    )
 
 
 _of_text("LOWER", str.lower)
 _of_text("UPPER", _upper)
-_of_text("PROPER", lambda text: re.sub(r"[^\W\d_]+", lambda m: _upper(m[0][0]) + m[0][1:].lower(), text))
+_of_text(
+    "PROPER", lambda text: re.sub(r"[^\W\d_]+", lambda m: _upper(m[0][0]) + m[0][1:].lower(), text)
+)
 _of_text("TRIM", lambda text: re.sub(" +", " ", text.strip(" ")))
 _of_text("CLEAN", lambda text: re.sub("[\x00-\x1f]", "", text))
 # In an English Excel these three change nothing.
@@ -173,7 +183,11 @@ def character(code: int) -> str:
 @function("CODE")
 def code_of(text: str) -> int:
     require(text, VALUE)
-    return ord(text[0]) if text[0] in "\x81\x8d\x8f\x90\x9d" else text[0].encode("cp1252", "replace")[0]
+    return (
+        ord(text[0])
+        if text[0] in "\x81\x8d\x8f\x90\x9d"
+        else text[0].encode("cp1252", "replace")[0]
+    )
 
 
 @function("UNICHAR")
