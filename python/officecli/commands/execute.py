@@ -19,6 +19,8 @@ def execute(document: Document, command: Command, *, nested: bool = False) -> Re
                 if chosen.access == "read":
                     settle(document)
                 reply: Reply = chosen.handler(document, command)
+                if chosen.access == "read" and document.complete():
+                    reply = chosen.handler(document, command)
                 if chosen.access == "edit":
                     _check_understood(document, command)
                     if not nested:

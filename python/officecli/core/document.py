@@ -61,6 +61,16 @@ class Document:
     def settle(self) -> None:
         """Finish what edits have put off. Runs before a read, and when a command ends."""
 
+    def complete(self) -> bool:
+        """After a read, derive in memory what it found missing. True has it read again."""
+        return False
+
+    def refresh(self, target: str | None) -> dict[str, int]:
+        """Compute again what is derived, all or only `target`. Returns counts: `{"fields": 3}`."""
+        if target is not None:
+            raise not_found(f"There is no pivot table {target}.")
+        return {}
+
     def after_raw_edit(self, part: Part) -> None:
         """Catch up with a change made to a part behind the elements' back."""
 

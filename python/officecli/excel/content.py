@@ -30,13 +30,15 @@ def enter(sheet: Worksheet, area: Area, given: Any, kind: str | None = None) -> 
 
 
 def enter_formula(sheet: Worksheet, area: Area, typed: str) -> None:
+    from officecli.excel.recalc.entering import dynamic_mark, with_formula
     from officecli.formula.filling import Fill
 
     fill = Fill(stored_formula(sheet, area.top, area.left, typed))
+    mark = dynamic_mark(sheet, fill.formula)
 
     def make(row: int, column: int, old: Record) -> Record:
         text = fill.at(row - area.top, column - area.left)
-        return emptied(old)._replace(formula=formula_markup(text))
+        return with_formula(emptied(old), row, column, text, mark)
 
     _fill(sheet, area, make)
 
@@ -72,8 +74,11 @@ def enter_block(sheet: Worksheet, area: Area, rows: Any, kind: str | None = None
         for column, given in enumerate(values, block.left):
             entry = read_entry(given, None if given is None else kind, date1904)
             if entry.formula is not None:
-                markup = formula_markup(stored_formula(sheet, row, column, entry.formula))
-                cells[column] = emptied(old[column])._replace(formula=markup)
+                from officecli.excel.recalc.entering import dynamic_mark, with_formula
+
+                text = stored_formula(sheet, row, column, entry.formula)
+                mark = dynamic_mark(sheet, text)
+                cells[column] = with_formula(emptied(old[column]), row, column, text, mark)
             elif entry.value is not None or not old[column].is_empty:
                 cells[column] = entered(sheet, old[column], entry, given, kind)
         sheet.write(row, cells)

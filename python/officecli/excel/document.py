@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, nearest, not_found
@@ -23,6 +23,9 @@ from officecli.opc.part import Part, Store
 from officecli.opc.relationships import rels_name
 from officecli.opc.xml import attribute, find_all
 
+if TYPE_CHECKING:
+    from officecli.excel.recalc.settling import Engine
+
 _SHEET_PREFIX = re.compile(r"/?('(?:[^']|'')+'|[^\[\]/:]+)!(?!=)(.+)", re.S)
 
 
@@ -31,6 +34,14 @@ class Change(NamedTuple):
 
     sheet: Worksheet
     area: Area
+
+
+class Restructuring(NamedTuple):
+    """See `record_restructuring`. `changes` counts the changes that came before it."""
+
+    cause: object
+    sheet: Worksheet | None
+    changes: int
 
 
 class ExcelDocument(Document):
@@ -42,11 +53,13 @@ class ExcelDocument(Document):
         package.open_store = self._open_store
         self.changes: list[Change] = []
         """Since the last settle step; journalled."""
-        self.restructured = False
-        """Whether cells have moved, or sheets, names or raw XML changed, since then.
-
-        The areas in `changes` are then not to be relied on: any formula may be out of date.
-        """
+        self.restructurings: list[Restructuring] = []
+        """Likewise. The areas in `changes` are as they were before any later move."""
+        self.engine: Engine | None = None
+        self.lacks_results = False
+        """Whether a read has met a formula with no stored result."""
+        self.results_complete = False
+        """Whether those have all been computed; journalled."""
 
     @classmethod
     def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:
@@ -121,8 +134,25 @@ class ExcelDocument(Document):
         self.changes.append(Change(sheet, area))
         self.package.journal.record(self.changes.pop)
 
-    def record_restructuring(self) -> None:
-        self.package.journal.assign(self, "restructured", True)
+    def record_restructuring(self, cause: object = None) -> None:
+        """Formulas may be out of date though no cell was written; with no cause, any of them.
+
+        A cause is the change that references followed, or the words that a formula must use to be
+        affected, one a line: a defined name, `Sheet!`, a function, `#TABLES` or `#SHEETS`.
+        """
+        sheet = self.find_sheet(getattr(cause, "sheet", None) or "")
+        event = Restructuring(cause, sheet, len(self.changes))
+        if not (isinstance(cause, str) and any(cause == e.cause for e in self.restructurings[-3:])):
+            self.restructurings.append(event)
+            self.package.journal.record(self.restructurings.pop)
+
+    @property
+    def restructured(self) -> bool:
+        return bool(self.restructurings)
+
+    @property
+    def recalculates_on_load(self) -> bool:
+        return is_on(attribute(self.main.xml, "x:calcPr/@fullCalcOnLoad"))
 
     def drop_calculation_chain(self) -> None:
         """Excel rebuilds the chain, but repairs a file whose chain names a cell with no formula."""
@@ -134,8 +164,25 @@ class ExcelDocument(Document):
         if not self.changes and not self.restructured:
             return
         self._follow_table_headers()
+        from officecli.excel.recalc.settling import recalculate_changed
+
+        recalculate_changed(self)
         self.package.journal.assign(self, "changes", [])
-        self.package.journal.assign(self, "restructured", False)
+        self.package.journal.assign(self, "restructurings", [])
+
+    def complete(self) -> bool:
+        lacking, self.lacks_results = self.lacks_results and not self.results_complete, False
+        if lacking:
+            from officecli.excel.recalc.settling import compute_missing
+
+            compute_missing(self)
+        return lacking
+
+    def refresh(self, target: str | None) -> dict[str, int]:
+        from officecli.excel.recalc.settling import recalculate_all
+
+        self.settle()
+        return super().refresh(target) | {"formulas": recalculate_all(self)}
 
     def _follow_table_headers(self) -> None:
         """A table's columns are named by its header cells, and Excel repairs a file if not."""

@@ -41,6 +41,20 @@ def formula_markup(text: str, attributes: dict[bytes, bytes] | None = None) -> b
     return b"<f%b>%b</f>" % (attribute_markup(attributes) if attributes else b"", escape(text))
 
 
+def spans_cells(element: bytes) -> bool:
+    """Whether an element `f` is a shared group's first, or an array's of more than one cell."""
+    head = element.partition(b">")[0]
+    return b"ref" in head and (b":" in head or b"shared" in head)
+
+
+def resize_array(sheet: Worksheet, row: int, column: int, area: Area) -> None:
+    record = sheet.record(row, column)
+    attributes, text = split_formula(record.formula)
+    if attributes.get(b"ref") != str(area).encode():
+        markup = formula_markup(text, attributes | {b"ref": str(area).encode()})
+        sheet.rows.put(row, {column: record._replace(formula=markup)})
+
+
 def formula_cells(
     sheet: Worksheet, pattern: re.Pattern[bytes] = FORMULA_TAG
 ) -> Iterator[tuple[int, int, Record]]:

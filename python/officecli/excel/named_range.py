@@ -47,7 +47,7 @@ class NamedRange(Element):
         xml = names.define(
             document, name, _stored(document, props.pop("ref"), scope or host), scope
         )
-        document.record_restructuring()
+        document.record_restructuring(name)
         return cls(document.root, xml)
 
     def answers_to(self, word: str) -> bool:
@@ -81,7 +81,7 @@ class NamedRange(Element):
     def ref(self, typed: str) -> None:
         scope = names.scope_of(self.document, self.xml)
         self.package.set_text(self.xml, _stored(self.document, typed, scope))
-        self.document.record_restructuring()
+        self.document.record_restructuring(self.label)
 
     @property
     def scope(self) -> str:
@@ -94,11 +94,11 @@ class NamedRange(Element):
         if names.find_name(self.document, self.label, sheet) is not self.xml:
             _check_free(self.document, self.label, sheet)
             self.package.set(self.xml, "localSheetId", sheet and sheet.index)
-            self.document.record_restructuring()
+            self.document.record_restructuring(self.label)
 
     def remove(self, props: Props) -> None:
         names.undefine(self.document, self.xml)
-        self.document.record_restructuring()
+        self.document.record_restructuring(self.label)
 
 
 def _sheet_named(document: ExcelDocument, name: str) -> Worksheet | None:

@@ -35,6 +35,9 @@ def value_of(record: Record, document: ExcelDocument) -> Value:
     kind, raw = record.type, record.value
     if record.inline:
         return text_of(record.inline)
+    if record.formula and kind != b"str" and raw in (b"", b"0"):
+        # Some writers store 0 for a result that they never had, and ask Excel to recalculate.
+        document.lacks_results |= not raw or document.recalculates_on_load
     if not raw:
         return "" if kind == b"str" else None
     try:

@@ -174,11 +174,11 @@ class Worksheet:
                 if (old := self.rows.record(row, column)) and old.formula:
                     self.document.drop_calculation_chain()
                     attributes = formulas.split_formula(old.formula)[0]
-                    spanning |= b"ref" in attributes
+                    spanning |= formulas.spans_cells(old.formula)
                     if b"ref" in attributes and b"si" in attributes:
                         formulas.unshare(self, [attributes[b"si"]])
         self.rows.put(row, cells)
-        if spanning or any(cell and b"ref=" in cell.formula for cell in cells.values()):
+        if spanning or any(cell and formulas.spans_cells(cell.formula) for cell in cells.values()):
             formulas.forget_groups(self)
         self.document.record_change(self, Area(row, min(cells), row, max(cells)))
 
@@ -200,17 +200,18 @@ class Worksheet:
         self.rows.put(row, cells)
 
     def _release_arrays(self, row: int, cells: Mapping[int, Record | None]) -> None:
-        """Overwriting an array's formula empties its other cells; those alone cannot change."""
+        """Overwriting an array's formula empties its other cells, as does writing into a spill."""
         for array in formulas.groups_of(self).arrays:
             area = array.area
             if not area or not any(area.holds(row, column) for column in cells):
                 continue
-            if array.row == row and array.column in cells:
-                for number, records in self.rows.records(area):
-                    others = {c: emptied(cell) for c, cell in records.items() if not cell.formula}
-                    self.rows.put(number, others)
-                self.document.record_change(self, area)
-            elif not array.dynamic:
+            if not array.dynamic and not (array.row == row and array.column in cells):
                 first = cell_name(array.row, array.column)
                 hint = f"Change or clear {first}, which holds it."
                 raise invalid(f"{area} is one array formula, and part of it cannot change.", hint)
+            for number, records in self.rows.records(area):
+                others = {c: emptied(cell) for c, cell in records.items() if not cell.formula}
+                self.rows.put(number, others)
+            formulas.resize_array(self, array.row, array.column, Area(*array[:2], *array[:2]))
+            formulas.forget_groups(self)
+            self.document.record_change(self, area)

@@ -36,7 +36,7 @@ class Sheet(Protocol):
     def outlines(self) -> Collection[str]:
         """The distinct formulas once their digits are dropped: cheap, and enough to rule most out.
 
-        Those that are shared or fill an array begin with `*`.
+        Those that are shared begin with `*`, and `{` is among them if any is an array formula.
         """
 
     def value(self, row: int, column: int) -> Scalar:

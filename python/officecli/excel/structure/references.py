@@ -48,7 +48,7 @@ def follow(document: ExcelDocument, change: Change) -> None:
     for link in document.main.rels.of_type("pivotCacheDefinition"):
         if cache := link.part:
             _follow_sources(cache, change)
-    document.record_restructuring()
+    document.record_restructuring(change)
 
 
 def follow_in_sheet(sheet: Worksheet, change: Change, home: str | None = None) -> None:

@@ -52,7 +52,7 @@ def add(
     added = Worksheet(document, entry)
     if index < len(sheets):
         reorder(document, [*sheets[:index], added, *sheets[index:]])
-    document.record_restructuring()
+    document.record_restructuring(f"{added.name}!\nSHEETS")
     return added
 
 
@@ -96,7 +96,7 @@ def reorder(document: ExcelDocument, order: list[Worksheet]) -> None:
         package.remove(entry)
     for entry in entries:
         package.append(holder, entry)
-    document.record_restructuring()
+    document.record_restructuring("#SHEETS\nSHEET")
 
 
 def active(document: ExcelDocument) -> Worksheet:

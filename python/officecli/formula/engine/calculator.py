@@ -15,14 +15,12 @@ from officecli.formula.engine.cells import Cells, Pending
 from officecli.formula.engine.dependents import Dependents
 from officecli.formula.engine.frame import Book, Frame
 from officecli.formula.engine.programs import Program, Programs
-from officecli.formula.engine.spilling import fill_fixed, spill, withdraw
+from officecli.formula.engine.spilling import fill_fixed, spill
 from officecli.formula.references import GRID, Area
 from officecli.formula.text_numbers import DATE1904
 from officecli.formula.values import (
     CALC,
     NUM,
-    SPILL,
-    VALUE,
     Array,
     Fault,
     Lambda,
@@ -81,22 +79,6 @@ class Calculator:
         for cells, area in stale:
             for run, first, last in cells.runs_in(area):
                 _mark(cells, run, first, last, queue)
-        self._propagate(queue)
-
-    def mark_intrusions(self, cells: Cells, written: list[Area]) -> None:
-        """Cells were written, which may now block a spill or have stopped blocking one."""
-        queue: list[tuple[Cells, Area]] = []
-        for run in cells.sheet.runs():
-            if not run.dynamic:
-                continue
-            area = cells.filled_by(run)
-            if area.is_cell:
-                if cells.current(*run.origin) in (SPILL, VALUE):
-                    _mark(cells, run, run.top, run.top, queue)
-            elif inside := [part for one in written if (part := one.intersection(area))]:
-                withdraw(cells, run, {cell for part in inside for cell in part.cells()})
-                queue.append((cells, area))
-                _mark(cells, run, run.top, run.top, queue)
         self._propagate(queue)
 
     def _propagate(self, queue: list[tuple[Cells, Area]]) -> None:
@@ -231,7 +213,7 @@ class Calculator:
             self._drain()
             after = [place[0].current(*place[1:]) for place, _ in members]
             settled = len(members) == len(self._in_cycle) and all(
-                abs(old - new) < tolerance if type(old) is type(new) is float else old == new  # type: ignore[operator]
+                abs(old - new) < tolerance if type(old) is type(new) is float else old == new
                 for old, new in zip(before, after, strict=True)
             )
             if settled:

@@ -30,12 +30,12 @@ def kind_of(annotation: str) -> str:
 def tidy(result: Any) -> Value:
     kind = type(result)
     if kind is float:
-        return result if result - result == 0 else NUM  # type: ignore[no-any-return]
+        return result if result - result == 0 else NUM
     if kind is int:
         return float(result) if result.bit_length() < 1024 else NUM
     if kind is complex:
         return NUM
-    return VALUE if kind is str and len(result) > MAX_TEXT else result  # type: ignore[no-any-return]
+    return VALUE if kind is str and len(result) > MAX_TEXT else result
 
 
 def caller(function: Function, annotations: list[str], empty: Sequence[int] = ()) -> Caller:

@@ -141,7 +141,7 @@ class Cells:
 
     def check(self, area: Area) -> None:
         """Raise unless every value in the area is known."""
-        if self.waiting and next(self.waiting_in(area), None):
+        if any(self.waiting_in(area)):
             raise Pending(self, area)
         for row, column in self.unknown:
             if area.holds(row, column):

@@ -29,10 +29,25 @@ class Program:
         self, book: Book, home: Cells, text: str, origin: tuple[int, int], arrays: bool
     ) -> None:
         self.book, self.home, self.text, self.origin, self.arrays = book, home, text, origin, arrays
-        self.roams = False
-        """Whether only computing it shows all that it reads. Known once `precedents` is."""
-        self.words: set[str] = set()
-        """The functions, names, tables and errors in it and its names, in capitals. Likewise."""
+        self._roams = False
+        self._words: set[str] = set()
+
+    @property
+    def roams(self) -> bool:
+        """Whether only computing it shows all that it reads."""
+        return self.precedents is not None and self._roams
+
+    @property
+    def words(self) -> set[str]:
+        """The functions, names, sheets (with `!`) and errors in it and its names, in capitals."""
+        return self._words if self.precedents is not None else set()
+
+    @property
+    def intersects(self) -> bool:
+        """Whether it may take the cell of a range that is in line with its own."""
+        from officecli.formula.engine.dynamic import needs_arrays
+
+        return not self.arrays and bool(self.tree and needs_arrays(self.book, self.home, self.tree))
 
     @cached_property
     def tree(self) -> nodes.Node | None:
@@ -79,19 +94,19 @@ class Program:
                 node = nodes.Reference(area, node.fixed, node.form, node.scope)
             sheets = book.span(node.scope, self.home)
             found += [(cells, node) for cells in sheets]
-            if node.scope and (node.scope.last or not sheets):
-                self.words.add("#SHEETS")
+            if node.scope:
+                self._words.add("#SHEETS" if node.scope.last else f"{node.scope.sheet.upper()}!")
         elif isinstance(node, nodes.TableReference):
             self._note_table(node, found)
         elif isinstance(node, nodes.ErrorCode):
-            self.words.add(node.code)
+            self._words.add(node.code)
         elif isinstance(node, nodes.Binary):
-            self.roams |= node.operator == ":"
+            self._roams |= node.operator == ":"
         elif isinstance(node, nodes.Name | nodes.Call):
             word = bare_name(node.name).upper()
-            self.words.add(word)
+            self._words.add(word)
             if isinstance(node, nodes.Call):
-                self.roams |= word in ROAMING or (word in RESIZING and _is_resized(word, node))
+                self._roams |= word in ROAMING or (word in RESIZING and _is_resized(word, node))
             text = book.definition(node.name, node.scope, self.home)
             if text is None and isinstance(node, nodes.Name) and word.lower() in book.tables:
                 self._note_table(nodes.TableReference(word, (), ()), found)
@@ -101,7 +116,7 @@ class Program:
     def _note_table(self, node: nodes.TableReference, found: list[Precedent]) -> None:
         book = self.book
         table = book.tables.get(node.table.lower()) or book.table_at(self.home, *self.origin)
-        self.words |= {"#TABLES", node.table.upper()}
+        self._words |= {"#TABLES", node.table.upper()}
         if table is None or (cells := book.sheet(table.sheet)) is None:
             return
         if "#This Row" not in node.items:

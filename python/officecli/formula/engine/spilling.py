@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from officecli.formula.engine.cells import Cells
 from officecli.formula.references import GRID, Area
@@ -48,11 +48,3 @@ def _is_blocked(cells: Cells, area: Area, old: Area) -> bool:
         return True
     values = zip(used.cells(), cells.snapshot(used).items, strict=True)
     return any(value is not None and not old.holds(*cell) for cell, value in values)
-
-
-def withdraw(cells: Cells, run: Run, written: Collection[tuple[int, int]]) -> None:
-    """Take a spill back to its formula's cell, leaving what was written over it."""
-    for cell in cells.filled_by(run).cells():
-        if cell not in written and cell != run.origin:
-            cells.store(*cell, None)
-    cells.resize(run, Area(*run.origin, *run.origin))

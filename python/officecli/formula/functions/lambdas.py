@@ -50,7 +50,8 @@ def _each(block: Block) -> Iterator[Value]:
 
 @function("MAP", gives="array")
 def map_(first: Forced, second: Forced, *rest: Forced) -> Array:
-    *given, last = first, second, *rest
+    given: list[Value] = [first, second, *rest]
+    last = given.pop()
     apply, blocks = taking(last, len(given)), [as_block(value) for value in given]
     height, width = max(b.height for b in blocks), max(b.width for b in blocks)
     lists = [

@@ -140,7 +140,7 @@ class Criterion:
         memo, test = array.memo, self.test
         if self.is_equality:
             if "groups" not in memo:
-                memo["groups"] = groups = {}
+                groups: dict[Any, list[int]] = memo.setdefault("groups", {})
                 for place, item in enumerate(array.items):
                     groups.setdefault(_equality_key(item), []).append(place)
             return memo["groups"].get(match_key(self.wanted), ())  # type: ignore[no-any-return]

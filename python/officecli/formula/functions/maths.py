@@ -32,7 +32,7 @@ def _cleaned(number: float) -> float:
 
 
 def round_to(number: float, places: int, mode: str = "nearest") -> float:
-    """In decimal, on the 15 digits that Excel shows. A half, or with `up` any rest, goes outwards."""
+    """In decimal, on the 15 digits that Excel shows. A half goes away from zero."""
     text = f"{abs(number):.14e}"
     digits, drop = int(text[0] + text[2:16]), 14 - int(text[17:]) - places
     if drop <= 0:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import count, islice
+from itertools import count, islice, pairwise
 
 from officecli.formula.values import NUM, Fault
 
@@ -96,7 +96,7 @@ def find_rate(balance: Callable[[float], float], guess: float) -> float:
             return rate - step
         rate = max(rate - step, (rate - 1) / 2)
     grid = [math.expm1(math.sinh(step / 16)) for step in range(-60, 61)]
-    for low, high in sorted(zip(grid, grid[1:], strict=False), key=lambda p: abs(p[0] - guess)):
+    for low, high in sorted(pairwise(grid), key=lambda p: abs(p[0] - guess)):
         if at(low) * at(high) < 0:
             sign = at(low) > 0
             while low < (middle := (low + high) / 2) < high:

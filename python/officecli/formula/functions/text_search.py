@@ -135,7 +135,8 @@ def regex_replace(text: str, pattern: str, new: str, occurrence: int = 0, any_ca
         if occurrence:
             place = occurrence - (occurrence > 0)
             matches = [matches[place]] if abs(occurrence) <= len(matches) else []
-        pieces, at = [], 0
+        pieces: list[str] = []
+        at = 0
         for found in matches:
             replaced = re.sub(r"\$(\d+|\$)|\$\{(\w+)\}", lambda m, f=found: group(f, m), new)  # type: ignore[misc]
             pieces += (text[at : found.start()], replaced)

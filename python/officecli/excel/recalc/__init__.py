@@ -1,0 +1,1 @@
+"""Keeps the stored results of formulas current, with the evaluator in `formula`."""

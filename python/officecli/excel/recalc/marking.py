@@ -1,0 +1,176 @@
+"""Which formulas the edits since the last settle step have put out of date."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.engine.calculator import Calculator
+from officecli.formula.engine.cells import Cells
+from officecli.formula.engine.programs import ROAMING, Program
+from officecli.formula.references import GRID, MAX_COLUMN, MAX_ROW, Area, column_letters
+from officecli.formula.rewriting import GridChange, MoveCells, Reorder, Shift
+from officecli.formula.values import SPILL, VALUE
+
+if TYPE_CHECKING:
+    from officecli.excel.document import ExcelDocument, Restructuring
+
+_UNREPEATABLE = frozenset({"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY"})
+# What any change of structure may alter, whichever cells it reads.
+_STRUCTURAL = ROAMING | {"#REF!", "#SHEETS", "#TABLES", "FORMULATEXT", "SHEET", "SHEETS", "CELL"}
+_POSITIONAL = frozenset({"ROW", "COLUMN", "SINGLE"})
+_MOST_MOVES = 300_000
+
+
+def is_unrepeatable(program: Program) -> bool:
+    return not _UNREPEATABLE.isdisjoint(program.words)
+
+
+def written_formulas(document: ExcelDocument) -> list[tuple[Worksheet, Area]]:
+    """The changed areas that may hold a formula."""
+    found = []
+    for sheet, area in document.changes:
+        if document.restructured or not area.is_cell:
+            if document.restructured or area.height > 1 or b"<f" in sheet.rows.row(area.top):
+                found.append((sheet, area))
+            continue
+        row = sheet.rows.row(area.top)
+        at = row.find(b'<c r="%b%d"' % (column_letters(area.left).encode(), area.top))
+        if at >= 0 and _FORMULA_CELL.match(row, at):
+            found.append((sheet, area))
+    return found
+
+
+_FORMULA_CELL = re.compile(rb"[^>]*(?<!/)>\s*<f[\s/>]")
+
+
+def mark(
+    document: ExcelDocument, calculator: Calculator, entered: list[tuple[Worksheet, Area]]
+) -> None:
+    pairs = zip(document.sheets, calculator.book.sheets, strict=True)
+    by_entry = {sheet.entry: cells for sheet, cells in pairs}
+
+    def located(areas: Iterable[tuple[Worksheet, Area]]) -> list[tuple[Cells, Area]]:
+        by_sheet: dict[Cells, list[Area]] = {}
+        for sheet, area in areas:
+            if sheet.entry in by_entry:
+                by_sheet.setdefault(by_entry[sheet.entry], []).append(area)
+        return [(cells, area) for cells, found in by_sheet.items() for area in _joined(found)]
+
+    events = document.restructurings
+    if not events:
+        changed, stale = located(document.changes), located(entered)
+    elif any(event.cause is None for event in events) or (
+        len(events) * (len(events) + len(document.changes)) > _MOST_MOVES
+    ):
+        calculator.mark_all()
+        calculator.keeps = lambda program: is_unrepeatable(program) and not program.precedents
+        return
+    else:
+        changed = located(_final_areas(document))
+        stale = changed + list(_sensitive(calculator, events))
+        stale += [
+            (c, run.array)
+            for c, a in changed
+            for run in c.sheet.runs()
+            if run.array and run.array.overlaps(a)
+        ]
+    stale += _blocked_spills({cells for cells, _ in changed})
+    calculator.mark_changed(changed, stale)
+
+
+def _joined(areas: list[Area]) -> list[Area]:
+    """Rows written one after another become one area."""
+    joined: list[Area] = []
+    for area in sorted(areas, key=lambda area: (area[1], area[3], area[0])):
+        last = joined[-1] if joined else None
+        if last and (last[1], last[3]) == (area[1], area[3]) and area[0] <= last[2] + 1:
+            joined[-1] = last._replace(bottom=max(last[2], area[2]))
+        else:
+            joined.append(area)
+    return joined
+
+
+def _blocked_spills(sheets: set[Cells]) -> Iterator[tuple[Cells, Area]]:
+    """Whatever was in the way may have gone."""
+    for cells in sheets:
+        for run in cells.sheet.runs() if "{" in cells.sheet.outlines() else ():
+            if run.dynamic and run.array and cells.current(*run.origin) in (SPILL, VALUE):
+                yield cells, run.array
+
+
+def _disturbed(document: ExcelDocument, event: Restructuring) -> Iterator[tuple[Worksheet, Area]]:
+    """Any range whose content a move has changed meets one of these areas afterwards."""
+    change, sheet = event.cause, event.sheet
+    if sheet is None:
+        return
+    if isinstance(change, Shift):
+        top, left, bottom, right = block = change.block
+        if not (block.whole_rows if change.vertical else block.whole_columns):
+            swept = (
+                block._replace(bottom=MAX_ROW)
+                if change.vertical
+                else block._replace(right=MAX_COLUMN)
+            )
+            yield sheet, swept
+        if change.delete and change.vertical:
+            yield sheet, Area(max(top - 1, 1), left, top, right)
+        elif change.delete:
+            yield sheet, Area(top, max(left - 1, 1), bottom, left)
+        else:
+            yield sheet, block.intersection(GRID) or block
+    elif isinstance(change, Reorder):
+        low = max(min(change.first, change.before) - 1, 1)
+        high = max(change.first + change.count, change.before)
+        area = Area(low, 1, high, MAX_COLUMN) if change.vertical else Area(1, low, MAX_ROW, high)
+        yield sheet, area.intersection(GRID) or area
+    elif isinstance(change, MoveCells):
+        yield sheet, change.block
+        yield document.find_sheet(change.target or "") or sheet, change.landing
+
+
+def _final_areas(document: ExcelDocument) -> list[tuple[Worksheet, Area]]:
+    """The changed areas, where all the moves since have left them."""
+    areas: list[tuple[Worksheet, Area]] = []
+    taken = 0
+    for event in document.restructurings:
+        # An edit may write its cells at their new places before it reports the move.
+        recent, taken = document.changes[taken : event.changes], event.changes
+        areas += recent
+        if isinstance(event.cause, GridChange) and event.sheet is not None:
+            moved = [
+                (s, event.cause.area(a) if s.entry is event.sheet.entry else a) for s, a in areas
+            ]
+            if (
+                isinstance(event.cause, Shift)
+                and event.cause.block.whole_rows | event.cause.block.whole_columns
+            ):
+                areas = []
+            areas = [*areas, *recent, *((sheet, area) for sheet, area in moved if area)]
+            areas = list(dict.fromkeys([*areas, *_disturbed(document, event)]))
+    return [*areas, *document.changes[taken:]]
+
+
+def _sensitive(calculator: Calculator, events: list[Restructuring]) -> Iterator[tuple[Cells, Area]]:
+    """The formulas that may change though no cell that they read has."""
+    moved = any(isinstance(event.cause, GridChange) for event in events)
+    words = {"INDIRECT"}
+    for event in events:
+        if isinstance(event.cause, str):
+            words.update(event.cause.upper().split("\n"))
+        else:
+            words |= _STRUCTURAL | (_POSITIONAL if moved else set())
+            new = str(getattr(event.cause, "new", "")).upper()
+            words |= {new, new + "!"} if new else set()
+    verdicts: dict[Program, bool] = {}
+    for cells in calculator.book.sheets:
+        for run in cells.sheet.runs():
+            program = calculator.programs.of(cells, run)
+            if program not in verdicts:
+                verdicts[program] = not words.isdisjoint(program.words) or (
+                    moved and program.intersects
+                )
+            if verdicts[program]:
+                yield cells, cells.filled_by(run)

@@ -1,0 +1,147 @@
+"""Find a sheet's formulas in its bytes, without parsing its cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from officecli.excel.formulas import formula_cells
+from officecli.excel.store.markup import attributes_of, unescape
+from officecli.excel.store.records import COLUMNS
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.filling import Fill
+from officecli.formula.references import Area, column_letters, parse_area
+from officecli.formula.workbook import Run
+
+_FORMULA = re.compile(rb"<f[\s/>][^<]*(?:</f>)?(?:<v>0?[^<]?)?")
+_ADDRESSED = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>]*)><f(?=[\s/>])([^>]*)>([^<]*)')
+_NO_RESULT = rb"<f(?:\s[^>]*)?(?:/>|(?<!/)>[^<]*</f\s*>)\s*+(?!<is|<v(?:\s[^>]*)?(?<!/)>%b[^<])"
+_SHARED_INDEX = re.compile(rb"""\ssi\s*=\s*["'](\d+)""")
+
+# Letters, row, the cell's attributes, the formula's attributes, and its text.
+_Found = tuple[bytes, bytes, bytes, bytes, bytes]
+
+
+class Scan:
+    """Good until a formula of the sheet changes."""
+
+    def __init__(self, sheet: Worksheet) -> None:
+        self.sheet = sheet
+
+    @cached_property
+    def _summary(self) -> tuple[int, set[str], bool]:
+        found = [one for piece in self.sheet.rows.pieces() for one in _FORMULA.findall(piece)]
+        joined = b"\0".join(found) + b"\0"
+        doubtful = joined.count(b"<v>") < len(found) or b"<v>\0" in joined or b"<v>0\0" in joined
+        if b"&#" in joined:
+            joined = re.sub(rb"&#\w+;", lambda m: unescape(m[0]).encode().strip(b"<>"), joined)
+        outlines = set()
+        for outline in set(joined.translate(None, b"0123456789").split(b"\0")):
+            head, _, rest = outline.partition(b">")
+            if text := rest.partition(b"<")[0]:
+                outlines.add("*" * (b"shared" in head) + unescape(text))
+            if b"array" in head:
+                outlines.add("{")
+            elif b"dataTable" in head:
+                outlines.add("[]")
+        return len(found), outlines, doubtful
+
+    @property
+    def outlines(self) -> set[str]:
+        return self._summary[1]
+
+    def lacking_results(self, zero_too: bool) -> list[tuple[int, int]]:
+        """The formulas with no stored result. Some writers store 0 for a result they never had."""
+        if not self._summary[2]:
+            return []
+        pattern = re.compile(_NO_RESULT % (b"(?!0<)" * zero_too))
+        found = formula_cells(self.sheet, pattern)
+        return [(row, column) for row, column, cell in found if cell.type != b"str" or cell.value]
+
+    def _found(self) -> Iterable[_Found]:
+        count = self._summary[0]
+        pieces = self.sheet.rows.pieces() if count else ()
+        found = [one for piece in pieces for one in _ADDRESSED.findall(piece)]
+        if len(found) == count:
+            return found
+        return [
+            (
+                column_letters(column).encode(),
+                b"%d" % row,
+                cell.attributes,
+                head,
+                rest.partition(b"<")[0],
+            )
+            for row, column, cell in formula_cells(self.sheet)
+            for head, _, rest in [cell.formula[2:].partition(b">")]
+        ]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        latest: dict[bytes, _Span] = {}
+        every: list[_Span] = []
+        masters: dict[bytes, tuple[str, tuple[int, int]]] = {}
+        arrays: list[Run] = []
+        for letters, digits, cell, head, raw in self._found():
+            row, span = int(digits), latest.get(letters)
+            follows = span is not None and span.bottom == row - 1
+            text = raw.decode() if raw.isascii() and b"&" not in raw else unescape(raw)
+            group = None
+            if head:
+                text = "" if head.endswith(b"/") else text
+                if b"array" in head or b"dataTable" in head:
+                    arrays.append(_array(row, COLUMNS[letters], cell, head, text))
+                    continue
+                if b"shared" in head and (index := _SHARED_INDEX.search(head)):
+                    if not text:
+                        group = index[1]
+                    elif b"ref" in head:
+                        masters.setdefault(index[1], (text, (row, COLUMNS[letters])))
+            if span and follows and (span.group == group if group else span.spells(row, text)):
+                span.bottom = row
+            elif text or group:
+                span = latest[letters] = _Span(COLUMNS[letters], row, text, group)
+                every.append(span)
+        runs = [
+            Run(
+                s.column,
+                s.top,
+                s.bottom,
+                *(masters[s.group] if s.group else (s.text, (s.top, s.column))),
+            )
+            for s in every
+            if not s.group or s.group in masters
+        ]
+        return arrays + runs
+
+
+class _Span:
+    """A run as it grows: one formula filled down, or members of one shared group."""
+
+    __slots__ = ("bottom", "column", "fill", "group", "text", "top")
+
+    def __init__(self, column: int, row: int, text: str, group: bytes | None) -> None:
+        self.column, self.top, self.bottom, self.text, self.group = column, row, row, text, group
+        self.fill: Fill | None = None
+
+    def spells(self, row: int, text: str) -> bool:
+        if self.fill is None:
+            if (
+                self.group
+                or text[:1] != self.text[:1]
+                or text[-1:].isdigit() != self.text[-1:].isdigit()
+            ):
+                return False
+            self.fill = Fill(self.text)
+        return self.fill.at(row - self.top) == text
+
+
+def _array(row: int, column: int, cell: bytes, head: bytes, text: str) -> Run:
+    attributes = attributes_of(head)
+    area = parse_area(attributes.get(b"ref", b"").decode())
+    if area is None or area[:2] != (row, column):
+        area = Area(row, column, row, column)
+    if attributes.get(b"t") == b"dataTable":
+        text = "{=TABLE}"
+    return Run(column, row, row, text, (row, column), area, b"cm" in attributes_of(cell))
