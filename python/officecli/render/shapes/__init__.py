@@ -1,0 +1,1 @@
+"""DrawingML, drawn for all three formats."""

@@ -1,0 +1,164 @@
+"""Shadows, glows, soft edges and reflections. What is blurred becomes a bitmap."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import ceil, cos, radians, sin, tan
+from typing import TYPE_CHECKING
+
+from officecli.drawing.palette import Rgba
+from officecli.drawing.values import DEGREE, read_percent
+from officecli.opc.xml import Xml, find
+from officecli.render.display import Group, Image, Item, Shape, Texture, bounds, flat_color
+from officecli.render.geometry import (
+    Matrix,
+    Rect,
+    flattened,
+    rotation,
+    scaling,
+    translation,
+    union,
+)
+from officecli.render.pictures import Picture
+from officecli.render.shapes.blips import alignment
+from officecli.render.shapes.scene import Scene, points
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Bitmap
+
+_MOST_DOTS, _BANDS = 500, 12
+
+
+class _Mask:
+    """Where some shapes are opaque, as a grey bitmap with a margin around it."""
+
+    def __init__(self, shapes: Sequence[Shape], margin: float, spread: float = 0) -> None:
+        from PIL import Image, ImageDraw
+
+        area = union(filter(None, map(bounds, shapes))).grown(margin + spread + 1)
+        self.scale = scale = min(2, _MOST_DOTS / max(area.width, area.height))
+        size = ceil(area.width * scale), ceil(area.height * scale)
+        self.rect = Rect(area.x, area.y, size[0] / scale, size[1] / scale)
+        self.bitmap = Image.new("L", size)
+        self.to_dots = translation(-area.x, -area.y).then(scaling(scale, scale))
+        pen = ImageDraw.Draw(self.bitmap)
+        for shape in shapes:
+            figures = [f for f in flattened(self.to_dots.outline(shape.outline)) if len(f) > 1]
+            if shape.fill:
+                self._fill(figures, shape)
+            if width := (shape.stroke.width if shape.stroke else 0) + 2 * spread:
+                for figure in figures:
+                    pen.line(figure + figure[1:2] * bool(shape.fill), 255, ceil(width * scale), "curve")
+
+    def _fill(self, figures: list[list[tuple[float, float]]], shape: Shape) -> None:
+        from PIL import Image, ImageChops, ImageDraw
+
+        inside, paint = Image.new("L", self.bitmap.size), shape.fill
+        for figure in figures:
+            ImageDraw.Draw(one := Image.new("L", inside.size)).polygon(figure, 255)
+            inside = ImageChops.difference(inside, one)
+        if isinstance(paint, Texture):
+            if paint.picture.mode != "RGB" and not paint.tiled:
+                inside = ImageChops.multiply(inside, self.sample(paint).getchannel("A"))
+        elif paint and (alpha := flat_color(paint).alpha) < 1:
+            inside = inside.point([round(v * alpha) for v in range(256)])
+        self.bitmap.paste(ImageChops.lighter(self.bitmap, inside))
+
+    def sample(self, texture: Texture, factor: int = 1) -> Bitmap:
+        """A picture as it lies over the mask."""
+        from PIL import Image
+
+        source, at = texture.picture.bitmap.convert("RGBA"), texture.rect
+        place = scaling(source.width / (at.width or 1), source.height / (at.height or 1))
+        x, y, width, height = translation(-at.x, -at.y).then(place).rect(self.rect)
+        size = self.bitmap.width * factor, self.bitmap.height * factor
+        box = x, y, x + width, y + height
+        return source.transform(size, Image.Transform.EXTENT, box, Image.Resampling.BILINEAR)
+
+    def blurred(self, radius: float) -> Bitmap:
+        from PIL import ImageFilter
+
+        return self.bitmap.filter(ImageFilter.GaussianBlur(radius * self.scale / 2.4))
+
+    def inked(self, color: Rgba, alpha: Bitmap) -> Image:
+        from PIL.Image import new
+
+        bitmap = new("RGB", alpha.size, f"#{color.hex}")
+        bitmap.putalpha(alpha.point([round(v * color.alpha) for v in range(256)]))
+        return Image(Picture(bitmap), self.rect)
+
+
+def with_effects(
+    scene: Scene, items: list[Item], effects: Xml, placeholder: Rgba | None, turn: Matrix
+) -> list[Item]:
+    """`effects` is an `a:effectLst`. A shadow falls the same way whatever the shape's `turn`."""
+    shapes = [item for item in items if isinstance(item, Shape) and item.outline]
+    if not shapes or not len(effects):
+        return items
+    area, behind = union(filter(None, map(bounds, shapes))), list[Item]()
+
+    def colored(name: str) -> list[tuple[Xml, Rgba]]:
+        color = scene.palette.resolve(xml := find(effects, name), placeholder)
+        return [(xml, color)] if xml is not None and color else []
+
+    for shadow, color in colored("a:outerShdw") + colored("a:prstShdw"):
+        blur = points(shadow, "blurRad")
+        mask = _Mask(shapes, blur)
+        behind.append(Group([mask.inked(color, mask.blurred(blur))], _cast(shadow, area, turn)))
+    for glow, color in colored("a:glow"):
+        radius = points(glow, "rad")
+        mask = _Mask(shapes, radius, radius / 2)
+        behind.append(mask.inked(color, mask.blurred(radius / 2)))
+    if radius := points(find(effects, "a:softEdge"), "rad"):
+        items = _softened(shapes, radius)
+    for shadow, color in colored("a:innerShdw"):
+        blur = points(shadow, "blurRad")
+        mask = _Mask(shapes, blur + points(shadow, "dist"))
+        shade = mask.inked(color, mask.blurred(blur).point(range(255, -1, -1)))
+        moved = Group([shade], scaling(-1, -1).then(_cast(shadow, area, turn)).then(scaling(-1, -1)))
+        items = [*items, Group([moved], clip=shapes[0].outline)]
+    if (reflection := find(effects, "a:reflection")) is not None:
+        behind.append(_reflected(items, reflection, area))
+    return behind + items
+
+
+def offset_of(shadow: Xml) -> tuple[float, float]:
+    angle, distance = radians(float(shadow.get("dir", 0)) / DEGREE), points(shadow, "dist")
+    return distance * cos(angle), distance * sin(angle)
+
+
+def _cast(shadow: Xml, area: Rect, turn: Matrix) -> Matrix:
+    across, down = alignment(shadow.get("algn", "b"))
+    x, y = area.x + across * area.width, area.y + down * area.height
+    sx, sy = (read_percent(shadow.get(key), 100) / 100 for key in ("sx", "sy"))
+    kx, ky = (tan(radians(float(shadow.get(key, 0)) / DEGREE)) for key in ("kx", "ky"))
+    dx, dy = Matrix(turn.a, turn.c, turn.b, turn.d).point(*offset_of(shadow))
+    return translation(-x, -y).then(Matrix(sx, ky * sx, kx * sy, sy, x + dx, y + dy))
+
+
+def _softened(shapes: list[Shape], radius: float) -> list[Item]:
+    from PIL import ImageChops
+
+    if not (paint := shapes[0].fill):
+        return [*shapes]
+    mask = _Mask(shapes, radius)
+    alpha = mask.blurred(radius).point([max(0, 2 * v - 255) ** 2 // 255 for v in range(256)])
+    if not isinstance(paint, Texture) or paint.tiled:
+        return [mask.inked(flat_color(paint), alpha)]
+    bitmap = mask.sample(paint, 3)
+    bitmap.putalpha(ImageChops.multiply(bitmap.getchannel("A"), alpha.resize(bitmap.size)))
+    return [Image(Picture(bitmap), mask.rect)]
+
+
+def _reflected(items: list[Item], reflection: Xml, area: Rect) -> Group:
+    """Fades in bands, since a group has only one opacity."""
+    start, end, reach = (
+        read_percent(reflection.get(key), usual) / 100
+        for key, usual in (("stA", 100), ("endA", 0), ("endPos", 100))
+    )
+    step, bands = area.height * reach / _BANDS, []
+    for n in range(_BANDS):
+        band = Rect(area.x, area.bottom - (n + 1) * step, area.width, step)
+        opacity = start + (end - start) * (n + 0.5) / _BANDS
+        bands.append(Group(items, clip=band.outline(), opacity=opacity))
+    return Group(bands, scaling(1, -1, (0, area.bottom + points(reflection, "dist") / 2)))
