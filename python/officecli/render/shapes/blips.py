@@ -31,7 +31,9 @@ def shares(xml: Xml | None) -> list[float]:
 def placement(fill: Xml, rect: Rect) -> Rect:
     """Where the whole picture lies when its cropped part fills `rect`."""
     left, top, right, bottom = shares(find(fill, "a:stretch/a:fillRect"))
-    rect = rect.inset(left * rect.width, top * rect.height, right * rect.width, bottom * rect.height)
+    rect = rect.inset(
+        left * rect.width, top * rect.height, right * rect.width, bottom * rect.height
+    )
     left, top, right, bottom = shares(find(fill, "a:srcRect"))
     width = rect.width / max(0.001, 1 - left - right)
     height = rect.height / max(0.001, 1 - top - bottom)

@@ -88,7 +88,11 @@ def inner_space(xfrm: Xml | None, rect: Rect) -> Matrix:
 
 
 def draw_shape(
-    scene: Scene, shape: Xml, rect: Rect | None = None, path: str | None = None, space: Space = _PAGE
+    scene: Scene,
+    shape: Xml,
+    rect: Rect | None = None,
+    path: str | None = None,
+    space: Space = _PAGE,
 ) -> list[Item]:
     """One `sp`, `pic`, `grpSp` or their like, at `rect` or else where it says that it is.
 
@@ -101,7 +105,9 @@ def draw_shape(
         xfrm = xfrm_of(scene, shape)
         rect = rect or placed(xfrm, space)
         angle, flip_h, flip_v = orientation(xfrm)
-        turn = scaling(1 - 2 * flip_h, 1 - 2 * flip_v, rect.center).then(rotation(angle, rect.center))
+        turn = scaling(1 - 2 * flip_h, 1 - 2 * flip_v, rect.center).then(
+            rotation(angle, rect.center)
+        )
         space = space._replace(mirrored=space.mirrored ^ flip_h ^ flip_v)
         if (kind := local_name(shape.tag)) in _GROUPS:
             items = _group(scene, shape, xfrm, rect, space)
@@ -109,7 +115,9 @@ def draw_shape(
             data = find(shape, "a:graphic/a:graphicData")
             items, turn = frames.draw_graphic(scene, data, rect, path), IDENTITY
         else:
-            items = _figure(scene, shape, rect, turn, space, path) + _text(scene, shape, rect, space)
+            items = _figure(scene, shape, rect, turn, space, path) + _text(
+                scene, shape, rect, space
+            )
         if target := scene.link(find(names, "a:hlinkClick")):
             items.append(Link(rect, target))
         return [Group(items, turn, path=path, box=rect, facts=shape)]

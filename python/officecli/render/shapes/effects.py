@@ -14,7 +14,6 @@ from officecli.render.geometry import (
     Matrix,
     Rect,
     flattened,
-    rotation,
     scaling,
     translation,
     union,
@@ -48,7 +47,9 @@ class _Mask:
                 self._fill(figures, shape)
             if width := (shape.stroke.width if shape.stroke else 0) + 2 * spread:
                 for figure in figures:
-                    pen.line(figure + figure[1:2] * bool(shape.fill), 255, ceil(width * scale), "curve")
+                    pen.line(
+                        figure + figure[1:2] * bool(shape.fill), 255, ceil(width * scale), "curve"
+                    )
 
     def _fill(self, figures: list[list[tuple[float, float]]], shape: Shape) -> None:
         from PIL import Image, ImageChops, ImageDraw
@@ -115,7 +116,9 @@ def with_effects(
         blur = points(shadow, "blurRad")
         mask = _Mask(shapes, blur + points(shadow, "dist"))
         shade = mask.inked(color, mask.blurred(blur).point(range(255, -1, -1)))
-        moved = Group([shade], scaling(-1, -1).then(_cast(shadow, area, turn)).then(scaling(-1, -1)))
+        moved = Group(
+            [shade], scaling(-1, -1).then(_cast(shadow, area, turn)).then(scaling(-1, -1))
+        )
         items = [*items, Group([moved], clip=shapes[0].outline)]
     if (reflection := find(effects, "a:reflection")) is not None:
         behind.append(_reflected(items, reflection, area))

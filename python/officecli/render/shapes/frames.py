@@ -42,7 +42,9 @@ def can_draw(data: Xml | None) -> bool:
 def draw_graphic(scene: Scene, data: Xml | None, rect: Rect, path: str | None = None) -> list[Item]:
     label, function = _entry(data)
     try:
-        items: list[Item] | None = load(function)(scene, data, rect, path) if can_draw(data) else None
+        items: list[Item] | None = (
+            load(function)(scene, data, rect, path) if can_draw(data) else None
+        )
     except Exception as fault:
         if isinstance(fault, OfficeError) and fault.code == "cancelled":
             raise

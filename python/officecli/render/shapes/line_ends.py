@@ -20,7 +20,9 @@ from officecli.render.geometry import (
 _SIZES = {"sm": 2, "med": 3, "lg": 5}
 
 
-def stroked(outline: list[Segment], stroke: Stroke, head: Xml | None, tail: Xml | None) -> list[Item]:
+def stroked(
+    outline: list[Segment], stroke: Stroke, head: Xml | None, tail: Xml | None
+) -> list[Item]:
     """`head` and `tail` are an `a:headEnd` and an `a:tailEnd`."""
     marks: list[Item] = []
     outline = list(outline)

@@ -113,7 +113,9 @@ def stroke_of(
     cap = {"rnd": "round", "sq": "square"}.get(setting(lines, "cap"), "butt")
     dash = first(lines, qns("a:prstDash a:custDash"))
     lengths: Sequence[float] = DASHES.get(attribute(dash, "@val") or "") or [
-        read_percent(step.get(key), 100) / 100 for step in find_all(dash, "a:ds") for key in ("d", "sp")
+        read_percent(step.get(key), 100) / 100
+        for step in find_all(dash, "a:ds")
+        for key in ("d", "sp")
     ]
     if cap != "butt":  # the caps count towards a dash's length
         lengths = [max(0.01, v + (1 if n % 2 else -1)) for n, v in enumerate(lengths)]

@@ -20,7 +20,7 @@ from officecli.render.shapes import blips, numbering
 from officecli.render.shapes.paints import FILLS, first, paint_of, setting, stroke_of
 from officecli.render.shapes.scene import Scene, points
 from officecli.text.inline import Flow, InlineBox, Span, TabStop
-from officecli.text.measuring import Style, text_width
+from officecli.text.measuring import Style
 
 LINE = 1.2
 """Single spacing, as a share of the font size."""
@@ -129,7 +129,11 @@ class Paragraph:
             return None
         share = read_percent(attribute(found, "a:spcPct/@val"), 100) / 100
         reduction = self._shrink.reduction
-        return LINE * size * (max(0.1, share - reduction) if name == "a:lnSpc" else share * (1 - reduction))
+        return (
+            LINE
+            * size
+            * (max(0.1, share - reduction) if name == "a:lnSpc" else share * (1 - reduction))
+        )
 
     def _content(self, piece: Xml) -> Iterator[Span | InlineBox]:
         scene, scale = self._scene, self._shrink.scale
@@ -144,7 +148,11 @@ class Paragraph:
         for n, part in enumerate([text] if text.isascii() else _SCRIPTS.split(text)):
             if not part:
                 continue
-            own = run_style(scene, settings, scale, ("", "ea", "cs", "sym")[n % 4]) if n % 4 else style
+            own = (
+                run_style(scene, settings, scale, ("", "ea", "cs", "sym")[n % 4])
+                if n % 4
+                else style
+            )
             if capitals == "small":
                 for letters in re.findall("[a-zß-öø-ÿ]+|[^a-zß-öø-ÿ]+", part):
                     size = own.size * (0.8 if letters.islower() else 1)
@@ -179,7 +187,11 @@ class Paragraph:
         size, sized = style.size, first(settings, _BULLET_SIZES)
         if sized is not None and (value := sized.get("val")):
             exact = local_name(sized.tag) == "buSzPts"
-            size = float(value) / 100 * self._shrink.scale if exact else size * read_percent(value) / 100
+            size = (
+                float(value) / 100 * self._shrink.scale
+                if exact
+                else size * read_percent(value) / 100
+            )
         family = scene.font_name(attribute(first(settings, _BULLET_FONTS), "@typeface") or "")
         font, text = scene.fonts.get(family or style.font.family), bullet.get("char", "•")[:1]
         if kind == "buAutoNum":

@@ -99,8 +99,12 @@ class TextBody:
         pending: float | None = None
         for paragraph in self.paragraphs(shrink):
             lead = paragraph.margin
-            left, right = (paragraph.far_margin, lead) if paragraph.rtl else (lead, paragraph.far_margin)
-            for line in paragraph.flow.lines(left, width - right, paragraph.align, paragraph.indent, lead):
+            left, right = (
+                (paragraph.far_margin, lead) if paragraph.rtl else (lead, paragraph.far_margin)
+            )
+            for line in paragraph.flow.lines(
+                left, width - right, paragraph.align, paragraph.indent, lead
+            ):
                 size = line.size or paragraph.flow.empty.size
                 height, before = paragraph.spacing("a:lnSpc", size) or LINE * size, 0.0
                 above = height * _ABOVE_BASELINE
@@ -202,7 +206,9 @@ def _stood_up(item: Item) -> Iterator[Item]:
 
 def font_defaults(reference: Xml | None, color: Xml | None = None, **switches: str) -> Xml:
     """Paragraph settings that say what an `a:fontRef` does, with another colour if given."""
-    group = {"major": "mj", "minor": "mn"}.get("" if reference is None else reference.get("idx", ""))
+    group = {"major": "mj", "minor": "mn"}.get(
+        "" if reference is None else reference.get("idx", "")
+    )
     scripts = (("latin", "lt"), ("ea", "ea"), ("cs", "cs")) if group else ()
     fonts = "".join(f'<a:{tag} typeface="+{group}-{short}"/>' for tag, short in scripts)
     settings = build(f"<a:pPr><a:defRPr>{fonts}</a:defRPr></a:pPr>")

@@ -63,7 +63,9 @@ class DeckLayout(Layout):
         if source := inheritance.background_of(slide.part):
             fill, color = themed(scene, find(source.xml, "p:bgRef"))
             fill = first([find(source.xml, "p:bgPr")], FILLS) if fill is None else fill
-            items.append(Shape(self.rect.outline(), paint := paint_of(scene, fill, self.rect, color)))
+            items.append(
+                Shape(self.rect.outline(), paint := paint_of(scene, fill, self.rect, color))
+            )
         scene.background = (paint if source else None) or WHITE
         parts = []
         for part in inheritance.lineage(slide.part):

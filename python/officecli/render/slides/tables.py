@@ -53,8 +53,12 @@ def draw_table(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[It
         box = Rect(min(left, right), top, abs(right - left), bottom - top)
         own = path and f"{path}/tr[{cell.rows.start + 1}]/tc[{cell.columns.start + 1}]"
         styled = [find(region, "a:tcStyle") for region in cell.regions.values()]
-        items.append(Shape(box.outline(), _fill(scene, find(cell.xml, "a:tcPr"), styled, box), None, own))
-        texts.append(Group([cell.body.draw(box)] if has_text(cell.body.xml) else [], path=own, box=box))
+        items.append(
+            Shape(box.outline(), _fill(scene, find(cell.xml, "a:tcPr"), styled, box), None, own)
+        )
+        texts.append(
+            Group([cell.body.draw(box)] if has_text(cell.body.xml) else [], path=own, box=box)
+        )
         across, down = [xs[n : n + 2] for n in cell.columns], [ys[n : n + 2] for n in cell.rows]
         sides = {
             "left": [((left, a), (left, b)) for a, b in down],
