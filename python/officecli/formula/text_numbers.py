@@ -29,21 +29,21 @@ _DATE_PARTS = re.compile(r"\s*[-/]\s*|,\s*|\s+|(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=
 
 
 def read_number(text: str) -> float | None:
-    return _read(text.strip(" "), DATE1904.get()) if len(text) < 256 else None
+    return _read(text, DATE1904.get()) if len(text) < 256 else None
 
 
 @lru_cache(maxsize=4096)
 def _read(text: str, date1904: bool) -> float | None:
-    if match := _AMOUNT.fullmatch(text):
+    if match := _AMOUNT.fullmatch(text.strip(" ")):
         signs = [sign for sign in (match["open"], match["sign"], match["inner"]) if sign]
         number = float(match["digits"].replace(",", ""))
         if len(signs) > 1 or (match["lead"] and match["trail"]) or math.isinf(number):
             return None
         number /= 100 if "%" in text else 1
         return -number if signs and signs != ["+"] else number
-    if (match := _FRACTION.fullmatch(text)) and int(match[4]):
+    if (match := _FRACTION.fullmatch(text.strip(" "))) and int(match[4]):
         return (int(match[2]) + int(match[3]) / int(match[4])) * (-1 if match[1] == "-" else 1)
-    return read_moment(text, date1904)
+    return None if text[:1] == " " else read_moment(text, date1904)
 
 
 def read_moment(text: str, date1904: bool) -> float | None:
@@ -56,6 +56,10 @@ def read_moment(text: str, date1904: bool) -> float | None:
         text, time = text[: match.start()].strip(), found
         if not text:
             return time
+    if "," in text and text.lower() == text.upper():  # a comma goes only with a month's name
+        return None
+    if re.fullmatch("[0-9 ]+", text):
+        return None
     day = _day(_DATE_PARTS.split(text.lower()), date1904)
     return None if day is None else day + time
 

@@ -15,7 +15,7 @@ from officecli.formula.engine.cells import Cells, Pending
 from officecli.formula.engine.dependents import Dependents
 from officecli.formula.engine.frame import Book, Frame
 from officecli.formula.engine.programs import Program, Programs
-from officecli.formula.engine.spilling import fill_fixed, spill
+from officecli.formula.engine.spilling import fill_fixed, spill, storable
 from officecli.formula.references import GRID, Area
 from officecli.formula.text_numbers import DATE1904
 from officecli.formula.values import (
@@ -173,8 +173,9 @@ class Calculator:
         try:
             if run[5] is None:
                 value = _result(program, frame)
-                value = value.items[0] if isinstance(value, Array) else value
-                cells.store(row, column, 0.0 if value is None else value)
+                if type(value) is not float:
+                    value = storable(value.items[0] if isinstance(value, Array) else value)
+                cells.store(row, column, value)
                 cells.waiting[column][row] = 0
             elif run.dynamic:
                 before, value = cells.filled_by(run), _result(program, frame)

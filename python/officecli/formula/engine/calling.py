@@ -10,6 +10,7 @@ from officecli.formula.engine.operators import MAX_TEXT
 from officecli.formula.functions.registry import COERCIONS, SCALAR_KINDS, Function
 from officecli.formula.values import (
     DIV0,
+    NA,
     NUM,
     VALUE,
     Array,
@@ -20,6 +21,7 @@ from officecli.formula.values import (
     first_of,
 )
 
+_LARGEST = 1.7976931348623157e308
 Caller = Callable[[Frame, Sequence[Any]], Value]
 
 
@@ -32,7 +34,7 @@ def tidy(result: Any) -> Value:
     if kind is float:
         return result if result - result == 0 else NUM
     if kind is int:
-        return float(result) if result.bit_length() < 1024 else NUM
+        return float(result) if abs(result) <= _LARGEST else NUM
     if kind is complex:
         return NUM
     return VALUE if kind is str and len(result) > MAX_TEXT else result
@@ -50,6 +52,8 @@ def caller(function: Function, annotations: list[str], empty: Sequence[int] = ()
             coercions[index] = _always(None)
         elif function.modern and 0 <= place < len(defaults):
             coercions[index] = _always(defaults[place])
+        elif place < 0 and kinds[index] in ("Exact", "Whole", "ExactDay"):
+            coercions[index] = _refuse_empty
     spread = [index for index, kind in enumerate(kinds) if kind in SCALAR_KINDS]
     by_range = [index for index, kind in enumerate(kinds) if kind == "Range"]
     if function.gives == "subtotal":
@@ -97,6 +101,10 @@ def caller(function: Function, annotations: list[str], empty: Sequence[int] = ()
         return broadcast(lambda *items: first_of(each(*items)), arrays)
 
     return call if spread or by_range else once
+
+
+def _refuse_empty(value: Any) -> Any:
+    raise Fault(NA)
 
 
 def _always(value: Any) -> Callable[[Any], Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from officecli.formula.coercion import finite
 from officecli.formula.engine.cells import Cells
 from officecli.formula.references import GRID, Area
 from officecli.formula.values import SPILL, Array, Scalar, Unknown
@@ -12,9 +13,14 @@ from officecli.formula.workbook import Run
 MAX_SPILLED_CELLS = 2_000_000
 
 
+def storable(item: Scalar) -> Scalar:
+    """A formula's result is never blank, nor a number that a file cannot hold."""
+    return 0.0 if item is None else finite(item) if type(item) is float else item
+
+
 def _store(cells: Cells, area: Area, items: Sequence[Scalar]) -> None:
     for (row, column), item in zip(area.cells(), items, strict=True):
-        cells.store(row, column, 0.0 if item is None else item)
+        cells.store(row, column, storable(item))
 
 
 def fill_fixed(cells: Cells, area: Area, value: Scalar | Array) -> None:

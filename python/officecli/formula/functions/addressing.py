@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Any
 
@@ -73,11 +74,11 @@ def offset(
     start: Range,
     rows: int,
     columns: int,
-    height: int | None = None,
-    width: int | None = None,
+    tall: float | None = None,
+    wide: float | None = None,
 ) -> Range:
-    height = start.height if height is None else height
-    width = start.width if width is None else width
+    height = start.height if tall is None else int(tall) or math.ceil(tall)
+    width = start.width if wide is None else int(wide) or math.ceil(wide)
     require(height and width, REF)
     found = start.part(
         rows + min(height + 1, 0), columns + min(width + 1, 0), abs(height), abs(width)

@@ -8,7 +8,7 @@ from officecli.formula.engine.operators import power
 from officecli.formula.functions.collecting import numbers, strict_numbers
 from officecli.formula.functions.numerics import find_rate
 from officecli.formula.functions.registry import Exact, Forced, Whole, function
-from officecli.formula.values import DIV0, NA, Value, as_array, require
+from officecli.formula.values import DIV0, NA, VALUE, Value, as_array, require
 
 
 def _factors(rate: float, periods: float, in_advance: float) -> tuple[float, float]:
@@ -66,9 +66,7 @@ def rate_of(
     guess: float = 0.1,
 ) -> float:
     require(periods > 0 and min(each, present, future) < 0 < max(each, present, future))
-    return find_rate(
-        lambda rate: present_value(rate, periods, each, future, early) - present, guess
-    )
+    return find_rate(lambda rate: future_value(rate, periods, each, present, early) - future, guess)
 
 
 @function("IPMT")
@@ -143,6 +141,7 @@ def net_present_value(rate: float, first: Value, *rest: Value) -> float:
 @function("IRR", modern=True)
 def internal_rate(values: Forced, guess: float = 0.1) -> float:
     flows = numbers([values])
+    require(guess > -1, VALUE)
     require(flows and min(flows) < 0 < max(flows))
     return find_rate(lambda rate: _discounted(rate, flows), guess)
 
@@ -166,7 +165,7 @@ def _dated(values: Value, dates: Value) -> list[tuple[float, float]]:
 @function("XNPV")
 def dated_present_value(rate: Exact, values: Forced, dates: Forced) -> float:
     dated = _dated(values, dates)
-    require(rate > 0)
+    require(rate > 0 and None not in as_array(values).items)
     return sum(flow / math.pow(1 + rate, years) for flow, years in dated)
 
 

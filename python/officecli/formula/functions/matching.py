@@ -25,8 +25,8 @@ def has_wildcards(text: str) -> bool:
 @lru_cache(maxsize=512)
 def wildcard_pattern(text: str, whole: bool = True) -> re.Pattern[str]:
     """Each `*` but the last commits to its first match, so no pattern backtracks without end."""
-    stretches = [""]
-    for escaped, mark, plain in re.findall(r"~([*?~])|([*?])|(.)", text, re.DOTALL):
+    stretches, escapes = [""], "~([*?~])" if whole else "~(.?)"
+    for escaped, mark, plain in re.findall(escapes + r"|([*?])|(.)", text, re.DOTALL):
         if mark == "*":
             stretches.append("")
         else:

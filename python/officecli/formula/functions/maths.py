@@ -10,7 +10,7 @@ from officecli.formula.coercion import significant, to_integer
 from officecli.formula.engine.operators import power
 from officecli.formula.functions.collecting import strict_numbers
 from officecli.formula.functions.registry import Exact, Forced, Plain, function, of_number
-from officecli.formula.values import DIV0, VALUE, Value, require
+from officecli.formula.values import DIV0, VALUE, Value, as_block, require
 
 _DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _NUMERALS = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
@@ -209,16 +209,16 @@ def multinomial(first: Forced, *rest: Forced) -> int:
 @function("GCD")
 def greatest_divisor(first: Forced, *rest: Forced) -> int:
     found = _naturals((first, *rest))
-    require(found, VALUE)
+    require(found or as_block(first).width * as_block(first).height > 1, VALUE)
     return math.gcd(*found)
 
 
 @function("LCM")
 def least_multiple(first: Forced, *rest: Forced) -> int:
     found = _naturals((first, *rest))
-    require(found, VALUE)
+    require(found or as_block(first).width * as_block(first).height > 1, VALUE)
     require(math.lcm(*found) <= LARGEST_WHOLE)
-    return math.lcm(*found)
+    return math.lcm(*found) if found else 0
 
 
 @function("BASE")

@@ -90,7 +90,7 @@ def find_rate(balance: Callable[[float], float], guess: float) -> float:
     for _ in range(100):
         width = 1e-6 * (1 + rate)
         slope = (at(rate + width) - at(rate - width)) / (2 * width or 1)
-        if not slope or not math.isfinite(step := at(rate) / slope):
+        if not 0 < abs(slope) < math.inf or not math.isfinite(step := at(rate) / slope):
             break
         if abs(step) < 1e-13 * max(1, abs(rate)):
             return rate - step

@@ -247,7 +247,8 @@ def frequency(values: Forced, bins: Forced) -> Array:
 @function("PROB")
 def probability(values: Forced, chances: Forced, low: float, high: float | None = None) -> float:
     xs, ps = pairs(values, chances)
-    require(ps and all(0 <= p <= 1 for p in ps) and abs(max(accumulate(ps)) - 1) < 1e-7)
+    require(ps, DIV0)
+    require(all(0 <= p <= 1 for p in ps) and abs(max(accumulate(ps)) - 1) < 1e-7)
     top = low if high is None else high
     return sum((p for x, p in zip(xs, ps, strict=True) if low <= x <= top), 0.0)
 

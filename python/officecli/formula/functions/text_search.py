@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,9 +31,11 @@ def _delimiters(given: Value, any_case: bool) -> re.Pattern[str]:
 
 
 def _delimiter_at(
-    text: str, given: Value, instance: int, any_case: bool, to_end: bool
+    text: str, given: Value, number: float, any_case: bool, to_end: bool
 ) -> tuple[int, int] | None:
+    instance = math.floor(number)
     require(instance != 0 and (abs(instance) <= len(text) or not text), VALUE)
+    require(not text or min(len(to_text(d)) for d in as_array(given).items) <= len(text), VALUE)
     pattern = _delimiters(given, any_case)
     end = (len(text), len(text))
     if not pattern.pattern:
@@ -46,7 +49,7 @@ def _delimiter_at(
 def text_before(
     text: str,
     delimiter: Forced,
-    instance: int = 1,
+    instance: float = 1.0,
     any_case: bool = False,
     to_end: bool = False,
     otherwise: Scalar = NA,
@@ -59,7 +62,7 @@ def text_before(
 def text_after(
     text: str,
     delimiter: Forced,
-    instance: int = 1,
+    instance: float = 1.0,
     any_case: bool = False,
     to_end: bool = False,
     otherwise: Scalar = NA,

@@ -8,14 +8,22 @@ from collections.abc import Callable
 from officecli.formula.functions.registry import function, of_number
 from officecli.formula.values import DIV0, require
 
+# Excel reduces an angle by a pi of 64 bits, which is too large by this. So SIN(PI()) is 1.2251E-16.
+_PI_EXCESS = 5.016557612668332e-20
 
-def _angle(number: float) -> float:
-    require(abs(number) < 2**27)
-    return number
+
+def _sine(angle: float) -> float:
+    require(abs(angle) < 2**27)
+    return math.sin(angle) - math.cos(angle) * angle / math.pi * _PI_EXCESS
+
+
+def _cosine(angle: float) -> float:
+    require(abs(angle) < 2**27)
+    return math.cos(angle) + math.sin(angle) * angle / math.pi * _PI_EXCESS
 
 
 def _reciprocal(growing: Callable[[float], float]) -> Callable[[float], float]:
-    return lambda number: 0.0 if abs(_angle(number)) > 710 else 1 / growing(number)
+    return lambda number: 0.0 if abs(number) > 710 else 1 / growing(number)
 
 
 def _inverse_coth(number: float) -> float:
@@ -27,12 +35,12 @@ for _name in ("ASIN", "ACOS", "ATAN", "SINH", "COSH", "TANH", "ASINH", "ACOSH", 
     of_number(getattr(math, _name.lower()), _name)
 of_number(math.degrees, "DEGREES")
 of_number(math.radians, "RADIANS")
-of_number(lambda x: math.sin(_angle(x)), "SIN")
-of_number(lambda x: math.cos(_angle(x)), "COS")
-of_number(lambda x: math.tan(_angle(x)), "TAN")
-of_number(lambda x: 1 / math.tan(_angle(x)), "COT")
-of_number(lambda x: 1 / math.cos(_angle(x)), "SEC")
-of_number(lambda x: 1 / math.sin(_angle(x)), "CSC")
+of_number(_sine, "SIN")
+of_number(_cosine, "COS")
+of_number(lambda x: _sine(x) / _cosine(x), "TAN")
+of_number(lambda x: _cosine(x) / _sine(x), "COT")
+of_number(lambda x: 1 / _cosine(x), "SEC")
+of_number(lambda x: 1 / _sine(x), "CSC")
 of_number(lambda x: 1 / math.tanh(x), "COTH")
 of_number(_reciprocal(math.cosh), "SECH")
 of_number(_reciprocal(math.sinh), "CSCH")

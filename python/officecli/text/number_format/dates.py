@@ -28,10 +28,13 @@ def _resolved(pieces: list[Piece]) -> list[Piece]:
             out.append((kind, text))
     fields = [index for index, (kind, _) in enumerate(out) if kind in ("date", "elapsed")]
     letters = "_" + "".join(out[index][1][0] for index in fields) + "_"
+    elapsed = {text[0] for kind, text in out if kind == "elapsed"}
     for place, index in enumerate(fields):
         kind, text = out[index]
         beside_time = letters[place] == "h" or "s" in (letters[place], letters[place + 2])
-        if kind == "date" and text in ("m", "mm") and beside_time:
+        if kind == "date" and text[0] in elapsed - {"m"}:
+            out[index] = ("elapsed", text)
+        elif kind == "date" and text in ("m", "mm") and beside_time:
             out[index] = (kind, "n" * len(text))
     return out
 

@@ -198,6 +198,9 @@ def _fraction_writer(pieces: list[Piece], at: re.Match[str], grouped: bool, shif
     below = "".join(text for _, text in pieces[at.start(2) : at.end()])
     fixed = int(re.sub(r"\D", "0", below)) if at[2][0] == "9" else 0
     mixed = _count(before) > 0
+    end = max((index + 1 for index, piece in enumerate(before) if piece[0] == "digit"), default=0)
+    before, gap = (before[:end], _literals(before[end:])) if mixed else (before, "")
+    aligned = ("digit", "?") in before + above
 
     def write(magnitude: float) -> tuple[str, bool]:
         magnitude = min(magnitude * 10.0**shift, 1e300)
@@ -209,8 +212,11 @@ def _fraction_writer(pieces: list[Piece], at: re.Match[str], grouped: bool, shif
         whole, top = divmod(whole * bottom + top, bottom) if mixed else (0, whole * bottom + top)
         under = str(bottom).ljust(len(below) if "?" in below else 0)
         fraction = _whole(above, str(top)) + bar + under.rjust(below.count("0"), "0")
-        if mixed and not top:
-            return _whole(before, str(whole), grouped) + " " * len(fraction) + tail, bool(whole)
-        return _whole(before, str(whole or ""), grouped) + fraction + tail, bool(whole or top)
+        if mixed and not top and ("digit", "0") not in above:
+            padding = " " * len(gap + fraction) * (aligned or "?" in below)
+            return _whole(before, str(whole), grouped) + padding + tail, bool(whole)
+        digits = str(whole) if whole or (("digit", "?") in before and not magnitude) else ""
+        between = gap if digits or ("digit", "0") in before else " " * len(gap) * aligned
+        return _whole(before, digits, grouped) + between + fraction + tail, bool(whole or top)
 
     return write

@@ -73,6 +73,8 @@ class NumberFormat:
         self.problem = next((section.problem for section in sections if section.problem), None)
         if len(sections) > 4:
             self.problem = "it has more than four sections"
+        if any(s.is_date and ("digit", "#") in s.pieces for s in sections):
+            self.problem = "it mixes a date with a number"
         if len(code) > 255:
             self.problem = "it is longer than 255 characters"
         self._text = sections[3] if len(sections) > 3 else None
