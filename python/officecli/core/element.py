@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
 
 from officecli.base.errors import OfficeError, invalid
-from officecli.core import properties
+from officecli.base.lazy import load
+from officecli.core import metadata, properties
 from officecli.core.conditions import narrow
 from officecli.core.normalise import Props, decode_props
 from officecli.core.reply import Node
@@ -381,6 +382,18 @@ class Root(Element):
     @property
     def path(self) -> str:
         return "/"
+
+    def on_core(self, create: bool) -> list[Xml]:
+        return metadata.properties_of(self.package, "core", create)
+
+    def on_app(self, create: bool) -> list[Xml]:
+        return metadata.properties_of(self.package, "app", create)
+
+    def on_custom(self, create: bool) -> list[Xml]:
+        return metadata.properties_of(self.package, "custom", create)
+
+    def on_theme(self, create: bool) -> list[Xml]:
+        return list(load("drawing.theme:themes_of")(self.document.main, create))
 
 
 def _decode_own(kind: Kind, given: Mapping[str, Any], verb: str) -> Props:

@@ -116,11 +116,12 @@ class Cloner:
 
     def _carry_definitions(self, detached: Xml) -> None:
         for reference in list(detached.iter(*_STYLE_REFERENCES)):
-            reference.set(VAL, self._style(reference.get(VAL, "")))
+            reference.set(VAL, self.style(reference.get(VAL, "")))
         for reference in list(detached.iter(qn("w:numId"))):
             reference.set(VAL, self._list(reference.get(VAL, "0")))
 
-    def _style(self, key: str) -> str:
+    def style(self, key: str) -> str:
+        """The id in the destination of one of the source's styles."""
         if key not in self._styles:
             self._styles[key] = key
             if (style := stylesheet.by_id(self.source, key)) is None:

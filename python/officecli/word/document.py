@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,8 @@ from officecli.core.document import Document
 from officecli.core.normalise import decode_props
 from officecli.opc.package import Package
 from officecli.opc.part import Part
-from officecli.word import parts, protection
+from officecli.opc.xml import Xml
+from officecli.word import content, fallbacks, parts, protection, tags
 
 if TYPE_CHECKING:
     from officecli.word.tracking import Tracker
@@ -30,6 +31,11 @@ class WordDocument(Document):
     root_kind = "document"
     tracker: Tracker | None = None
     """Set while a command with `revision.*` props runs."""
+    _boxes: dict[Xml, None] | None = None
+
+    def __init__(self, package: Package, context: Context) -> None:
+        super().__init__(package, context)
+        self._jobs: dict[Hashable, Callable[[], None]] = {}
 
     @classmethod
     def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:
@@ -37,8 +43,29 @@ class WordDocument(Document):
 
         return blank_package(locale, minimal)
 
+    @property
+    def is_editing(self) -> bool:
+        return self._boxes is not None
+
+    def visit(self, xml: Xml) -> None:
+        """Note that an edit may change the text box that `xml` is, or is in."""
+        if self._boxes is not None and (box := content.enclosing(xml, tags.TEXTBOX)) is not None:
+            self._boxes[box] = None
+
     @contextmanager
     def editing(self, command: Any, given: dict[str, Any]) -> Iterator[None]:
+        boxes: dict[Xml, None] = {}
+        self._boxes = boxes
+        try:
+            with self._tracking(command, given):
+                yield
+        finally:
+            self._boxes = None
+        for box in boxes:
+            fallbacks.mirror(self, box)
+
+    @contextmanager
+    def _tracking(self, command: Any, given: dict[str, Any]) -> Iterator[None]:
         options = {key: given.pop(key) for key in list(given) if key.strip().lower() in _TRACKING}
         protection.check(self, command, given, tracked=bool(options))
         if not options:
@@ -56,6 +83,18 @@ class WordDocument(Document):
             self.tracker = None
         if not tracker.recorded and version != sum(part.version for part in self.package):
             self.warn("untracked_change", "Nothing in this edit is of a kind that Word can track.")
+
+    def later(self, key: Hashable, job: Callable[[], None]) -> None:
+        """Do something once, when the command or batch ends; in a tracked edit, at once."""
+        if self.tracker:
+            job()
+        else:
+            self.package.journal.put(self._jobs, key, job)
+
+    def settle(self) -> None:
+        for key, job in list(self._jobs.items()):
+            self.package.journal.pop(self._jobs, key)
+            job()
 
     def after_raw_edit(self, part: Part) -> None:
         self.main.forget()

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from officecli.core.units import is_on
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, new
-from officecli.word import content, splitting, tags
+from officecli.word import content, ids, splitting, tags
 from officecli.word.content import parent_of
 from officecli.word.splitting import CHAR_TYPE
 from officecli.word.tags import FIELD_CHAR, INSTRUCTION, SIMPLE_FIELD
@@ -111,14 +113,25 @@ def character(kind: str) -> Xml:
     return new("w:fldChar", {"w:fldCharType": kind})
 
 
-def instruction_node(instruction: str) -> Xml:
-    return new("w:instrText", {"xml:space": "preserve"}, f" {instruction.strip()} ")
+def _code(text: str) -> Xml:
+    return new("w:instrText", {"xml:space": "preserve"}, text)
 
 
 def field_runs(instruction: str, result: str | None, like: Xml | None = None) -> list[Xml]:
     """A whole field; with no result, one that has no separator."""
     middle: list[str | Xml] = [] if result is None else [character("separate"), result]
-    nodes = [character("begin"), instruction_node(instruction), *middle, character("end")]
+    closing = (content.new_run(node, like) for node in (*middle, character("end")))
+    return [content.new_run(character("begin"), like), *_code_runs(instruction, like), *closing]
+
+
+def _code_runs(instruction: str, like: Xml | None) -> list[Xml]:
+    """Braces with a space inside, as in `IF { PAGE } = 1`, stand for a field within the field."""
+    pieces = re.split(r"(\{(?= [A-Z=])|(?<= )\})", f" {instruction.strip()} ")
+    depths = list(accumulate({"{": 1, "}": -1}.get(piece, 0) for piece in pieces))
+    nodes = [
+        character("begin" if piece == "{" else "end") if piece in ("{", "}") else _code(piece)
+        for piece in (pieces if min(depths) == depths[-1] == 0 else ["".join(pieces)])
+    ]
     return [content.new_run(node, like) for node in nodes]
 
 
@@ -149,3 +162,24 @@ def with_covered_fields(document: WordDocument, paragraph: Xml, doomed: list[Xml
                     splitting.own_run(document, edge)
             wanted.update(field_at(field.begin).runs)
     return [run for run in content.runs(paragraph) if run in wanted]
+
+
+def is_locked(field: FieldCode) -> bool:
+    return is_on(field.begin.get(qn("w:fldLock")))
+
+
+def set_instruction(document: WordDocument, field: FieldCode, instruction: str) -> None:
+    package = document.package
+    if field.is_simple:
+        package.set(field.begin, _INSTR, f" {instruction.strip()} ")
+        return
+    opening = splitting.own_run(document, field.begin)
+    stale = [*field.code, *(node for inner in field.inner for run in inner.runs for node in run)]
+    for node in dict.fromkeys(stale):
+        if node.tag != tags.RPR:
+            run = parent_of(node)
+            package.remove(node)
+            if not content.has_content(run):
+                package.remove(run)
+    for run in reversed(_code_runs(instruction, opening)):
+        package.insert_after(opening, ids.renumber_revisions(document, run))

@@ -55,6 +55,7 @@ def resolve(document: WordDocument, marks: list[Xml], accept: bool) -> None:
     moved_in = {package.part_of(mark) for mark in marks if "move" in local_name(mark.tag)}
     for mark in in_resolving_order(marks):
         if package.part_of(mark):
+            document.visit(mark)
             _resolve(document, mark, accept)
     for table in tables:
         _settle_grid(document, table, accept)

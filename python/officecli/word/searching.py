@@ -21,9 +21,10 @@ def edit_matches(scope: WordElement, finder: Finder, props: Props) -> int:
             count += _edit_inline(scope, xml, finder, props)
         for paragraph in list(xml.iter(tags.P)):
             text = content.paragraph_text(paragraph)
-            if matches := finder.matches(text):
+            if (matches := finder.matches(text)) and not content.is_fallback(paragraph):
+                scope.document.visit(paragraph)
                 _edit(scope, paragraph, text, matches, props)
-                count += 0 if content.is_fallback(paragraph) else len(matches)
+                count += len(matches)
     return count
 
 

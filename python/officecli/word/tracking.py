@@ -77,7 +77,7 @@ class Tracker:
     # New content is built and formatted as usual, and marked when the command ends.
 
     def add(self, xml: Xml) -> None:
-        if not self.is_new(xml):
+        if xml.tag in (R, *tags.MATH, *_STRUCTURE) and not self.is_new(xml):
             self._added[xml] = None
 
     def is_new(self, xml: Xml) -> bool:

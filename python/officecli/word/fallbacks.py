@@ -1,0 +1,30 @@
+"""Keep the second copy of a text box, which is there for older programs, saying the same."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml, clone
+from officecli.word import content, ids, tags
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+
+def _state(box: Xml) -> list[object]:
+    skipped = (tags.ID, tags.PARA_ID)
+    return [(n.tag, n.text, [a for a in n.items() if a[0] not in skipped]) for n in box.iter("*")]
+
+
+def mirror(document: WordDocument, box: Xml) -> None:
+    choice = next(box.iterancestors(qn("mc:Choice"), tags.R), None)
+    if choice is None or choice.tag == tags.R or not document.package.part_of(box):
+        return
+    originals = list(choice.iter(tags.TEXTBOX))
+    for fallback in content.parent_of(choice).iterchildren(qn("mc:Fallback")):
+        copies = list(fallback.iter(tags.TEXTBOX))
+        if len(copies) == len(originals) and _state(
+            stale := copies[originals.index(box)]
+        ) != _state(box):
+            document.package.replace(stale, ids.renumber_revisions(document, clone(box)))

@@ -1,0 +1,174 @@
+"""What a field shows, where that can be known without laying out pages."""
+
+from __future__ import annotations
+
+import operator
+import re
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from officecli.core.units import quantity
+from officecli.opc.xml import Xml
+from officecli.word import content, field_codes, ids, removal, rewriting, splitting, tags
+from officecli.word.field_codes import FieldCode
+from officecli.word.labels import format_number
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+WORD = r'"(?:[^"\\]|\\.)*"|\{[^{}]*\}|\\[@#*]|[^\s"]+'
+"""One word of an instruction."""
+_PROPERTIES = {
+    **{"AUTHOR": "author", "TITLE": "title", "SUBJECT": "subject", "KEYWORDS": "keywords"},
+    **{"COMMENTS": "description", "LASTSAVEDBY": "lastModifiedBy", "REVNUM": "revisionNumber"},
+    **{"TEMPLATE": "extended.template", "COMPANY": "extended.company"},
+    **{"MANAGER": "extended.manager", "CATEGORY": "category"},
+}
+_NUMERALS = {
+    **{"ROMAN": "upperRoman", "Roman": "upperRoman", "roman": "lowerRoman"},
+    **{"ALPHABETIC": "upperLetter", "alphabetic": "lowerLetter"},
+}
+_COMPARISONS = {
+    **{"=": operator.eq, "<>": operator.ne, "<": operator.lt},
+    **{">": operator.gt, "<=": operator.le, ">=": operator.ge},
+}
+PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTION", "SECTIONPAGES", "PAGEREF")
+
+
+def words(instruction: str) -> list[str]:
+    return re.findall(WORD, instruction)
+
+
+def unquoted(word: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", word[1:-1]) if word[:1] == '"' else word
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def switch(instruction: str, name: str) -> str | None:
+    """The argument of `\\@`, say: empty for a switch without one, and None if it is absent."""
+    found = [*words(instruction), "\\"]
+    at = next((n for n, word in enumerate(found) if word.lower() == f"\\{name}"), None)
+    return None if at is None else "" if found[at + 1][0] == "\\" else unquoted(found[at + 1])
+
+
+def evaluate(document: WordDocument, instruction: str) -> str | None:
+    """None where only Word can tell."""
+    keyword, *rest = [*words(instruction), ""]
+    keyword, name = keyword.upper(), unquoted(rest[0]) if rest else ""
+    if keyword in ("DATE", "TIME"):
+        return _date(datetime.now(), switch(instruction, "@"), keyword == "TIME")
+    if keyword in ("CREATEDATE", "SAVEDATE"):
+        stored = document.root.value_of("created" if keyword == "CREATEDATE" else "modified")
+        parts = re.match(
+            r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T(\d\d):(\d\d)", stored or ""
+        )
+        try:
+            return parts and _date(
+                datetime.fromisoformat(parts[0]), switch(instruction, "@"), False
+            )
+        except ValueError:
+            return None
+    if keyword == "DOCPROPERTY" or keyword in _PROPERTIES:
+        key = _PROPERTIES.get(name.upper() if keyword == "DOCPROPERTY" else keyword)
+        value = document.root.value_of(key or f"custom.{name}")
+        return None if value in (None, "") else str(value)
+    if keyword == "REF" and not any(switch(instruction, s) is not None for s in "nrwp"):
+        from officecli.word.bookmark import bookmark_named, marked_text
+
+        start = bookmark_named(document, name)
+        return None if start is None else marked_text(start).replace("\n", " ") or None
+    if keyword == "FILENAME":
+        return re.split(r"[\\/]", document.path)[-1] if document.path else None
+    if keyword == "IF":
+        return _condition(rest)
+    return f"«{name}»" if keyword == "MERGEFIELD" else None
+
+
+def _condition(given: list[str]) -> str | None:
+    if len(given) < 4 or given[1] not in _COMPARISONS or "{" in "".join(given):
+        return None
+    left, _, right, *results = map(unquoted, given)
+    numbers = quantity(left), quantity(right)
+    sides = (numbers[0], numbers[1]) if numbers[0] and numbers[1] else (left, right)
+    return [*results, ""][not _COMPARISONS[given[1]](*sides)]
+
+
+def _date(moment: datetime, picture: str | None, is_time: bool) -> str:
+    hour = moment.hour % 12 or 12
+    names = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "dddd": "%A", "ddd": "%a"}
+    values = {code: moment.strftime(form) for code, form in names.items()}
+    values |= {"AM/PM": "AM" if moment.hour < 12 else "PM"}
+    values |= {"am/pm": values["AM/PM"], "YYYY": values["yyyy"]}
+    numbers = (
+        moment.month,
+        moment.day,
+        moment.day,
+        moment.hour,
+        hour,
+        moment.minute,
+        moment.second,
+    )
+    for letter, number in zip("MdDHhms", numbers, strict=True):
+        values |= {letter * 2: f"{number:02}", letter: str(number)}
+    codes = "|".join(["'[^']*'", *sorted(values, key=len, reverse=True)])
+    picture = picture or ("h:mm AM/PM" if is_time else "M/d/yyyy")
+    return re.sub(codes, lambda code: values.get(code[0], code[0][1:-1]), picture)
+
+
+def set_result(document: WordDocument, field: FieldCode, text: str) -> None:
+    """Change what a field shows, keeping the formatting of its first run."""
+    if field.text == text:
+        return
+    package, tracker = document.package, document.tracker
+    field = field_codes.expand(document, field) if tracker else field
+    if field.is_simple:
+        package.append(field.begin, content.new_run(text, next(iter(field.result), None)))
+    elif field.end is not None:
+        for edge in (field.separator, field.end):
+            if edge is not None:
+                splitting.own_run(document, edge)
+        closing, field = content.parent_of(field.end), field_codes.field_at(field.begin)
+        if field.separator is None:
+            package.insert_before(
+                closing, content.new_run(field_codes.character("separate"), closing)
+            )
+        model = next(iter(field.result), closing)
+        run = ids.renumber_revisions(
+            document, content.new_run(rewriting.with_newlines(text), model)
+        )
+        package.insert_before(closing, run)
+        if tracker:
+            tracker.add(run)
+    for stale in field.result:
+        removal.take_out(document, stale)
+
+
+def renumber_sequences(document: WordDocument, only: str | None = None) -> None:
+    """Count the SEQ fields of the body, which number figures and tables, or those of one name."""
+    from officecli.word.cascade import cascade
+
+    counts: dict[str, int] = {}
+    chapters: dict[str, Xml | None] = {}
+    fields = [f for f in field_codes.fields_in(document.main.xml) if f.keyword == "SEQ"]
+    for field in fields:
+        code = field.instruction
+        name = unquoted([*words(code), ""][1]).lower()
+        if only is not None and name != only.lower():
+            continue
+        if (level := switch(code, "s") or "").isdecimal():
+            above = reversed(list(field.begin.xpath("preceding::*[local-name()='p']")))
+            styles = cascade(document)
+            chapter = next(
+                (p for p in above if (styles.heading_level(p) or 10) <= int(level)), None
+            )
+            if chapters.setdefault(name, chapter) is not chapter:
+                chapters[name], counts[name] = chapter, 0
+        restart = switch(code, "r") or ""
+        step = switch(code, "c") is None
+        counts[name] = int(restart) if restart.isdecimal() else counts.get(name, 0) + step
+        shown = format_number(counts[name], _NUMERALS.get(switch(code, "*") or "", "decimal"))
+        if content.enclosing(field.begin, tags.P) is not None and not field_codes.is_locked(field):
+            set_result(document, field, shown if switch(code, "h") is None else "")
