@@ -12,12 +12,28 @@ from support import ROOT, add_item, parts, set_item
 sys.path.insert(0, str(ROOT / "python" / "tools"))
 from generators import schema_files
 
+CHART_GROUPS = {
+    name: position
+    for group in ("chart", "chart-series", "chart-axis")
+    for position, name in enumerate(
+        schema_files.properties(schema_files.SCHEMAS / "shared" / f"{group}.json")
+    )
+}
+
+
+def takes_turn(path, name):
+    """The formats share one chart implementation, so each runs a third of its examples."""
+    if not path.stem.startswith("chart") or name not in CHART_GROUPS:
+        return True
+    return schema_files.FORMATS[CHART_GROUPS[name] % 3] == path.parent.name
+
+
 CASES = [
     pytest.param(path, name, prop, id=f"{folder}/{path.stem}/{name}")
     for folder in schema_files.FORMATS
     for path in schema_files.files(folder)
     for name, prop in schema_files.properties(path).items()
-    if {"add", "set"}.intersection(schema_files.verbs_of(prop))
+    if {"add", "set"}.intersection(schema_files.verbs_of(prop)) and takes_turn(path, name)
 ]
 FAILING = {"command": "get", "path": "/nowhere[9]"}
 
@@ -57,11 +73,20 @@ def prepare(folder, example, verb, props):
     return officecli.open(document.to_bytes()), item
 
 
+def with_chart_type(item, name):
+    """An example or one of its setup items, with any chart that it adds made of this type."""
+    typed = {"props": item["props"] | {"chartType": name}} if item.get("type") == "chart" else {}
+    setup = {"setup": [with_chart_type(x, name) for x in item["setup"]]} if "setup" in item else {}
+    return item | typed | setup
+
+
 @pytest.mark.parametrize(("path", "name", "prop"), CASES)
 def test_example_is_written_and_read_back(path, name, prop, samples, monkeypatch):
     monkeypatch.chdir(samples)
     folder, schema = path.parent.name, schema_files.read(path)
     example = {"type": path.stem} | schema["x-example"] | prop.get("x-example", {})
+    if "x-chart" in prop:
+        example = with_chart_type(example, prop["x-chart"])
     key = prop.get("x-key", name)
     for placeholder in ("{N}", "<N>", "{M}", "{NAME}"):
         key = key.replace(placeholder, "Sample" if "NAME" in placeholder else "1")

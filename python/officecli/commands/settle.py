@@ -2,8 +2,34 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+from officecli.base.context import Context
 from officecli.core.document import Document
+from officecli.opc.source import Source
 
 
 def settle(document: Document) -> None:
-    document.settle()
+    if document.format == "xlsx" and _has_stale_charts(document):
+        from officecli.excel.chart_cells import settle_with_charts
+
+        settle_with_charts(document)  # type: ignore[arg-type]
+    else:
+        document.settle()
+
+
+def _has_stale_charts(book: Any) -> bool:
+    edited = book.changes or book.restructured
+    return bool(edited) and any("/chart" in part.name for part in book.package)
+
+
+def _open_workbook(data: bytes | None, context: Context) -> object:
+    from officecli.commands.formats import blank_document, load_document
+    from officecli.excel.chart_cells import WorkbookCells
+
+    if data is None:
+        return WorkbookCells(blank_document("xlsx", context))  # type: ignore[arg-type]
+    return WorkbookCells(load_document(Source(data), context, "data.xlsx"))  # type: ignore[arg-type]
+
+
+Document.open_workbook = _open_workbook

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _thread import RLock  # `threading` is slow to import
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -25,6 +25,8 @@ class Document:
     root_kind: ClassVar[str]
     match_kind: ClassVar[str] = "run"
     """The kind whose props can format the matches of `find`."""
+    open_workbook: ClassVar[Callable[[bytes | None, Context], Any]]
+    """Opens a chart's embedded workbook, or a blank one. The command layer supplies it."""
 
     def __init__(self, package: Package, context: Context) -> None:
         self.package = package

@@ -1,0 +1,203 @@
+"""What a chart is in every format. Each format's subclass adds where it sits."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from officecli.base.errors import invalid
+from officecli.charts.axis import tagged
+from officecli.charts.building import change_data, ensure_legend
+from officecli.charts.entry import DATA_PROPS, Entry, join_list, mismatch
+from officecli.charts.markup import child, ensure, is_extended, parent_of
+from officecli.charts.series import Series
+from officecli.charts.sources import EmbeddedSource, Source
+from officecli.charts.space import Space, chart_part, is_reference_line, type_of
+from officecli.charts.targets import InChart, Target, series_of, target
+from officecli.charts.text import ensure_fonts, fonts
+from officecli.charts.types import ROUND, STACKING, parse_type
+from officecli.charts.vectors import read_series
+from officecli.charts.waterfall import columns_of
+from officecli.core.bindings import Binding
+from officecli.core.element import Element
+from officecli.core.normalise import Props, decode_props
+from officecli.core.schema import Kind
+from officecli.opc.xml import Xml
+
+_GAPPED = ("column", "bar", "pieOfPie", "barOfPie")
+_TELLING = {"marked": "marker/symbol", "trended": "trendline"}
+_AXIS_TAGS = ("catAx", "dateAx", "valAx", "serAx")
+
+
+def _axes(*roles: str, tags: tuple[str, ...] = (*_AXIS_TAGS, "axis")) -> Target:
+    def find(self: ChartElement) -> list[Xml | None]:
+        axes = self.space.axes
+        return [tagged(axes.get(role), *tags) for role in roles]
+
+    return target(find, f"It needs a {roles[0]} axis.")
+
+
+def _layouts(*families: str) -> Target:
+    def find(self: ChartElement) -> list[Xml]:
+        return [s for s in self.chosen() if is_extended(s) and type_of(s).family in families]
+
+    return target(find, f"It is for {' and '.join(families)} charts.")
+
+
+class ChartElement(InChart):
+    name = "chart"
+    numbered: Sequence[Xml] = ()
+    """The series as the running command numbers them, even after it has regrouped them."""
+
+    @property
+    def space(self) -> Space:
+        return Space(chart_part(self.part, self.xml))
+
+    def source(self) -> Source:
+        return EmbeddedSource(self.document, self.space)
+
+    def chosen(self) -> list[Xml]:
+        rank = {series: n for n, series in enumerate(self.numbered)}
+        return sorted(self.space.data_series, key=lambda series: rank.get(series, len(rank)))
+
+    def targets(self, on: str | None, create: bool) -> Sequence[Xml]:
+        """A marker or a trendline is reported from the first series that has one."""
+        found = super().targets(on, create)
+        if create or on not in _TELLING:
+            return found
+        return sorted(found, key=lambda series: child(series, _TELLING[on]) is None)
+
+    def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
+        kinds = [kind for kind in self.kind.child_kinds if kind.listed] if kinds is None else kinds
+        return [each for kind in kinds for each in kind.cls.under(self)]
+
+    @property
+    def series_count(self) -> int:
+        return len(self.space.series)
+
+    def apply(self, props: Props) -> None:
+        every = list(self.numbered or self.space.series)
+        if given := {key: props[key] for key in DATA_PROPS if key in props}:
+            self.enter(given, every)
+        self.numbered = every
+        super().apply({key: value for key, value in props.items() if key not in given})
+
+    def enter(self, given: Props, every: list[Xml]) -> None:
+        """Apply data props. `every` is the series as they number them, and is kept current."""
+        space, source = self.space, self.source()
+        if whole := "data" in given or "dataRange" in given:  # reference lines are no data
+            every[:] = [series for series in every if not is_reference_line(series)]
+        family = space.type_name if space.extended or not every else type_of(every[0]).family
+        data = Entry(source, family, [read_series(series) for series in every]).take(given)
+        if whole and space.is_stacked_waterfall:
+            data = columns_of(data[0], None)
+            if len(data) > len(every):
+                raise invalid("These steps cross zero.", "Add a new waterfall chart for them.")
+        change_data(space, source, every, data)
+        if message := mismatch(data):
+            self.document.warn("length_mismatch", message)
+
+    def take_unknown(self, key: str, value: Any) -> bool:
+        """`series2.marker` is the `marker` of the second series, whatever the property."""
+        if not (match := re.fullmatch(r"series(\d{1,6})\.(.+)", key, re.I)):
+            return super().take_unknown(key, value)
+        every = self.numbered or self.space.series
+        if not 1 <= int(match[1]) <= len(every):
+            raise invalid(f"{key}: There is no series {match[1]}: the chart has {len(every)}.")
+        series = Series(self, every[int(match[1]) - 1])
+        props, unknown = decode_props(series.kind.table, {match[2]: value}, "set")
+        series.apply(props)
+        return not unknown
+
+    def on_legend(self, create: bool) -> list[Xml]:
+        if create:
+            return [ensure_legend(chart) for chart in self.on_chart(create)]
+        return [] if (legend := child(self.space.chart, "legend")) is None else [legend]
+
+    def on_ground(self, create: bool) -> list[Xml]:
+        """What lies behind the plots."""
+        areas, path = self.on_area(create), "plotAreaRegion/plotSurface"
+        if not self.space.extended:
+            return areas
+        found = (ensure(area, path) if create else child(area, path) for area in areas)
+        return [ground for ground in found if ground is not None]
+
+    def on_title_fonts(self, create: bool) -> list[Xml]:
+        return [
+            f for title in self.on_title(create) for f in (ensure_fonts if create else fonts)(title)
+        ]
+
+    on_space = target(lambda self: [self.space.root])
+    on_chart = target(lambda self: [self.space.chart])
+    on_area = target(lambda self: [self.space.area])
+    on_classic = target(lambda self: [None if self.space.extended else self.space.root])
+    on_classic_area = target(lambda self: [None if self.space.extended else self.space.area])
+    on_title = target(lambda self: [child(self.space.chart, "title")], "Give it a title first.")
+    on_view = target(
+        lambda self: [self.space.chart for series in self.chosen() if type_of(series).deep],
+        "It is for 3-D charts.",
+    )
+    on_axes = _axes("value", "category", "value2", "series")
+    on_classic_axes = _axes("value", "category", tags=_AXIS_TAGS)
+    on_value_axis = _axes("value")
+    on_classic_value_axis = _axes("value", tags=_AXIS_TAGS)
+    on_category_axis = _axes("category")
+    on_classic_category_axis = _axes("category", tags=_AXIS_TAGS)
+    on_label_axis = _axes("category", tags=("catAx",))
+    on_plots = series_of(*STACKING, *ROUND, "scatter", "bubble", "radar", plots=True)
+    on_flat_bars = series_of("column", "bar", deep=False, plots=True)
+    on_deep_bars = series_of("column", "bar", deep=True, plots=True)
+    on_deep_plots = series_of(*STACKING, deep=True, plots=True)
+    on_connected = series_of("column", "bar", "pieOfPie", "barOfPie", deep=False, plots=True)
+    on_lines = series_of("line", "stock", deep=False, plots=True)
+    on_dropped = series_of("line", "area", "stock", plots=True)
+    on_turned = series_of("pie", "doughnut", deep=False, plots=True)
+    on_doughnuts = series_of("doughnut", plots=True)
+    on_split = series_of("pieOfPie", "barOfPie", plots=True)
+    on_bubbles = series_of("bubble", plots=True)
+    on_binned = _layouts("histogram")
+    on_boxes = _layouts("boxWhisker")
+    on_treemap = _layouts("treemap")
+    on_gapped = target(
+        lambda self: (
+            [self.space.axes.get("category")]
+            if self.space.extended
+            else [parent_of(s) for s in self.chosen() if type_of(s).family in _GAPPED]
+        ),
+        "It is for charts with bars.",
+    )
+
+    def on_markers(self, create: bool) -> list[Xml]:
+        """Reading, a reference line counts where the data cannot have markers."""
+        return self.on_marked(create) or list(filter(is_reference_line, self.space.series))
+
+    def on_slice_labels(self, create: bool) -> list[Xml]:
+        return self.on_labels(create) if self.on_slices(create) else []
+
+
+class Type(Binding):
+    """Written only by making the chart."""
+
+    def read(self, element: ChartElement, xml: Xml) -> str:
+        return element.space.type_name
+
+    def write(self, element: ChartElement, xml: Xml, value: str) -> None:
+        if str(parse_type(value)) != element.space.type_name:
+            raise invalid("A copy keeps its type.", "Add a new chart instead.")
+
+
+class ChartData(Binding):
+    """Reads what `ChartElement.enter` writes."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    def read(self, element: ChartElement, xml: Xml) -> Any:
+        data = [read_series(series) for series in element.space.series]
+        if self._key == "categories":
+            return next(filter(None, (join_list(each.categories) for each in data)), None)
+        return {n: f"{each.label}:{join_list(each.values) or ''}" for n, each in enumerate(data, 1)}
+
+    def write(self, element: ChartElement, xml: Xml, value: Any) -> None:
+        element.enter({self._key: value}, element.space.series)

@@ -1,0 +1,84 @@
+"""A series of a chart."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from officecli.base.errors import OfficeError
+from officecli.charts.building import remove_series
+from officecli.charts.entry import join_list
+from officecli.charts.markup import number
+from officecli.charts.space import type_of
+from officecli.charts.targets import InChart, below
+from officecli.charts.types import XY
+from officecli.charts.vectors import read_series
+from officecli.core.bindings import Binding
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.opc.xml import Xml
+
+_ROLES = {"values": "values", "name": "name", "categories": "categories", "bubbleSize": "sizes"}
+
+
+class Series(InChart):
+    name = "chart-series"
+    parent: Any
+
+    @classmethod
+    def under(cls, parent: Any) -> Sequence[Element]:
+        return [cls(parent, xml, n) for n, xml in enumerate(parent.space.series, 1)]
+
+    @classmethod
+    def within(cls, scope: Element) -> Sequence[Element]:
+        return below(cls, scope)
+
+    def chosen(self) -> list[Xml]:
+        return [self.xml]
+
+    def get_text(self) -> str:
+        return read_series(self.xml).label
+
+    @property
+    def id(self) -> int | None:
+        return None if (index := number(self.xml, "idx")) is None else int(index)
+
+    @property
+    def secondary(self) -> bool | None:
+        return self.space.is_secondary(self.xml) or None
+
+    @property
+    def x_values(self) -> str | None:
+        return (
+            join_list(read_series(self.xml).categories) if type_of(self.xml).family in XY else None
+        )
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        if "values" not in props:
+            raise OfficeError("missing_property", "A series needs values.", "Pass values=10,20,30.")
+        every = parent.space.series
+        given = {
+            f"series{{N}}.{key}": {len(every) + 1: props.pop(key)} for key in _ROLES if key in props
+        }
+        parent.enter(given, every)
+        return cls(parent, every[-1])
+
+    def remove(self, props: Props) -> None:
+        remove_series(self.space, self.xml)
+
+
+class Data(Binding):
+    """One of a series' vectors, or with `ref` the reference behind it."""
+
+    def __init__(self, key: str, ref: bool = False) -> None:
+        self._key, self._ref = key, ref
+
+    def read(self, element: Any, xml: Xml) -> str | None:
+        data = read_series(xml)
+        vector = getattr(data, _ROLES[self._key])
+        return vector.ref if self._ref else data.label if self._key == "name" else join_list(vector)
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        every = element.space.series
+        element.parent.enter({f"series{{N}}.{self._key}": {every.index(xml) + 1: value}}, every)

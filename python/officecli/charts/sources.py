@@ -1,0 +1,179 @@
+"""Where a chart's data lives: in the sheets around it, or in a workbook of its own."""
+
+from __future__ import annotations
+
+import posixpath
+from functools import cached_property
+
+from officecli.base.errors import OfficeError, invalid
+from officecli.charts.cells import Block, Cells, blocks_of, follow_cells, reference_to
+from officecli.charts.markup import child, ensure, put
+from officecli.charts.space import Space
+from officecli.charts.vectors import SeriesData, Vector
+from officecli.core.document import Document
+from officecli.formula.references import Area
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml
+
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class SheetSource:
+    """A chart in a workbook. Typed-in values stay in the chart: cells are never overwritten."""
+
+    def __init__(self, document: Document, cells: Cells, home: str) -> None:
+        self.document, self.cells = document, cells
+        self.home: str | None = home
+        """The sheet of a reference that names none."""
+
+    def store(self, old: list[SeriesData], new: list[SeriesData]) -> list[SeriesData]:
+        for before, after in zip(old, new, strict=False):
+            if before.values.ref and not after.values.ref:
+                message = f"The series {after.label} no longer follows {before.values.ref}."
+                self.document.warn("series_detached", f"{message} Those cells are unchanged.")
+        return new
+
+    def finish(self, space: Space) -> None:
+        pass
+
+
+class EmbeddedSource:
+    """A chart in a document or a deck. `space` is None while the chart is being made."""
+
+    home: str | None = None
+
+    def __init__(self, document: Document, space: Space | None) -> None:
+        self.document, self._is_new, self._written = document, space is None, False
+        key = None if space is None else _external_data(space)
+        self._link = None if key is None or not space else space.part.rels.get(key.get(qn("r:id")))
+        self._next = 0
+
+    @cached_property
+    def _book(self) -> Cells | None:
+        if self._is_new:
+            return Document.open_workbook(None, self.document.context)  # type: ignore[no-any-return]
+        if self._link is None:
+            return None
+        problem = f"is linked to {self._link.target}"
+        if part := self._link.part:
+            try:
+                return Document.open_workbook(part.data(), self.document.context)  # type: ignore[no-any-return]
+            except OfficeError:
+                problem = "is in an embedded file that is no .xlsx workbook"
+        message = f"The chart's data {problem}, which was not changed"
+        self.document.warn("linked_data", f"{message}: Edit Data will bring the old values back.")
+        return None
+
+    @property
+    def cells(self) -> Cells:
+        if self._is_new or self._book is None:
+            raise invalid("This chart has no cells to point at.", "Give the values: 10,20,30.")
+        return self._book
+
+    def store(self, old: list[SeriesData], new: list[SeriesData]) -> list[SeriesData]:
+        """Put typed-in vectors in cells, and return the series with references to them."""
+        pairs = list(zip([*old, *[SeriesData()] * len(new)], new, strict=False))
+        if self._book is None:
+            return [
+                SeriesData(*(b._replace(ref=b.ref or a.ref) for a, b in zip(*pair, strict=True)))
+                for pair in pairs
+            ]
+        models = [block for each in old for block in blocks_of(each.values.ref)]
+        self._model = models[0] if models else (self._book.sheet_name(None), Area(2, 1, 2, 1))
+        stored: list[SeriesData] = []
+        for before, after in pairs:
+            changes: dict[str, Vector] = {}
+            for role in ("categories", "values", "sizes", "name"):
+                was, now = getattr(before, role), getattr(after, role)
+                if now.ref or now == was or not now.points:
+                    continue
+                shared = [getattr(b, role) for a, b in pairs if getattr(a, role).ref == was.ref]
+                twins = (each.categories for each in stored if role == "categories")
+                twin = next((each for each in twins if each._replace(ref=None) == now), None)
+                in_place = all(each == now for each in shared) and self._overwrite(was, now)
+                if role == "name":
+                    changes[role] = in_place or self._head(changes.get("values"), now)
+                else:
+                    changes[role] = twin or in_place or self._beside(now)
+            stored.append(after._replace(**changes))
+        return stored
+
+    @property
+    def _across(self) -> bool:
+        return self._model[1].height == 1 < self._model[1].width
+
+    def _overwrite(self, was: Vector, now: Vector) -> Vector | None:
+        """Reuse a vector's cells, unless growing would run over something else."""
+        assert self._book
+        blocks = blocks_of(was.ref)
+        if len(blocks) != 1 or min(blocks[0][1].height, blocks[0][1].width) != 1 + len(now.groups):
+            return None
+        sheet, area = blocks[0]
+        across = self._across if area.is_cell else area.width > area.height
+        fresh = _area(area.top, area.left, now, across)
+        gained = (cell for cell in fresh.cells() if not area.holds(*cell))
+        if any(self._book.used(sheet, Area(*cell, *cell)) for cell in gained):
+            return None
+        for cell in area.cells():
+            if not fresh.holds(*cell):
+                self._book.write(sheet, *cell, None)
+        return self._write((sheet, fresh), now, across)
+
+    def _beside(self, vector: Vector) -> Vector:
+        """In the first free column, or row where the series run across."""
+        assert self._book
+        sheet, model = self._model
+        used = self._book.used(sheet) or Area(0, 0, 0, 0)
+        line = max(self._next, 1 + (used.bottom if self._across else used.right))
+        self._next = line + 1 + len(vector.groups)
+        corner = (line, max(2, model.left)) if self._across else (max(2, model.top), line)
+        return self._write((sheet, _area(*corner, vector, self._across)), vector, self._across)
+
+    def _head(self, values: Vector | None, name: Vector) -> Vector:
+        """A name goes in the empty cell before its series' new cells."""
+        assert self._book
+        for sheet, area in blocks_of(values.ref if values else None):
+            row, column = (area.top, area.left - 1) if self._across else (area.top - 1, area.left)
+            head = Area(row, column, row, column)
+            if row and column and not self._book.used(sheet, head):
+                return self._write((sheet, head), name, False)
+        return name
+
+    def _write(self, block: Block, vector: Vector, across: bool) -> Vector:
+        assert self._book
+        sheet, area = block
+        for line, level in enumerate([*vector.groups[::-1], vector.points]):
+            for step, point in enumerate(level):
+                down, right = (line, step) if across else (step, line)
+                self._book.write(sheet, area.top + down, area.left + right, point)
+        self._written = True
+        return vector._replace(ref=reference_to([block]))
+
+    def finish(self, space: Space) -> None:
+        """Save the workbook, once the chart holds the stored vectors."""
+        if not self._written or self._book is None:
+            return
+        changed, data = self._book.may_have_changed, self._book.finish()
+        if self._link and self._link.part:
+            follow_cells(space.part, self._book, changed)
+            return self._link.part.replace(data)
+        package = space.part.package
+        folder = posixpath.dirname(package.main.name).rstrip("/")
+        book = package.add(f"{folder}/embeddings/Microsoft_Excel_Sheet{{}}.xlsx", _WORKBOOK, data)
+        pointer = ensure(
+            space.open(), "chartData/externalData" if space.extended else "externalData"
+        )
+        pointer.set(qn("r:id"), space.part.rels.add("package", book))
+        pointer.set(qn("cx:autoUpdate"), "0") if space.extended else put(pointer, "autoUpdate", 0)
+
+
+Source = SheetSource | EmbeddedSource
+
+
+def _external_data(space: Space) -> Xml | None:
+    return child(space.root, "chartData/externalData" if space.extended else "externalData")
+
+
+def _area(top: int, left: int, vector: Vector, across: bool) -> Area:
+    along, deep = len(vector.points) - 1, len(vector.groups)
+    return Area(top, left, top + (deep if across else along), left + (along if across else deep))

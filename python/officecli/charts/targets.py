@@ -1,0 +1,98 @@
+"""What the `x-on` names of the chart schemas stand for. A chart that lacks one says so."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from officecli.base.errors import OfficeError
+from officecli.charts.labels import ensure_labels, labels_of
+from officecli.charts.markup import child, is_extended, parent_of
+from officecli.charts.plots import LINED
+from officecli.charts.space import Space, type_of
+from officecli.charts.types import ROUND, XY, ChartType
+from officecli.core.element import Element
+from officecli.core.resolve import descendants
+from officecli.opc.xml import Xml
+
+Target = Callable[[Any, bool], list[Xml]]
+
+
+class Inapplicable(OfficeError):
+    """A property that this chart cannot have."""
+
+
+def target(find: Callable[[Any], Iterable[Xml | None]], hint: str | None = None) -> Target:
+    def on(self: InChart, create: bool) -> list[Xml]:
+        if create:
+            self.space.open()
+        found = [xml for xml in dict.fromkeys(find(self)) if xml is not None]
+        if create and not found:
+            raise self.lacks(hint)
+        return found
+
+    return on
+
+
+def series_of(*families: str, deep: bool | None = None, plots: bool = False) -> Target:
+    """The classic series of some families, or their plots; `deep` asks for 3-D or for flat."""
+
+    def suits(kind: ChartType) -> bool:
+        return kind.family in families and deep in (None, kind.deep)
+
+    def find(self: InChart) -> list[Xml]:
+        found = [s for s in self.chosen() if not is_extended(s) and suits(type_of(s))]
+        return list(map(parent_of, found)) if plots else found
+
+    form = {None: "", True: "3-D ", False: "flat "}[deep]
+    return target(find, f"It is for {form}{', '.join(families)} charts.")
+
+
+def below(cls: type[Element], scope: Element) -> list[Element]:
+    """The series or the axes of every chart in a scope."""
+    kind = scope.document.kinds["chart"]
+    charts = [scope] if scope.name == "chart" else descendants(scope, kind)
+    return [each for chart in charts for each in cls.under(chart)]
+
+
+class InChart(Element):
+    """A chart, or a series or an axis of one."""
+
+    @property
+    def space(self) -> Space:
+        return Space(self.part)
+
+    def chosen(self) -> list[Xml]:
+        """The series that a series property applies to."""
+        raise NotImplementedError
+
+    def lacks(self, hint: str | None = None) -> OfficeError:
+        what = f"This {self.kind.segment} of a" if self.name != "chart" else "This"
+        return Inapplicable(
+            "invalid_value", f"{what} {self.space.type_name} chart cannot have it.", hint
+        )
+
+    def on_labels(self, create: bool) -> list[Xml]:
+        every = self.on_series(create)
+        found = map(ensure_labels if create else labels_of, every)
+        return [labels for labels in found if labels is not None]
+
+    def on_markers(self, create: bool) -> list[Xml]:
+        return self.on_marked(create)
+
+    def on_first_slices(self, create: bool) -> list[Xml]:
+        return self.on_slices(create)[:1]
+
+    on_series = target(lambda self: self.chosen())
+    on_first_series = target(lambda self: self.chosen()[:1])
+    on_marked = series_of(*LINED, deep=False)
+    on_smoothed = series_of("line", "scatter")
+    on_trended = series_of("column", "bar", "line", "area", "stock", *XY, deep=False)
+    on_inverted = series_of("column", "bar", "bubble")
+    on_slices = series_of(*ROUND)
+    on_scattered = series_of("scatter")
+    on_radar = series_of("radar")
+    on_trendlines = target(
+        lambda self: [child(series, "trendline") for series in self.chosen()],
+        "Set trendline first.",
+    )

@@ -1,0 +1,68 @@
+"""A chart over a sheet's grid."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.charts.building import new_chart
+from officecli.charts.cells import blocks_of
+from officecli.charts.element import ChartElement
+from officecli.charts.sources import SheetSource, Source
+from officecli.charts.space import shows_chart
+from officecli.core.bindings import Binding
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.core.units import show_length
+from officecli.excel.chart_cells import WorkbookCells
+from officecli.excel.objects.drawings import GEOMETRY, Drawn, ensure_drawing
+from officecli.excel.worksheet import Worksheet
+from officecli.opc.names import qns
+from officecli.opc.xml import Xml, build
+
+_COLUMNS, _ROWS = 8, 15
+
+
+def _source(sheet: Worksheet) -> SheetSource:
+    return SheetSource(sheet.document, WorkbookCells(sheet.document), sheet.name)
+
+
+class Chart(ChartElement, Drawn):
+    tags = qns("xdr:graphicFrame")
+    label = "Chart"
+
+    @classmethod
+    def stored(cls, sheet: Worksheet) -> list[Xml]:
+        return list(filter(shows_chart, super().stored(sheet)))
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        sheet: Worksheet = parent.sheet
+        here = [
+            a for name, a in blocks_of(props.get("dataRange"), sheet.name) if name == sheet.name
+        ]
+        graphic = new_chart(ensure_drawing(sheet), _source(sheet), props, size=9, framed=True)
+        frame = build(
+            '<xdr:graphicFrame macro=""><xdr:nvGraphicFramePr><xdr:cNvPr/><xdr:cNvGraphicFramePr/>'
+            '</xdr:nvGraphicFramePr><xdr:xfrm><a:off x="0" y="0"/><a:ext cx="0" cy="0"/></xdr:xfrm>'
+            "</xdr:graphicFrame>"
+        )
+        frame.append(graphic.xml)
+        beside = [(area.right + 1, area.top - 1) for area in here if not area.whole_rows]
+        content = graphic.guarded(frame)
+        return cls.insert(parent, content, place, *max(beside, default=(0, 0)), _COLUMNS, _ROWS)  # type: ignore[no-any-return]
+
+    def source(self) -> Source:
+        return _source(self.sheet)
+
+
+class Edge(Binding):
+    """`x`, `y`, `width` or `height`, which a chart reports as a length."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def read(self, element: Chart, xml: Xml) -> str:
+        return show_length(element.placement.box[GEOMETRY.index(self._name)])
+
+    def write(self, element: Chart, xml: Xml, value: str) -> None:
+        setattr(element, self._name, value)

@@ -1,0 +1,49 @@
+"""A chart on a slide."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.base.errors import invalid
+from officecli.charts.building import new_chart
+from officecli.charts.element import ChartElement
+from officecli.charts.sources import EmbeddedSource
+from officecli.core.bindings import Binding
+from officecli.core.element import Element, Place
+from officecli.core.normalise import Props
+from officecli.opc.names import NS
+from officecli.opc.xml import Xml, build
+from officecli.powerpoint.frame import Frame, with_stand_in
+from officecli.powerpoint.inheritance import slide_size
+
+
+class Chart(ChartElement, Frame):
+    label = "Chart"
+    uris = (NS["c"], NS["cx"])
+
+    @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        source, (across, down) = EmbeddedSource(parent.document, None), slide_size(parent.package)
+        graphic = new_chart(parent.part, source, props, size=12, framed=False)
+        box = cls.box_from(parent, props, across * 3 // 4, down * 2 // 3)
+        if not props.get("y"):  # clear of a title
+            box = box._replace(y=max(0, min(down // 4, down - box.height)))
+        outer = cls.frame_element(graphic.content, box, graphic.uri)
+        if graphic.requires:
+            stand_in = build(
+                '<p:sp><p:nvSpPr><p:cNvPr/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr>'
+                f'<a:xfrm>{box.markup()}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
+                '</p:spPr><p:txBody><a:bodyPr anchor="ctr"/><a:p><a:pPr algn="ctr"/><a:r>'
+                "<a:t>This chart needs Office 2016 or later.</a:t></a:r></a:p></p:txBody></p:sp>"
+            )
+            outer = with_stand_in(graphic.requires, outer, stand_in)
+        return cls.insert(parent, outer, props, place)
+
+
+class Anchor(Binding):
+    def write(self, element: Chart, xml: Xml, value: str) -> None:
+        if len(lengths := value.split(",")) != 4:
+            raise invalid(f"{value!r} is not four lengths.", "Write it as 2cm,3cm,18cm,10cm.")
+        own = element.props
+        element.set(dict(zip(("x", "y", "width", "height"), lengths, strict=True)))
+        element.props = own
