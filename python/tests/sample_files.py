@@ -4,6 +4,8 @@ import docx
 import openpyxl
 from PIL import Image
 
+import sample_media
+
 
 def write_all(folder):
     Image.new("RGB", (120, 80), "teal").save(folder / "logo.png")
@@ -14,3 +16,4 @@ def write_all(folder):
     )
     docx.Document().save(folder / "memo.docx")
     openpyxl.Workbook().save(folder / "figures.xlsx")
+    sample_media.write_all(folder)

@@ -13,6 +13,7 @@ from officecli.commands.formats import (
     extension_of,
 )
 from officecli.commands.saving import save_document
+from officecli.commands.templates import from_template
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.create import Create
 from officecli.opc import disk
@@ -27,7 +28,13 @@ def run(context: Context, command: Create) -> Reply:
             name, extension = name if extension else f"{name}.{wanted}", wanted
         elif wanted not in (extension, MAIN_TYPES[extension][0]):
             raise OfficeError("invalid_argument", f"{name} cannot be of type {command.type}.")
-    document = blank_document(extension, context, command.locale, bool(command.minimal))
+    if not command.template:
+        document = blank_document(extension, context, command.locale, bool(command.minimal))
+    elif command.locale or command.minimal:
+        message = "--locale and --minimal shape a blank file, and cannot go with --template."
+        raise OfficeError("invalid_argument", message)
+    else:
+        document = from_template(command.template, extension, context)
     path = context.resolve_output(name)
     with disk.locked(path):
         if os.path.lexists(path) and not command.force:
@@ -35,4 +42,6 @@ def run(context: Context, command: Create) -> Reply:
                 "file_exists", f"{name} exists already.", "Pass --force to replace it."
             )
         save_document(document, path, "create --force")
-    return Reply.done(f"Created {name}", file=name, path="/")
+    reply = Reply.done(f"Created {name}", file=name, path="/")
+    reply.warnings = document.warnings
+    return reply

@@ -7,12 +7,14 @@ from officecli.opc.names import qn, qns
 from officecli.opc.package import Package
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml
+from officecli.powerpoint import timing
 
 
-def forget_shapes(part: Part, ids: set[str], removed: Xml) -> None:
+def forget_shapes(part: Part, ids: set[str]) -> None:
     for end in list(part.xml.iter(*qns("a:stCxn a:endCxn"))):
         if end.get("id") in ids:
             part.package.remove(end)
+    timing.forget(part, ids)
 
 
 def forget_slide(slide: Part, slide_id: str) -> None:
@@ -41,4 +43,10 @@ def drop_link(package: Package, element: Xml) -> None:
     """Remove markup that points at a slide; a zoom's wrapper goes with it."""
     wrapper = next(element.iterancestors(qn("mc:AlternateContent")), None)
     is_zoom = wrapper is not None and next(wrapper.iter(qn("pslz:sldZm")), None) is not None
-    package.remove(wrapper if is_zoom else element)
+    part = package.part_of(element)
+    package.remove(doomed := wrapper if is_zoom and wrapper is not None else element)
+    if part and is_zoom:
+        forget_shapes(part, {names.get("id", "") for names in doomed.iter(qn("p:cNvPr"))})
+        for _, _, key in references(doomed):
+            if key not in (used for _, _, used in references(part.xml)):
+                part.rels.remove(key)

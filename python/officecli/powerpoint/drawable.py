@@ -250,7 +250,7 @@ class Drawable(Element):
         keys = {key for names in outer.iter(NAMES) if ids.is_unique(key := names.get("id", ""))}
         self.package.remove(outer)
         ids.release(outer)
-        forget_shapes(part, keys, outer)
+        forget_shapes(part, keys)
         release_references(part, outer)
         self.refit_parent()
 

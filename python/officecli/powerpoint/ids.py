@@ -50,6 +50,8 @@ class ShapeIds:
         changed: dict[str, str] = {}
         for names in detached.iter(NAMES):
             old = names.get("id", "")
+            if old == "0":  # the picture inside an embedded object has no identity
+                continue
             if old not in changed or next(names.iterancestors(_FALLBACK), None) is None:
                 changed[old] = str(self.take())
             names.set("id", changed[old])
@@ -63,3 +65,9 @@ class ShapeIds:
 
 def shape_ids(part: Part) -> ShapeIds:
     return part.memo("shape ids", lambda: ShapeIds(part))
+
+
+def new_guid() -> str:
+    from uuid import uuid4
+
+    return f"{{{str(uuid4()).upper()}}}"

@@ -69,6 +69,9 @@ class Notes(TextHolder):
         body = notes_body(parent.part)
         return [] if body is None else [cls(parent, body, 1)]
 
+    def format(self) -> dict[str, Any]:
+        return super().format() | {"text": self.text}
+
     def step(self) -> str:
         return "notes"
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 from officecli.core.element import Element, Listing, Place
 from officecli.core.finding import Finder
 from officecli.core.normalise import Props
+from officecli.core.resolve import descendants
 from officecli.opc.names import qn, qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, find, new
@@ -84,10 +85,13 @@ class Slide(Page):
     def find_and_edit(self, finder: Finder, props: Props) -> int:
         from officecli.powerpoint.replacing import edit_text
 
-        notes = self.part.rels.first("notesSlide")
-        return super().find_and_edit(finder, props) + (
-            edit_text(self, notes.xml, finder, props) if notes else 0
-        )
+        total = super().find_and_edit(finder, props)
+        if notes := self.part.rels.first("notesSlide"):
+            total += edit_text(self, notes.xml, finder, props)
+        if self.part.rels.first("diagramData"):
+            diagrams = descendants(self, self.document.kinds["smartart"])
+            total += sum(diagram.find_and_edit(finder, props) for diagram in diagrams)
+        return total
 
     def remove(self, props: Props) -> None:
         from officecli.powerpoint.cleanup import forget_slide
@@ -103,6 +107,10 @@ class Slide(Page):
 
         keep_design = self.props.pop("design", "source") == "source"
         copy = self.adopt(parent, copy_slide(self.part, parent, keep_design=keep_design), place)
+        if any(link.type.endswith("/comments") for link in copy.part.rels):
+            from officecli.powerpoint.threads import adopt_comments
+
+            adopt_comments(copy, self.document.main)
         if not keep_design and (layout := copy.part.rels.first("slideLayout")):
             change(copy, layout, complete=False)
         return copy

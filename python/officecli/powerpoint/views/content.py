@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from officecli.core.document import Document
 from officecli.core.reply import Reply
-from officecli.drawing.text import body_text
+from officecli.drawing.text import body_text, paragraph_text
 from officecli.opc.members import iter_members
 from officecli.opc.names import qn, qns
+from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.powerpoint.inheritance import TITLES, type_of
 from officecli.powerpoint.slide import Slide
@@ -57,6 +58,15 @@ def frame_kind(frame: Xml) -> str:
 def table_rows(frame: Xml) -> list[list[str]]:
     rows = find_all(frame, "a:graphic/a:graphicData/a:tbl/a:tr")
     return [[body_text(find(c, "a:txBody")) for c in row.iterchildren(qn("a:tc"))] for row in rows]
+
+
+def diagram_lines(part: Part, frame: Xml) -> list[str]:
+    """The text of a frame that holds SmartArt."""
+    if frame_kind(frame) != "diagram":
+        return []
+    from officecli.powerpoint.smartart import data_of, written
+
+    return list(map(paragraph_text, written(data_of(part, frame))))
 
 
 def counts(slide: Xml) -> dict[str, int]:

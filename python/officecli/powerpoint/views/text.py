@@ -27,5 +27,8 @@ def view(document: Document, command: View) -> Reply:
             elif rows := content.table_rows(shape):
                 entry.setdefault("tables", []).append(rows)
                 lines += ["\t".join(row) for row in rows]
+            elif nodes := content.diagram_lines(slide.part, shape):
+                entry["texts"] += nodes
+                lines += nodes
         data.append(entry)
     return content.reply({"totalSlides": total, "slides": data}, lines, command)

@@ -1,0 +1,82 @@
+"""SmartArt. Its text is stored twice: in its data, and in the drawing made from that."""
+
+from __future__ import annotations
+
+from officecli.base.errors import invalid
+from officecli.core.element import Element, Place
+from officecli.core.finding import Finder
+from officecli.core.normalise import Props
+from officecli.drawing.text import PARAGRAPH, lines_of, paragraph_text, set_paragraph_text
+from officecli.opc.copying import Copier
+from officecli.opc.names import NS, qn
+from officecli.opc.part import Part
+from officecli.opc.relationships import Relationship
+from officecli.opc.xml import Xml, attribute
+from officecli.powerpoint.frame import Frame
+
+_POINTER = qn("dsp:dataModelExt")
+
+
+def data_of(owner: Part, frame: Xml) -> Part | None:
+    link = owner.rels.get(attribute(frame, "a:graphic/a:graphicData/dgm:relIds/@r:dm"))
+    return link.part if link else None
+
+
+def written(part: Part | None) -> list[Xml]:
+    """The paragraphs that have text."""
+    return list(filter(paragraph_text, part.xml.iter(PARAGRAPH))) if part else []
+
+
+class SmartArt(Frame):
+    name = "smartart"
+    uris = (NS["dgm"],)
+
+    @property
+    def data(self) -> Part | None:
+        return data_of(self.part, self.xml)
+
+    @property
+    def drawing(self) -> Relationship | None:
+        pointers = data.xml.iter(_POINTER) if (data := self.data) else ()
+        return self.part.rels.get(next((pointer.get("relId") for pointer in pointers), None))
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(paragraph_text, written(self.data)))
+
+    @text.setter
+    def text(self, text: str) -> None:
+        paragraphs, lines = written(self.data), lines_of(text)
+        if len(lines) != len(paragraphs):
+            message = f"The SmartArt has {len(paragraphs)} lines of text, not {len(lines)}."
+            raise invalid(message, "Give a line for each, or use --find and --replace.")
+        drawn = written(self.drawing.part if self.drawing else None)
+        for paragraph, line in zip(paragraphs, lines, strict=True):
+            old = paragraph_text(paragraph)
+            twins = [each for each in drawn if paragraph_text(each) == old][:1]
+            drawn = [each for each in drawn if each not in twins]
+            for each in (paragraph, *twins) if line != old else ():
+                set_paragraph_text(self.package, each, line)
+
+    def get_text(self) -> str:
+        return self.text
+
+    def find_and_edit(self, finder: Finder, props: Props) -> int:
+        from officecli.powerpoint.replacing import edit_text
+
+        if self.drawing and (drawn := self.drawing.part):
+            edit_text(self, drawn.xml, finder, props)
+        return edit_text(self, self.data.xml, finder, props) if self.data else 0
+
+    def remove(self, props: Props) -> None:
+        part, drawing = self.part, self.drawing
+        super().remove(props)
+        part.rels.remove(drawing.id if drawing else None)
+
+    def copy_to(self, parent: Element, place: Place) -> Element:
+        copy, drawing = super().copy_to(parent, place), self.drawing
+        if drawing and drawing.part and (data := data_of(copy.part, copy.xml)):
+            key = copy.part.rels.add(drawing.type, Copier(copy.package).part(drawing.part))
+            for pointer in data.xml.iter(_POINTER):
+                copy.package.set(pointer, "relId", key)
+        return copy
