@@ -228,7 +228,7 @@ class ChartBuild(Binding):
 
 
 class Shorthand(Binding):
-    """A shape's `animation`: `EFFECT-CLASS-DURATION`, with a trigger, a direction and `delay=MS`."""
+    """A shape's `animation`: `EFFECT-CLASS-DURATION`, then a trigger, a side and `delay=MS`."""
 
     def read(self, element: Drawable, xml: Xml) -> str | None:
         for first in Animation.under(element):

@@ -74,7 +74,8 @@ def _glide(name: str, values: str, leaving: bool) -> str:
     stops = [*values.replace("@", rest).split(), rest][:: -1 if leaving else 1]
     frames = "".join(
         f'<p:tav tm="{100_000 * n // (len(stops) - 1)}"><p:val>'
-        f'<p:{"fltVal" if value.lstrip("-").isdecimal() else "strVal"} val="{value}"/></p:val></p:tav>'
+        f'<p:{"fltVal" if value.lstrip("-").isdecimal() else "strVal"} val="{value}"/>'
+        "</p:val></p:tav>"
         for n, value in enumerate(stops)
     )
     common = behaviour(name, more=' additive="base"')

@@ -166,7 +166,8 @@ class Media(Drawable):
         with timing.editing(self.part) as (nodes, _):
             nodes.append(
                 build(
-                    '<p:seq concurrent="1" nextAc="seek"><p:cTn restart="whenNotActive" fill="hold" '
+                    '<p:seq concurrent="1" nextAc="seek"><p:cTn restart="whenNotActive" '
+                    'fill="hold" '
                     f'evtFilter="cancelBubble" nodeType="interactiveSeq"><p:stCondLst>{click}'
                     '</p:stCondLst><p:endSync evt="end" delay="0"><p:rtn val="all"/></p:endSync>'
                     f"<p:childTnLst>{toggle}</p:childTnLst></p:cTn>"

@@ -49,7 +49,8 @@ class Model(Frame):
         model = (
             f"<am3d:model3d><am3d:spPr><a:xfrm>{Box(0, 0, *box[2:]).markup()}</a:xfrm>"
             '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></am3d:spPr>'
-            f'<am3d:camera><am3d:pos x="0" y="0" z="81469202"/><am3d:up dx="0" dy="{_METRE}" dz="0"/>'
+            f'<am3d:camera><am3d:pos x="0" y="0" z="81469202"/>'
+            f'<am3d:up dx="0" dy="{_METRE}" dz="0"/>'
             '<am3d:lookAt x="0" y="0" z="0"/><am3d:perspective fov="2700000"/></am3d:camera>'
             f"<am3d:trans><am3d:meterPerModelUnit/><am3d:preTrans/><am3d:scale>{scale}</am3d:scale>"
             '<am3d:rot/><am3d:postTrans dx="0" dy="0" dz="0"/></am3d:trans>'

@@ -37,7 +37,8 @@ class Zoom(Frame):
         fill = blip_fill(parent.part, stand_in("Zoom", box.width, box.height), "p:blipFill")
         zoom = (
             f'<pslz:sldZm><pslz:sldZmObj><pslz:zmPr id="{new_guid()}" returnToParent="0" '
-            f'transitionDur="1000"><p166:blipFill><a:blip r:embed="{attribute(fill, "a:blip/@r:embed")}"/>'
+            f'transitionDur="1000"><p166:blipFill>'
+            f'<a:blip r:embed="{attribute(fill, "a:blip/@r:embed")}"/>'
             "<a:stretch><a:fillRect/></a:stretch></p166:blipFill><p166:spPr>"
             f'<a:xfrm>{Box(0, 0, *box[2:]).markup()}</a:xfrm><a:prstGeom prst="rect"><a:avLst/>'
             "</a:prstGeom></p166:spPr></pslz:zmPr></pslz:sldZmObj></pslz:sldZm>"
