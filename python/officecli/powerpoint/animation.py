@@ -180,14 +180,14 @@ def _kind_and_name(given: dict[str, str], old: dict[str, str | None]) -> tuple[s
         kind = "motion"
     elif kind is None and name:
         going = old["class"] if old["class"] in ("entrance", "exit") else "entrance"
-        kind = "emphasis" if name in library.EMPHASIS else going
+        kind = going if name in library.COMING_AND_GOING else "emphasis"
     kind = kind or old["class"] or "entrance"
     if kind == "motion":
         return kind, "motion"
     table = library.EMPHASIS if kind == "emphasis" else library.COMING_AND_GOING
     name = name or (old["effect"] if old["effect"] in table or "class" not in given else None)
     name = name or ("pulse" if kind == "emphasis" else "fade")
-    nearest_kin = {"fade": "pulse", "zoom": "grow"} | {"spin": "spinner", "grow": "zoom"}
+    nearest_kin = {"zoom": "grow", "spin": "spinner", "grow": "zoom"}
     name = name if name in table else nearest_kin.get(name, name)
     if name not in table or kind not in _CLASSES:
         raise invalid(f"{name} is not an {kind} effect that can be made.", nearest(name, table, 60))

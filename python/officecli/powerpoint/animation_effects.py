@@ -187,6 +187,7 @@ EMPHASIS = {
     "spin": _fixed(8, _turns(21600000), 2000),
     "grow": _fixed(6, _scaled(150000), 2000),
     "pulse": _fixed(26, _scaled(105000, _THERE_AND_BACK)),
+    "fade": _fixed(0, setting("style.visibility", "visible", 1) + _filter("fade", False)),
     "teeter": _fixed(32, _turns(120000, -240000, 240000, -240000, 120000), 1000),
     "wave": _fixed(34, motion("M 0 0 L 0 -0.07 L 0 0 E") + _turns(1500000, -3000000, 1500000)),
     "bold": _fixed(15, setting("style.fontWeight", "bold")),
