@@ -34,8 +34,9 @@ START, END, NAME = qns("w:bookmarkStart w:bookmarkEnd w:name")
 
 def bookmark_named(document: WordDocument, name: str) -> Xml | None:
     start = bookmark_names(document).get(name.lower())
-    is_current = start is not None and start.get(NAME, "").lower() == name.lower()
-    return start if is_current and document.package.part_of(start) else None  # type: ignore[arg-type]
+    if start is None or start.get(NAME, "").lower() != name.lower():
+        return None
+    return start if document.holds(start) else None
 
 
 def claim_name(document: WordDocument, start: Xml, name: str) -> None:
@@ -69,11 +70,12 @@ def end_of(start: Xml) -> Xml | None:
 
 
 def marked_runs(start: Xml) -> list[Xml]:
-    end, found = end_of(start), []
+    end, box, found = end_of(start), content.enclosing(start, tags.TEXTBOX), []
     for node in () if end is None else following(start):
         if node is end:
             break
-        if node.tag == tags.R and content.parent_of(node).tag not in tags.REMOVED:
+        is_shown = node.tag == tags.R and content.parent_of(node).tag not in tags.REMOVED
+        if is_shown and content.enclosing(node, tags.TEXTBOX) is box:
             found.append(node)
     return found
 

@@ -16,7 +16,8 @@ from officecli.word.borders import show_width, width_attributes
 from officecli.word.formatting import twips
 from officecli.word.row import discard_row, neighbour
 
-_REACH_FARTHER = {"width", "colspan", "rowspan", "hmerge", "vmerge"}
+_ACROSS = {"colspan", "hmerge"}
+_REACH_FARTHER = {"width", "rowspan", "vmerge"}
 """Props that change other cells too."""
 
 
@@ -57,7 +58,15 @@ class Cell(Story, Content):
         return next(slot for slot in grid.slots(self._row) if slot.cell is self.xml)
 
     def write_tracked(self, props: Props) -> None:
-        if (tracker := self.document.tracker) and _REACH_FARTHER & props.keys():
+        tracker = self.document.tracker
+        if tracker and _ACROSS & props.keys():
+            # Word has no mark for a merge across, so the merged row replaces the old one.
+            index, old = content.cells(self._row).index(self.xml), self.parent
+            self.parent = old.copy_to(old.parent, Place(anchor=old, after=True))
+            old.remove({})
+            self.xml = content.cells(self.parent.xml)[index]
+            self.write(props)
+        elif tracker and _REACH_FARTHER & props.keys():
             with tracker.formatting(self._table):
                 self.write(props)
         else:
@@ -102,8 +111,6 @@ class Cell(Story, Content):
         for column in reversed(range(wanted, end)):
             freed = grid.new_cell(document, sum(widths[column : column + 1]), self.xml)
             self.package.insert_after(self.xml, freed)
-            if document.tracker:
-                document.tracker.add(freed)
         grid.set_span(document, self.xml, count)
         size = {"w:w": sum(widths[start:wanted]), "w:type": "dxa"}
         self.package.update(self.package.ensure(self.xml, "w:tcPr/w:tcW"), size)
@@ -111,16 +118,9 @@ class Cell(Story, Content):
     def _absorb(self, cell: Xml) -> None:
         """As in Word, a merged cell holds what each of its parts held."""
         if content.has_runs(cell) or find(cell, "w:tbl") is not None:
-            tracker, own = self.document.tracker, list(content.blocks(self.xml))
-            blocks = [child for child in cell if child.tag != qn("w:tcPr")]
-            if tracker:
-                from officecli.word.cloning import Cloner
-
-                blocks = Cloner(self.document, self.document).copy(blocks, self.part, self.part)
-            for block in blocks:
+            own = list(content.blocks(self.xml))
+            for block in [child for child in cell if child.tag != qn("w:tcPr")]:
                 self.package.append(self.xml, block)
-                if tracker:
-                    tracker.add(block)
             if len(own) == 1 and not content.has_runs(own[0]):
                 removal.take_out(self.document, own[0])
         removal.take_out(self.document, cell)

@@ -91,7 +91,9 @@ class Cloner:
         renamed: dict[object, str] = {}
         for marker in markers:
             key, name = ids.range_key(marker), marker.get(_NAME, "")
-            is_free = not name or (name.lower() not in taken and "move" not in str(marker.tag))
+            is_free = not name or (
+                not self._is_taken(taken, name) and "move" not in str(marker.tag)
+            )
             if marker.tag in RANGES and counts[key] == 2 and is_free:
                 renamed[key] = str(ids.next_id(self.target))
                 if name:
@@ -100,6 +102,9 @@ class Cloner:
                 marker.set(ID, renamed[key])
             else:
                 parent_of(marker).remove(marker)
+
+    def _is_taken(self, names: dict[str, Xml], name: str) -> bool:
+        return name.lower() in names and self.target.holds(names[name.lower()])
 
     def _copy_notes(self, holder: Xml) -> None:
         for reference in list(holder.iter(*qns("w:footnoteReference w:endnoteReference"))):

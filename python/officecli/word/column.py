@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from officecli.base.errors import invalid
@@ -60,7 +59,7 @@ class Column(WordElement):
         width = width or sum(old) // (len(old) + 1) or 1440
         rest = grid.scaled(old, max(sum(old) - width, min(sum(old), 360 * len(old))))
         ids.allow_extension(document, table)
-        with _tracked(parent):
+        with document.formatting(table):
             for number, row in enumerate(rows):
                 slots = grid.slots(row)
                 if across := next((s for s in slots if s.start < index < s.end), None):
@@ -179,8 +178,3 @@ def _index_of(table: Element, place: Place) -> int:
     if not isinstance(place.anchor, Column) or place.anchor.xml is not table.xml:
         raise invalid(f"{place.anchor.path} is not a column of {table.path}.")
     return place.anchor._index + place.after
-
-
-def _tracked(table: Any) -> AbstractContextManager[object]:
-    tracker = table.document.tracker
-    return tracker.formatting(table.xml) if tracker else nullcontext()

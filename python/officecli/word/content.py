@@ -50,6 +50,11 @@ def runs(holder: Xml) -> Iterator[Xml]:
     return iter_members(holder, (R,), _SHOWN_WRAPPERS)
 
 
+def inline_content(holder: Xml) -> Iterator[Xml]:
+    """Those runs, and the equations between them."""
+    return iter_members(holder, (R, *tags.MATH), _SHOWN_WRAPPERS)
+
+
 def all_runs(holder: Xml) -> Iterator[Xml]:
     return iter_members(holder, (R,), tags.RUN_WRAPPERS)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from officecli.base.context import Context
@@ -36,6 +36,8 @@ class WordDocument(Document):
     def __init__(self, package: Package, context: Context) -> None:
         super().__init__(package, context)
         self._jobs: dict[Hashable, Callable[[], None]] = {}
+        self._gathered: dict[Hashable, tuple[Callable[[list[Xml]], None], list[Xml]]] = {}
+        self.is_forced = False
 
     @classmethod
     def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:
@@ -47,6 +49,10 @@ class WordDocument(Document):
     def is_editing(self) -> bool:
         return self._boxes is not None
 
+    def holds(self, xml: Xml) -> bool:
+        """False once it has been removed, though lxml goes on counting it to its part."""
+        return [xml, *xml.iterancestors()][-1] in self.package.parts_by_root
+
     def visit(self, xml: Xml) -> None:
         """Note that an edit may change the text box that `xml` is, or is in."""
         if self._boxes is not None and (box := content.enclosing(xml, tags.TEXTBOX)) is not None:
@@ -55,12 +61,14 @@ class WordDocument(Document):
     @contextmanager
     def editing(self, command: Any, given: dict[str, Any]) -> Iterator[None]:
         boxes: dict[Xml, None] = {}
-        self._boxes = boxes
+        self._boxes, self.is_forced = boxes, bool(getattr(command, "force", False))
         try:
             with self._tracking(command, given):
                 yield
+                for finish, chosen in self._gathered.values():
+                    finish(chosen)
         finally:
-            self._boxes = None
+            self._boxes, self._gathered = None, {}
         for box in boxes:
             fallbacks.mirror(self, box)
 
@@ -83,6 +91,14 @@ class WordDocument(Document):
             self.tracker = None
         if not tracker.recorded and version != sum(part.version for part in self.package):
             self.warn("untracked_change", "Nothing in this edit is of a kind that Word can track.")
+
+    def gather(self, key: Hashable, finish: Callable[[list[Xml]], None], xml: Xml) -> None:
+        """Deal with all that one command chooses together, once it has chosen them."""
+        self._gathered.setdefault(key, (finish, []))[1].append(xml)
+
+    def formatting(self, *scopes: Xml) -> AbstractContextManager[object]:
+        """In a tracked edit, record the changes that a block makes to formatting in `scopes`."""
+        return self.tracker.formatting(*scopes) if self.tracker else nullcontext()
 
     def later(self, key: Hashable, job: Callable[[], None]) -> None:
         """Do something once, when the command or batch ends; in a tracked edit, at once."""

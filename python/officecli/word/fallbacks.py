@@ -19,7 +19,7 @@ def _state(box: Xml) -> list[object]:
 
 def mirror(document: WordDocument, box: Xml) -> None:
     choice = next(box.iterancestors(qn("mc:Choice"), tags.R), None)
-    if choice is None or choice.tag == tags.R or not document.package.part_of(box):
+    if choice is None or choice.tag == tags.R or not document.holds(box):
         return
     originals = list(choice.iter(tags.TEXTBOX))
     for fallback in content.parent_of(choice).iterchildren(qn("mc:Fallback")):

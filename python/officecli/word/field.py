@@ -36,7 +36,7 @@ def _parse(instruction: str) -> tuple[str, list[str], list[str]]:
     return keyword.upper(), rest[:first], rest[first:]
 
 
-def _without(switches: list[str], names: str) -> list[str]:
+def without(switches: list[str], names: str) -> list[str]:
     kept, dropping = [], False
     for word in switches:
         dropping = word[1:].lower() in names if word[0] == "\\" else dropping
@@ -70,10 +70,10 @@ def revised(instruction: str, key: str, value: Any) -> str:
         is_bare = keyword not in ("STYLEREF", "DOCPROPERTY") and re.fullmatch(r'[^\s"\\]+', value)
         arguments = [value if is_bare else quoted(value)]
     elif key == "hyperlink":
-        switches = _without(switches, "h") + ["\\h"] * value
+        switches = without(switches, "h") + ["\\h"] * value
     elif key == "format":
         added = _format_switch(keyword, value)
-        switches = _without(switches, added[0][1:] if added else "@#*") + added
+        switches = without(switches, added[0][1:] if added else "@#*") + added
     elif keyword != "IF":
         raise invalid(f"{key} belongs to an IF field, not to a {keyword} field.")
     else:
@@ -104,7 +104,7 @@ class FieldLike(Scattered, Inline):
         return self.__class__(parent, next(nodes[0].iter(tags.FIELD_CHAR, tags.SIMPLE_FIELD)))
 
     def remove(self, props: Props) -> None:
-        if self.package.part_of(self.xml):
+        if self.document.holds(self.xml):
             self.own_runs()
             super().remove(props)
 

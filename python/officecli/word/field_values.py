@@ -59,14 +59,14 @@ def evaluate(document: WordDocument, instruction: str) -> str | None:
     keyword, *rest = [*words(instruction), ""]
     keyword, name = keyword.upper(), unquoted(rest[0]) if rest else ""
     if keyword in ("DATE", "TIME"):
-        return _date(datetime.now(), switch(instruction, "@"), keyword == "TIME")
+        return show_date(datetime.now(), switch(instruction, "@"), keyword == "TIME")
     if keyword in ("CREATEDATE", "SAVEDATE"):
         stored = document.root.value_of("created" if keyword == "CREATEDATE" else "modified")
         parts = re.match(
             r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T(\d\d):(\d\d)", stored or ""
         )
         try:
-            return parts and _date(
+            return parts and show_date(
                 datetime.fromisoformat(parts[0]), switch(instruction, "@"), False
             )
         except ValueError:
@@ -96,7 +96,7 @@ def _condition(given: list[str]) -> str | None:
     return [*results, ""][not _COMPARISONS[given[1]](*sides)]
 
 
-def _date(moment: datetime, picture: str | None, is_time: bool) -> str:
+def show_date(moment: datetime, picture: str | None, is_time: bool = False) -> str:
     hour = moment.hour % 12 or 12
     names = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "dddd": "%A", "ddd": "%a"}
     values = {code: moment.strftime(form) for code, form in names.items()}

@@ -63,8 +63,9 @@ class Header(Story):
         document, pages = parent.document, props.pop("type", "default")
         every = sections(document, create=True)
         owners = [parent.xml] if parent.name == "section" else every[-1:]
-        if parent.name != "section" and all(reference(s, cls.name, pages) is None for s in every):
-            owners = list(dict.fromkeys((every[0], every[-1])))  # those between inherit it
+        if parent.name != "section":  # sections without one of their own inherit it
+            owners = [s for s in every if reference(s, cls.name, pages) is not None][-1:]
+            owners = owners or list(dict.fromkeys((every[0], every[-1])))
         if (taken := reference(owners[-1], cls.name, pages)) is not None:
             link = document.main.rels.get(taken.get(_KEY))
             existing = cls(document.root, link.part.xml) if link and link.part else None
@@ -74,6 +75,10 @@ class Header(Story):
             parent.package.remove(taken)
         story = cls(document.root, add_story(document, cls.name, pages, owners).xml)
         story._switch_on(pages)
+        if cls.name == "header":
+            from officecli.word.watermark import repeat_in
+
+            repeat_in(document, story.xml)
         return story
 
     def _reuse(self, pages: str) -> Header:

@@ -12,10 +12,11 @@ from officecli.word.tags import ID, PARA_ID, RANGES, REVISIONS
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
-# Bookmarks, revisions and comments are all annotations, which share one series.
+# Bookmarks and revisions share one series. Scripts count on comments being 1, 2, 3.
 _SERIES = {
     "paragraph": ("//@w14:paraId", 16, 0x100000),
     "annotation": ("//@w:id", 10, 1),
+    "comment": ("/w:comments/w:comment/@w:id", 10, 1),
     "drawing": ("//wp:docPr/@id", 10, 1),
     "control": ("//w:sdtPr/w:id/@w:val", 10, 1),
 }

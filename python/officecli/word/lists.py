@@ -87,9 +87,5 @@ class ListStart(Binding):
         numbering.restart(document, instance, depth, value)
         for item in (xml, *xml.itersiblings(tags.P)):
             if (membership := styles.list_of(item)) and membership[0] == key:
-                tracker = document.tracker
-                if tracker and item is not xml:
-                    with tracker.formatting(item):
-                        join(element, item, instance.get(numbering.NUM_ID), membership[1])
-                else:
+                with document.formatting(item):
                     join(element, item, instance.get(numbering.NUM_ID), membership[1])

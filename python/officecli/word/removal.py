@@ -30,7 +30,7 @@ def take_out(document: WordDocument, xml: Xml) -> None:
 
 def discard(document: WordDocument, xml: Xml) -> None:
     package, part = document.package, document.package.part_of(xml)
-    if part is None:
+    if part is None or not document.holds(xml):
         if xml.getparent() is not None:
             package.remove(xml)
         return
@@ -50,6 +50,15 @@ def detach(document: WordDocument, xml: Xml) -> Xml:
     document.package.remove(xml)
     close_story(document, parent)
     return xml
+
+
+def detached_run(document: WordDocument, run: Xml) -> Xml:
+    """Unlink a run that is to go elsewhere."""
+    holder = parent_of(run)
+    document.package.remove(run)
+    if holder.tag in tags.SPLITTABLE and not len(holder):
+        detach(document, holder)
+    return run
 
 
 def close_story(document: WordDocument, inside: Xml) -> None:

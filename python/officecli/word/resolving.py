@@ -23,7 +23,7 @@ _CELL_INS, _CELL_DEL, _CELL_MERGE = tags.CELL_CHANGES
 
 def in_resolving_order(marks: list[Xml]) -> list[Xml]:
     """Text first, so that a paragraph whose mark goes is by then as empty as it will be."""
-    ranks = {"rPr": 2, "tcPr": 3, "trPr": 4}
+    ranks = {"tcPr": 2, "trPr": 3, "rPr": 4}
 
     def rank(mark: Xml) -> int:
         return (
@@ -54,7 +54,7 @@ def resolve(document: WordDocument, marks: list[Xml], accept: bool) -> None:
     tables = {table: None for mark in marks for table in mark.iterancestors(tags.TBL)}
     moved_in = {package.part_of(mark) for mark in marks if "move" in local_name(mark.tag)}
     for mark in in_resolving_order(marks):
-        if package.part_of(mark):
+        if document.holds(mark):
             document.visit(mark)
             _resolve(document, mark, accept)
     for table in tables:
@@ -85,7 +85,11 @@ def _resolve(document: WordDocument, mark: Xml, accept: bool) -> None:
         elif holder == "trPr":
             discard_row(document, owner)
         elif holder == "tcPr":
-            discard_cell(document, owner)
+            table = next(owner.iterancestors(tags.TBL))
+            if not accept and find(table, "w:tblGrid/w:tblGridChange") is not None:
+                removal.discard(document, owner)  # the old grid comes back whole
+            else:
+                discard_cell(document, owner)
         elif holder == "numPr":
             package.remove(parent)
         elif owner.tag == PPR:
@@ -160,7 +164,7 @@ def _settle_grid(document: WordDocument, table: Xml, accept: bool) -> None:
     """A change to the grid has no author, and goes with the last change to the table's cells."""
     change, package = find(table, "w:tblGrid/w:tblGridChange"), document.package
     pending = table.iter(*tags.CELL_CHANGES, *qns("w:tcPrChange w:tblPrChange"))
-    if change is not None and package.part_of(table) and next(pending, None) is None:
+    if change is not None and document.holds(table) and next(pending, None) is None:
         if not accept and (old := find(change, "w:tblGrid")) is not None:
             package.replace(parent_of(change), clone(old))
         else:
@@ -170,11 +174,15 @@ def _settle_grid(document: WordDocument, table: Xml, accept: bool) -> None:
 def _drop_spent_move_markers(document: WordDocument, root: Xml) -> None:
     starts: dict[str | None, Xml] = {}
     in_use: set[Xml] = set()
+    ended: set[str | None] = set()
     for node in list(root.iter(*_MOVE_MARKERS, tags.MOVE_FROM, tags.MOVE_TO)):
-        if node.tag in tags.RANGES:
+        if node.tag in tags.RANGES and node.get(ID) in ended:
+            document.package.remove(node)
+        elif node.tag in tags.RANGES:
             starts[node.get(ID)] = node
         elif node.tag not in _MOVE_MARKERS:
             in_use.update(starts.values())
         elif (start := starts.pop(node.get(ID), None)) not in in_use:
+            ended.add(node.get(ID))
             document.package.remove(start)
             document.package.remove(node)

@@ -91,7 +91,7 @@ def discard_comment(document: WordDocument, comment: Xml) -> None:
             if holder.tag == tags.R and not content.has_content(holder):
                 removal.detach(document, holder)
     for reply in replies:
-        if package.part_of(reply):
+        if document.holds(reply):
             discard_comment(document, reply)
 
 

@@ -37,6 +37,7 @@ _HOLDERS = {
     **dict.fromkeys(qns("w:style w:lvl"), ("w:pPr", "w:rPr")),
 }
 _STRUCTURE = (P, TBL, TR, TC, *tags.RUN_WRAPPERS)
+_MARKERS = (*tags.RANGES, *tags.RANGES.values())
 
 
 def timestamp(given: object = None) -> str:
@@ -62,7 +63,7 @@ class Tracker:
         """From `revision.type`: what to mark existing or new content as."""
         self.recorded = False
         self._wanted_id = options.get("id")
-        self._added: dict[Xml, None] = {}
+        self._added: dict[Xml, bool] = {}
         self._wrappers: set[Xml] = set()
 
     def mark(self, name: str) -> Xml:
@@ -77,16 +78,20 @@ class Tracker:
     # New content is built and formatted as usual, and marked when the command ends.
 
     def add(self, xml: Xml) -> None:
-        if xml.tag in (R, *tags.MATH, *_STRUCTURE) and not self.is_new(xml):
-            self._added[xml] = None
+        if xml.tag not in _MARKERS and not self.is_new(xml):
+            self._added[xml] = True
+
+    def exempt(self, xml: Xml) -> None:
+        """New, and not to be marked."""
+        self._added[xml] = False
 
     def is_new(self, xml: Xml) -> bool:
         return xml in self._added or any(outer in self._added for outer in xml.iterancestors())
 
     def finish(self) -> None:
         added, self._added = self._added, {}
-        for xml in added:
-            if self.package.part_of(xml):
+        for xml, is_marked in added.items():
+            if is_marked and self.document.holds(xml):
                 self.mark_as(xml, self.kind if self.kind != "format" else None)
 
     def mark_as(self, xml: Xml, kind: str | None) -> None:
@@ -206,6 +211,9 @@ class Tracker:
             self.mark_as(xml, self.kind)
         elif paths := _HOLDERS.get(str(xml.tag)):
             self._record_change(xml, paths[0], list(map(clone, _settings(find(xml, paths[0])))))
+        else:
+            for run in list(xml.iter(R)):
+                self.mark_existing(run)
 
     def _record_change(self, owner: Xml, path: str, old: list[Xml]) -> None:
         holder = self.package.ensure(owner, path) if path else owner

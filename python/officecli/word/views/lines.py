@@ -47,6 +47,10 @@ def text_boxes(paragraph: Xml) -> list[Xml]:
     return [box for box in boxes if not content.is_fallback(box)]
 
 
+def formula(math: Xml) -> str:
+    return f"[Equation: {''.join(text.text or '' for text in math.iter(qn('m:t')))}]"
+
+
 def reply(lines: list[str], elements: list[dict[str, Any]], total: int, command: Any) -> Reply:
     if command.max_lines and len(elements) < total:
         lines.append(f"... {len(elements)} of {total} shown; --start and --end choose others")

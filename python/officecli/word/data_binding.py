@@ -1,0 +1,48 @@
+"""A bound content control shows the data that it is bound to, so its value goes there too."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from officecli.core.metadata import properties_of
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+_BUILT_IN = {
+    "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core",
+    "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "app",
+}
+
+
+def _stores(document: WordDocument, key: str) -> list[Xml]:
+    if key in _BUILT_IN:
+        return properties_of(document.package, _BUILT_IN[key], create=False)
+    found = []
+    for link in document.main.rels.of_type("customXml"):
+        about = link.part.rels.first("customXmlProps") if link.part else None
+        names = [value.upper() for value in about.xml.attrib.values()] if about else []
+        if link.part and (key in names or not key):
+            found.append(link.part.xml)
+    return found
+
+
+def store(document: WordDocument, binding: Xml, value: str) -> None:
+    """Where the data is missing, Word shows the control's own text, and there is nothing to do."""
+    mappings = binding.get(qn("w:prefixMappings"), "")
+    prefixes = dict(re.findall(r"""xmlns:([\w.-]+)=['"]([^'"]+)""", mappings))
+    for root in _stores(document, binding.get(qn("w:storeItemID"), "").upper()):
+        try:
+            found = root.xpath(binding.get(qn("w:xpath"), ""), namespaces=prefixes)
+        except etree.XPathError:
+            return
+        for node in found[:1] if isinstance(found, list) else ():
+            if etree.iselement(node):
+                document.package.set_text(node, value.replace("\v", "\n"))
+            elif getattr(node, "is_attribute", False):
+                document.package.set(node.getparent(), node.attrname, value)

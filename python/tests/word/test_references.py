@@ -1,0 +1,164 @@
+"""Notes, comments, fields, tables of contents, headers and forms."""
+
+import pytest
+
+import officecli
+from officecli.word import contents
+from support import add_item, parts
+from word_support import (
+    ANN,
+    assert_valid,
+    decided,
+    document_with,
+    ok,
+    paragraphs,
+    refused,
+    reread,
+    run,
+    select,
+    texts,
+)
+
+
+@pytest.mark.parametrize("removed", ["/footnote[1]", "/body/p[1]"])
+def test_a_footnote_leaves_no_orphan(removed):
+    document = paragraphs("Claim", "Other")
+    document.add("/body/p[1]", "footnote", text="First source")
+    document.set("/footnote[1]", text="Second source")
+    assert (
+        "".join(select(document, "w:footnote[@w:id=1]//w:t/text()", "footnotes"))
+        == " Second source"
+    )
+    document.remove(removed)
+    assert not select(document, "//w:footnoteReference")
+    assert not select(document, "w:footnote[not(@w:type)]", "footnotes")
+    assert_valid(document)
+
+
+def test_a_comment_on_a_phrase_takes_replies_and_goes_with_them():
+    document = paragraphs("Intro", "Payment is due in May.")
+    first = document.add("/body", "comment", find="due in", text="When?", author="Ann Lee")
+    document.add("/body/p[2]", "comment", parentId=1, text="The first.", author="Ben")
+    document.set(first, done=True, text="When?\nExactly?")
+    assert [(c.author, c.text) for c in reread(document).comments] == [
+        ("Ann Lee", "When?\nExactly?"),
+        ("Ben", "The first."),
+    ]
+    asked, answer = (node["format"] for node in document.query("comment"))
+    assert (asked["quote"], asked["done"], answer["parentId"]) == ("due in", True, 1)
+    assert "by Ben: The first." in document.view("annotated")["elements"][1]["text"]
+    assert_valid(document)
+    document.remove(first)
+    assert not list(reread(document).comments)
+    assert not select(document, "//*[contains(local-name(), 'comment')]")
+    assert not select(document, "*", "commentsExtended")
+
+
+def test_a_table_of_contents_without_headings_invents_nothing():
+    document = paragraphs("Just text")
+    reply = ok(document, "add", parent="/body", type="toc")
+    assert [warning["code"] for warning in reply["warnings"]] == ["no_headings"]
+    assert not select(document, "//w:hyperlink")
+
+
+def test_a_table_of_contents_lists_headings_that_the_batch_adds_later():
+    document = officecli.create(type="docx")
+    headings = [("Scope", "Heading1"), ("Deep", "Heading3"), ("Annex", "Subtitle")]
+    toc = add_item("/body", "toc", levels="1-2", customStyles="Subtitle,2", title="Contents")
+    document.batch([toc, *(add_item("/body", "paragraph", text=t, style=s) for t, s in headings)])
+    assert texts(document)[:4] == ["Contents", "Scope\t", "Annex\t", "Scope"]
+    assert select(document, "//w:hyperlink/@w:anchor") == select(
+        document, "//w:bookmarkStart/@w:name"
+    )
+    opened = document._document
+    for _ in range(2):
+        field = contents.tables_of_contents(opened)[0]
+        pages = {entry.paragraph: n for n, entry in enumerate(contents.entries(opened, field), 4)}
+        contents.rebuild(opened, field, pages)
+        assert texts(document) == ["Contents", "Scope\t4", "Annex\t5", "Scope", "Deep", "Annex"]
+    assert_valid(document)
+    document.remove("/toc")
+    assert texts(document) == ["Scope", "Deep", "Annex"]
+
+
+def test_a_heading_that_holds_the_end_of_the_contents_stays():
+    def char(kind):
+        return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+    document = document_with(
+        f"<w:p>{char('begin')}<w:r><w:instrText>TOC \\o</w:instrText></w:r>"
+        f"{char('separate')}{run('Stale')}</w:p>",
+        f'<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>{char("end")}{run("Scope")}</w:p>',
+    )
+    document.set("/toc", pageNumbers=False)
+    assert texts(document) == ["Scope", "Scope"]
+    assert_valid(document)
+
+
+def test_captions_are_numbered_in_order_and_references_follow_a_rename():
+    document = paragraphs("Figure ", "Figure ", "See ")
+    for number in (2, 1):
+        document.add(f"/body/p[{number}]", "field", fieldType="seq", id="Figure")
+    document.add("/body/p[2]", "bookmark", name="old")
+    document.add("/body/p[3]", "field", fieldType="ref", name="old")
+    assert texts(document) == ["Figure 1", "Figure 2", "See Figure 2"]
+    document.set("/bookmark[@name=old]", name="new")
+    assert document.get("/field[3]")["format"]["instruction"] == "REF new"
+
+
+def test_a_header_reaches_every_section_and_shares_the_watermark():
+    document = paragraphs("a")
+    document.add("/body", "section", orientation="landscape")
+    document.add("/", "watermark", text="COPY")
+    document.add("/", "header", text="Most")
+    document.add("/", "header", text="First", type="first")
+    assert [s.header.paragraphs[0].text for s in reread(document).sections] == ["Most", "Most"]
+    assert select(document, "//v:shape/v:textpath/@string", "header2") == ["COPY"]
+    assert refused(document, "add", parent="/", type="header")["code"] == "duplicate_name"
+    document.remove("/section[1]")
+    assert reread(document).sections[0].header.paragraphs[0].text == "Most"
+    document.remove("/header[2]")
+    assert "word/header2.xml" not in parts(document.to_bytes())
+    assert_valid(document)
+
+
+def test_a_protected_form_can_be_filled_in_and_not_otherwise_changed():
+    document = paragraphs("Name: ")
+    document.add("/body/p[1]", "formfield", name="who")
+    document.add("/body/p[1]", "sdt", type="dropdown", items="North|N,South|S", tag="pier")
+    document.add("/body", "sdt", type="checkbox")
+    document.set("/", protection="forms")
+    edit = {"path": "/body/p[1]", "props": {"bold": True}}
+    assert refused(document, "set", **edit)["code"] == "document_protected"
+    document.set("/formfield[@name=who]", text="Ivo")
+    document.set("/sdt[@tag=pier]", text="S")
+    document.set("/sdt[2]", checked=True)
+    assert [field["value"] for field in document.view("forms")["fields"]] == ["South", "☒", "Ivo"]
+    ok(document, "set", force=True, **edit)
+    assert_valid(document)
+
+
+def test_other_restrictions_let_through_what_word_would():
+    document = paragraphs("Locked", "Open")
+    document.add("/body/p[2]", "permStart", find="Open")
+    document.set("/", protection="readOnly")
+    document.set("/body/p[2]", text="Opened")
+    refused(document, "set", path="/body/p[1]", props={"text": "x"})
+    document.set("/", protection="trackedChanges")
+    refused(document, "set", path="/body/p[1]", props={"text": "x"})
+    document.set("/body/p[1]", ANN, text="x")
+    document.set("/", protection="none")
+    assert texts(decided(document, "accept")) == ["x", "Opened"]
+
+
+def test_a_bound_control_changes_the_data_that_word_would_show(tmp_path):
+    binding = (
+        "<w:dataBinding w:prefixMappings=\"xmlns:d='http://purl.org/dc/elements/1.1/'\" "
+        'w:xpath="/*/d:title" w:storeItemID="{6C3C8BC8-F283-45AE-878A-BAB7291924A1}"/>'
+    )
+    document = document_with(
+        f"<w:p><w:sdt><w:sdtPr>{binding}</w:sdtPr><w:sdtContent>{run('Old')}</w:sdtContent></w:sdt></w:p>"
+    )
+    document.set("/", title="Old")
+    document.set("/sdt[1]", text="New")
+    assert reread(document).core_properties.title == "New"
