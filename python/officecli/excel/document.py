@@ -190,7 +190,8 @@ class ExcelDocument(Document):
         for part, sheet in edited.items():
             for table, area in sheet.tables() if self.package.get(part.name) is part else ():
                 header = area._replace(bottom=area.top)
-                if self.restructured or any(c.area.overlaps(header) for c in self.changes):
+                own = (change.area for change in self.changes if change.sheet.part is part)
+                if self.restructured or any(map(header.overlaps, own)):
                     from officecli.excel.structure.tables import follow_header
 
                     follow_header(sheet, table, area)

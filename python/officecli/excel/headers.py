@@ -22,8 +22,8 @@ class Listed:
         return self._columns.get(key) or self._columns.get(key.removeprefix("col.").strip("\"'"))
 
 
-def lists_of(sheet: Worksheet) -> list[Listed]:
-    """The sheet's tables, then the lists that lie outside them."""
+def lists_of(sheet: Worksheet, row: int = 0) -> list[Listed]:
+    """The sheet's tables, then the lists outside them; or just the tables that hold `row`."""
     found, taken = [], []
     for table, area in sheet.tables():
         heads = int(table.xml.get("headerRowCount", "1"))
@@ -33,7 +33,8 @@ def lists_of(sheet: Worksheet) -> list[Listed]:
         data = area._replace(top=area.top + heads, bottom=area.bottom - totals)
         found.append(Listed(table.xml.get("displayName", ""), "table", data, headers))
         taken.append(area)
-    return found + _detected(sheet, taken)
+    holding = [listed for listed in found if listed.data.top <= row <= listed.data.bottom]
+    return holding or found + _detected(sheet, taken)
 
 
 def _detected(sheet: Worksheet, taken: list[Area]) -> list[Listed]:

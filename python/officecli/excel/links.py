@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from officecli.base.errors import invalid
 from officecli.core.element import Element
 from officecli.core.normalise import Props
+from officecli.excel.area_index import AreaIndex, areas_at
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, parse_area, quote_sheet, split_sheet
 from officecli.opc.names import qn
@@ -21,20 +22,14 @@ _LONGEST = 2079
 _SCRIPTS = ("javascript", "vbscript", "data")
 
 
-def links_of(sheet: Worksheet) -> tuple[dict[Area, Xml], list[Area]]:
-    """Every link by its area, and those areas that are more than one cell."""
-
-    def read() -> tuple[dict[Area, Xml], list[Area]]:
-        found = find_all(sheet.xml, "x:hyperlinks/x:hyperlink")
-        links = {area: xml for xml in found if (area := parse_area(xml.get("ref", "")))}
-        return links, [area for area in links if not area.is_cell]
-
-    return sheet.part.cached("links", read)
+def links_of(sheet: Worksheet) -> AreaIndex:
+    return areas_at(sheet, "x:hyperlinks/x:hyperlink")
 
 
 def link_at(sheet: Worksheet, area: Area) -> Xml | None:
-    links, wide = links_of(sheet)
-    return links.get(area if area in links else next((a for a in wide if a.covers(area)), area))
+    links = links_of(sheet)
+    covering = (other for other in links.overlapping(area) if other.covers(area))
+    return links.elements.get(area if area in links.elements else next(covering, area))
 
 
 def target_of(sheet: Worksheet, link: Xml) -> str:
@@ -44,10 +39,10 @@ def target_of(sheet: Worksheet, link: Xml) -> str:
 
 
 def set_link(sheet: Worksheet, area: Area, target: str) -> Xml:
-    package, link = sheet.package, links_of(sheet)[0].get(area)
+    package, link = sheet.package, links_of(sheet).elements.get(area)
     if link is None:
         link = new("x:hyperlink", {"ref": area})
-        package.append(package.ensure(sheet.xml, "x:hyperlinks"), link)
+        links_of(sheet).add(area, package.append(package.ensure(sheet.xml, "x:hyperlinks"), link))
     _release(sheet, link)
     name, place = split_sheet(target.removeprefix("#"))
     if target.startswith("#") or (name and sheet.document.find_sheet(name)):
@@ -58,7 +53,8 @@ def set_link(sheet: Worksheet, area: Area, target: str) -> Xml:
 
 
 def remove_links(sheet: Worksheet, area: Area) -> bool:
-    doomed = [xml for other, xml in links_of(sheet)[0].items() if other.overlaps(area)]
+    links = links_of(sheet)
+    doomed = [links.elements[other] for other in links.overlapping(area)]
     for link in doomed:
         remove_link(sheet, link)
     return bool(doomed)
@@ -66,6 +62,7 @@ def remove_links(sheet: Worksheet, area: Area) -> bool:
 
 def remove_link(sheet: Worksheet, link: Xml) -> None:
     _release(sheet, link)
+    links_of(sheet).discard(parse_area(link.get("ref", "")))
     holder = next(link.iterancestors())
     sheet.package.remove(link if len(holder) > 1 else holder)
 

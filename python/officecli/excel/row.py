@@ -151,7 +151,9 @@ class Row(Line):
     def take_unknown(self, key: str, value: Any) -> bool:
         # A row just added below a list is not in it yet, so the nearest list above counts.
         above = [
-            x for x in ([self.listed] if self.listed else lists_of(self.sheet)) if x.column(key)
+            x
+            for x in ([self.listed] if self.listed else lists_of(self.sheet, self.number))
+            if x.column(key)
         ]
         above = [listed for listed in above if listed.data.top <= self.number]
         if above and (column := max(above, key=lambda listed: listed.data.top).column(key)):

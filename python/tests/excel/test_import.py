@@ -24,6 +24,8 @@ VARIANTS = {
     "clean": CLEAN.encode(),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16 with tabs": CLEAN.replace(",", "\t").replace("Ely\t", "Ely,").encode("utf-16"),
+    "spaces": CLEAN.replace(",", ", ").replace("Ely, ", "Ely,").encode(),
+    "full-width digits": CLEAN.replace("1234.5", "１２３４．５").encode(),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "semicolons": EUROPEAN.encode(),

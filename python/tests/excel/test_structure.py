@@ -236,3 +236,12 @@ def test_a_reference_always_leads_to_the_value_it_led_to(edits):
     for name in (name for row in names for name in row):
         formula = document.get(f"/Watch/{name}")["format"]["formula"]
         assert document.get(formula)["text"] == name if name in left else "#REF!" in formula
+
+
+def test_a_failed_batch_forgets_its_merges_and_links():
+    document = officecli.create(type="xlsx")
+    edits = [set_item("/Sheet1/A1:B2", merge=True), set_item("/Sheet1/D1", link="#A1")]
+    document.batch([*edits, {"command": "add", "parent": "/Sheet1", "type": "row", "index": 1}, {}])
+    assert document.send(set_item("/Sheet1/B2:C3", merge=True))["success"]
+    assert [node["path"] for node in document.query("range")] == ["/Sheet1/B2:C3"]
+    assert not any("link" in document.get(f"/Sheet1/D{row}")["format"] for row in (1, 2))

@@ -15,12 +15,15 @@ from officecli.base.errors import invalid
 _DELIMITERS = "\t;|,"
 _SAMPLE_ROWS, _MOST_TITLES = 200, 20
 _END = "\uffff"
+_FENCED = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.S)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 class Source:
     def __init__(self, data: bytes | str, options: Any) -> None:
         self.text, self.encoding = _decoded(data, options.encoding)
+        if self.text.startswith("```") and (fenced := _FENCED.fullmatch(self.text)):
+            self.text = fenced[1]
         self.position = 0
         """How far into the text the last pass has read."""
         declared = re.match(r'"?sep=(.)"?[^\S\r\n]*\r?\n', self.text, re.I)
@@ -55,7 +58,8 @@ class Source:
             at = end
 
     def _read(self, delimiter: str) -> Iterator[list[str]]:
-        spaced = delimiter != " " and f'{delimiter} "' in self.text[:4096]
+        head = self.text[:4096]
+        spaced = delimiter != " " and head.count(f"{delimiter} ") > 0.9 * head.count(delimiter)
         # A quotation mark that is never closed would swallow this last line with all the others.
         lines = chain(self._lines(), [_END])
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced)

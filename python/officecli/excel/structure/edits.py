@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from officecli.base.errors import invalid
 from officecli.excel import formulas
+from officecli.excel.area_index import forget_areas
 from officecli.excel.links import remove_links
 from officecli.excel.merges import merged_areas
 from officecli.excel.structure import anchors, moving, notes, pasting, places, tables
@@ -30,6 +31,7 @@ def rearrange(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> No
     document.drop_calculation_chain()
     _move_dimension(sheet, change, extent)
     places.move_addressed(sheet.package, sheet.xml, change)
+    forget_areas(sheet)
     places.move_links(sheet, change)
     places.move_pivots(sheet, change)
     notes.move_notes(sheet, change)

@@ -76,7 +76,7 @@ def paste(
                 record = self_contained(source, record)._replace(style=adopt(record.style))
             written.setdefault(row + rows, {})[column + columns] = record
     merged = [block for block in merges.merged_areas(source) if area.covers(block)]
-    linked = [(a, x) for a, x in links.links_of(source)[0].items() if area.covers(a)]
+    linked = [(a, x) for a, x in links.links_of(source).elements.items() if area.covers(a)]
     targets = [(block, links.target_of(source, xml), dict(xml.items())) for block, xml in linked]
     # Arrays go in last: once there, their other cells could not be written.
     for row in sorted(written):

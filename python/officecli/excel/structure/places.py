@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from officecli.excel.area_index import forget_areas
 from officecli.excel.breaks import tidy_breaks
 from officecli.excel.links import remove_link
 from officecli.excel.sheet_settings import freeze, frozen_lines
@@ -98,6 +99,7 @@ def move_links(sheet: Worksheet, change: GridChange) -> None:
                 sheet.package.set(link, "ref", area)
             else:
                 remove_link(sheet, link)
+    forget_areas(sheet)
 
 
 def move_pivots(sheet: Worksheet, change: GridChange) -> None:
