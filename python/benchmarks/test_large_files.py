@@ -1,5 +1,8 @@
 """Open, change and save a large file, beside the usual library for its format."""
 
+import csv
+from pathlib import Path
+
 import docx
 import openpyxl
 import pptx
@@ -48,6 +51,41 @@ def test_workbook_edit_cell(race, tool, scale):
         return file
 
     assert read(race("xlsx", job), f"/Data/{cell}") == "Changed"
+
+
+@beside("openpyxl")
+def test_workbook_insert_row(race, tool):
+    def job(file):
+        if tool == "officecli":
+            with officecli.open(file) as document:
+                document.send({"command": "add", "parent": "/Data", "type": "row", "index": 3})
+        else:  # which moves the cells, but not the references to them
+            book = openpyxl.load_workbook(file)
+            book["Data"].insert_rows(3)
+            book.save(file)
+        return file
+
+    assert read(race("xlsx", job, rounds=1), "/Data/A4") == "2"
+
+
+@beside("openpyxl")
+def test_workbook_import(race, tool):
+    def job(source):
+        file = f"{source}.xlsx"
+        if tool == "officecli":
+            document = officecli.create(type="xlsx")
+            document.send({"command": "import", "parent": "/Sheet1", "source": source})
+            Path(file).write_bytes(document.to_bytes())
+        else:
+            book = openpyxl.Workbook(write_only=True)
+            sheet = book.create_sheet("Sheet1")
+            with open(source, newline="", encoding="utf-8") as lines:
+                for row in csv.reader(lines):
+                    sheet.append(row)
+            book.save(file)
+        return file
+
+    assert read(race("csv", job, rounds=1), "/Sheet1/A3") == "2"
 
 
 @beside("python-docx")
