@@ -120,7 +120,7 @@ class Cascade:
         return self._inherited[key]
 
     def paragraph(self, paragraph: Xml) -> Formatting:
-        merged = self.of_style(self.style_of(paragraph), "w:pPr", self._layers_at(paragraph))
+        merged = self.of_style(self.style_of(paragraph), "w:pPr", self.layers_at(paragraph))
         direct = find(paragraph, "w:pPr")
         if membership := self.list_of(paragraph):
             # A list's indents beat those of the style, unless the style brings the list.
@@ -136,7 +136,7 @@ class Cascade:
 
     def run(self, run: Xml | None, paragraph: Xml) -> Formatting:
         """Pass the paragraph's w:pPr as `run` for its mark."""
-        merged = self.of_style(self.style_of(paragraph), "w:rPr", self._layers_at(paragraph))
+        merged = self.of_style(self.style_of(paragraph), "w:rPr", self.layers_at(paragraph))
         if (direct := find(run, "w:rPr")) is None:
             return merged
         below, merged = merged, Formatting(merged)
@@ -161,7 +161,7 @@ class Cascade:
 
     def cell(self, cell: Xml) -> Formatting:
         """Its w:tcPr over the table style's; the table's own borders and margins are not in it."""
-        return Formatting(self.of_style(None, "w:tcPr", self._layers_at(cell))).merge(
+        return Formatting(self.of_style(None, "w:tcPr", self.layers_at(cell))).merge(
             find(cell, "w:tcPr")
         )
 
@@ -210,7 +210,7 @@ class Cascade:
         style = self.styles.ids.get(attribute(table, "w:tblPr/w:tblStyle/@w:val") or "")
         return self.styles.defaults.get("table") if style is None else style
 
-    def _layers_at(self, xml: Xml) -> Layers:
+    def layers_at(self, xml: Xml) -> Layers:
         cell = xml if xml.tag == tags.TC else next(xml.iterancestors(tags.TC, tags.TEXTBOX), None)
         table = None if cell is None or cell.tag != tags.TC else content.enclosing(cell, tags.TBL)
         if cell is None or table is None:

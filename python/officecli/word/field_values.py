@@ -24,7 +24,7 @@ _PROPERTIES = {
     **{"TEMPLATE": "extended.template", "COMPANY": "extended.company"},
     **{"MANAGER": "extended.manager", "CATEGORY": "category"},
 }
-_NUMERALS = {
+NUMERALS = {
     **{"ROMAN": "upperRoman", "Roman": "upperRoman", "roman": "lowerRoman"},
     **{"ALPHABETIC": "upperLetter", "alphabetic": "lowerLetter"},
 }
@@ -169,6 +169,6 @@ def renumber_sequences(document: WordDocument, only: str | None = None) -> None:
         restart = switch(code, "r") or ""
         step = switch(code, "c") is None
         counts[name] = int(restart) if restart.isdecimal() else counts.get(name, 0) + step
-        shown = format_number(counts[name], _NUMERALS.get(switch(code, "*") or "", "decimal"))
+        shown = format_number(counts[name], NUMERALS.get(switch(code, "*") or "", "decimal"))
         if content.enclosing(field.begin, tags.P) is not None and not field_codes.is_locked(field):
             set_result(document, field, shown if switch(code, "h") is None else "")

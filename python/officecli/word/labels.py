@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.core.units import is_on
@@ -99,7 +100,10 @@ def _in_words(number: int, ordinal: bool) -> str:
 
 def labels(document: WordDocument, story: Xml) -> dict[Xml, Label]:
     """The label of each list paragraph in a story, such as the w:body."""
-    found: dict[Xml, Label] = {}
+    return dict(each_label(document, story))
+
+
+def each_label(document: WordDocument, story: Xml) -> Iterator[tuple[Xml, Label]]:
     styles, started = cascade(document), set[tuple[str, int]]()
     # Lists with one definition count on together, unless one of them overrides its start.
     counters: dict[Xml | None, dict[int, int]] = {}
@@ -118,10 +122,8 @@ def labels(document: WordDocument, story: Xml) -> dict[Xml, Label]:
         started.add((key, depth))
         _advance(document, key, depth, counts)
         form = attribute(level, "w:numFmt/@w:val") or "decimal"
-        found[paragraph] = Label(
-            _text(document, key, level, counts), depth, form, counts[depth], level
-        )
-    return found
+        text = _text(document, key, level, counts)
+        yield paragraph, Label(text, depth, form, counts[depth], level)
 
 
 def _advance(document: WordDocument, key: str, depth: int, counts: dict[int, int]) -> None:
