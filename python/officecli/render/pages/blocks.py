@@ -1,0 +1,127 @@
+"""Read a story's paragraphs, tables and frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from officecli.drawing.palette import Rgba
+from officecli.opc.members import iter_members
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml
+from officecli.render.geometry import Rect
+from officecli.render.lettering import labelled_box
+from officecli.render.pages.area import TEXT, Area, Block, Rest, Story
+from officecli.render.pages.fields import OpenField
+from officecli.render.pages.floating import Axis, Placement
+from officecli.render.pages.paragraphs import Paragraph
+from officecli.render.pages.runs import BOOKMARK
+from officecli.render.pages.tables import Table
+from officecli.render.pages.values import Attributes, points
+from officecli.word import tags
+
+if TYPE_CHECKING:
+    from officecli.render.pages.source import Source
+
+_IMPORTED = qn("w:altChunk")
+_FRAME_WRAPS = {"notBeside": "none", "none": "none", "through": None}
+
+
+def read_blocks(source: Source, holder: Xml, path: str, ink: Rgba) -> Iterator[Block]:
+    for frame, blocks in groupby(_plain_blocks(source, holder, path, ink), _frame_of):
+        if frame and holder.tag not in (tags.TC, tags.TEXTBOX):
+            yield Frame(frame, list(blocks))
+        else:
+            yield from blocks
+
+
+def _frame_of(block: Block) -> Attributes | None:
+    frame = block.format.frame if isinstance(block, Paragraph) and not block.ends_section else None
+    return frame if frame and set(frame) - {"wrap", "hSpace", "vSpace", "anchorLock"} else None
+
+
+def _plain_blocks(source: Source, holder: Xml, path: str, ink: Rgba) -> Iterator[Block]:
+    fields: list[OpenField] = []
+    bookmarks: list[Xml] = []
+    paragraphs = tables = 0
+    for xml in iter_members(holder, (*tags.BLOCKS, BOOKMARK, _IMPORTED), tags.BLOCK_WRAPPERS):
+        if xml.tag == tags.P:
+            paragraphs += 1
+            key = xml.get(tags.PARA_ID)
+            own = f"{path}/p[@paraId={key}]" if key else f"{path}/p[{paragraphs}]"
+            paragraph = Paragraph(source, xml, own, ink, fields, bookmarks)
+            if not paragraph.is_hidden and not (paragraph.is_empty and _only_closes_cell(xml)):
+                bookmarks = []
+                yield paragraph
+        elif xml.tag == tags.TBL:
+            tables += 1
+            if (table := Table(source, xml, f"{path}/tbl[{tables}]", ink)).grid.rows:
+                yield table
+        elif xml.tag == BOOKMARK:
+            bookmarks.append(xml)
+        else:
+            yield Missing(source, path, "Imported content")
+
+
+def _only_closes_cell(paragraph: Xml) -> bool:
+    """Word gives no room to the paragraph that must follow a table in a cell."""
+    before, parent = paragraph.getprevious(), paragraph.getparent()
+    if before is None or before.tag != tags.TBL or parent is None:
+        return False
+    return parent.tag == tags.TC and paragraph.getnext() is None
+
+
+class Missing(Block):
+    HEIGHT = 40
+
+    def __init__(self, source: Source, path: str, what: str) -> None:
+        self._source, self._path, self._what = source, path, what
+
+    def place(
+        self, area: Area, inner: Any, before: Block | None, after: Block | None
+    ) -> Rest | None:
+        rect = Rect(area.left, area.y + area.pending, area.width, self.HEIGHT)
+        if rect.bottom > area.bottom and not area.fresh:
+            return Rest(None)
+        self._source.not_drawn(self._path, self._what)
+        area.marks.append((TEXT, lambda: [labelled_box(rect, self._what, self._source.fonts)]))
+        area.y, area.pending, area.fresh = rect.bottom, 0, False
+        return None
+
+
+class Frame(Block):
+    """Paragraphs that float together, as a drop cap or an old-style text box does."""
+
+    keep_next = True
+
+    def __init__(self, given: Attributes, blocks: list[Block]) -> None:
+        self._given, self._story = given, Story(iter(blocks))
+        across, down = points(given.get("hSpace")), points(given.get("vSpace"))
+        is_set_down = "y" in given or given.get("yAlign", "inline") != "inline"
+        self._placement = Placement(
+            Axis(given.get("hAnchor", "text"), points(given.get("x")), given.get("xAlign", "")),
+            Axis(
+                given.get("vAnchor", "margin") if is_set_down else "text",
+                points(given.get("y")),
+                given.get("yAlign", ""),
+            ),
+            _FRAME_WRAPS.get(given.get("wrap", ""), "bothSides"),
+            (across, down, across, down),
+        )
+
+    def place(
+        self, area: Area, inner: Any, before: Block | None, after: Block | None
+    ) -> Rest | None:
+        given = self._given
+        width = points(given.get("w")) or min(area.width, self._story.widths()[1] + 0.1)
+        box, height = self._story.box(width), points(given.get("h"))
+        height = height if given.get("hRule") == "exact" and height else max(height, box.height)
+        rect = self._placement.rect(area, width, height, area.y + area.pending)
+        if given.get("dropCap") == "margin":
+            rect = rect._replace(x=area.left - width)
+        self._placement.put(area, self, rect, partial(box.at, rect.x, rect.y))
+        area.reserve(box.met, area.y, force=True)
+        area.met += box.met
+        return None

@@ -1,0 +1,67 @@
+"""What a field shows where that depends on the page, or is not stored as its result."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from officecli.core.units import is_on
+from officecli.opc.xml import Xml, attribute, find, find_all
+from officecli.word.field_values import NUMERALS, switch, unquoted, words
+from officecli.word.labels import format_number
+from officecli.word.numbering import as_int
+from officecli.word.tags import VAL
+
+if TYPE_CHECKING:
+    from officecli.render.pages.run_styles import RunStyle
+    from officecli.render.pages.source import Source
+
+
+class OpenField:
+    def __init__(self, begin: Xml, style: RunStyle, code: str = "") -> None:
+        self.begin, self.style, self.code = begin, style, code
+        self.in_code = True
+        self.value: str | None = None
+        """Shown in place of the stored result; empty once it has been."""
+        self.link: str | None = None
+
+    def evaluate(self, source: Source) -> None:
+        self.in_code = False
+        keyword, name, *_ = [*words(self.code), "", ""]
+        keyword = keyword.upper()
+        if keyword == "HYPERLINK":
+            place = switch(self.code, "l")
+            self.link = ("" if name[:1] == "\\" else unquoted(name)) + f"#{place}" * bool(place)
+        elif keyword in ("REF", "PAGEREF", "NOTEREF") and switch(self.code, "h") is not None:
+            self.link = f"#{unquoted(name)}"
+        elif keyword == "MACROBUTTON":
+            self.value = re.sub(r"^\s*\S+\s+\S+\s*", "", self.code)
+        elif keyword.startswith("FORM"):
+            self.value = _form_value(find(self.begin, "w:ffData"))
+        else:
+            self.value = _page_value(source, keyword, self.code)
+
+
+def _page_value(source: Source, keyword: str, code: str) -> str | None:
+    counts = source.counts
+    numbers = {
+        **{"PAGE": counts.page, "SECTION": counts.section},
+        **{"NUMPAGES": counts.pages, "SECTIONPAGES": counts.section_pages},
+    }
+    if keyword not in numbers:
+        return None
+    if (number := numbers[keyword]) is None:
+        source.lacked_totals = True
+        return None
+    asked = switch(code, "*") or ""
+    usual = counts.page_format if keyword == "PAGE" and asked.lower() != "arabic" else "decimal"
+    return format_number(number, NUMERALS.get(asked, usual))
+
+
+def _form_value(data: Xml | None) -> str | None:
+    if (box := find(data, "w:checkBox")) is not None:
+        state = next(iter(find_all(box, "w:checked") + find_all(box, "w:default")), None)
+        return "☒" if state is not None and is_on(state.get(VAL), default=True) else "☐"
+    entries = [entry.get(VAL, "") for entry in find_all(data, "w:ddList/w:listEntry")]
+    chosen = as_int(attribute(data, "w:ddList/w:result/@w:val"))
+    return entries[chosen] if 0 <= chosen < len(entries) else None

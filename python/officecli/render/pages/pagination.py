@@ -1,0 +1,183 @@
+"""Cut a document into pages, no further than is asked for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, find, new
+from officecli.render.display import BLACK, Group, Item, Page
+from officecli.render.geometry import translation
+from officecli.render.layout import Layout
+from officecli.render.pages import furniture
+from officecli.render.pages.area import (
+    Area,
+    Block,
+    Layer,
+    Mark,
+    Note,
+    Obstacle,
+    Paper,
+    Story,
+    drawn,
+)
+from officecli.render.pages.blocks import read_blocks
+from officecli.render.pages.filling import PageFill, Progress
+from officecli.render.pages.sections import Section, read_sections
+from officecli.render.pages.source import Counts, Source
+from officecli.word import parts
+from officecli.word.labels import format_number
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+_KINDS = ("header", "footer")
+
+
+class Sheet(NamedTuple):
+    """A page that has been laid out but not drawn."""
+
+    section: Section
+    number: int
+    """As printed on it."""
+    first: bool
+    """Of its section."""
+    marks: list[tuple[Layer, Mark]]
+    met: list[Xml | Note]
+    drop: float = 0
+    is_filler: bool = False
+    """A blank one, which brings a section to an odd or an even page."""
+
+
+class PageLayout(Layout):
+    document: WordDocument
+
+    def __init__(self, document: WordDocument, printed: bool = False) -> None:
+        super().__init__(document, printed)
+        self._totals: Counter[int] | None = None
+        self._begin()
+
+    def _begin(self) -> None:
+        self._source = Source(self.document, self.fonts)
+        self._sheets: list[Sheet] = []
+        self._unmade = self._paginate()
+        self._measured: dict[tuple[Section, Part, bool], Area] = {}
+        self._body_lacks_totals = False
+
+    def _sheet(self, number: int) -> Sheet | None:
+        while len(self._sheets) < number and (sheet := next(self._unmade, None)):
+            self.document.context.check_cancelled()
+            self._sheets.append(sheet)
+        return self._sheets[number - 1] if 0 < number <= len(self._sheets) else None
+
+    def count(self) -> int:
+        while self._sheet(len(self._sheets) + 1):
+            pass
+        return len(self._sheets)
+
+    def page(self, number: int) -> Page | None:
+        if (sheet := self._sheet(number)) is None:
+            return None
+        self._source.lacked_totals = False
+        page = self._draw(sheet)
+        if self._totals is None and (self._source.lacked_totals or self._body_lacks_totals):
+            self.count()
+            self._totals = Counter(sheet.section.number for sheet in self._sheets)
+            if self._body_lacks_totals:
+                self._begin()
+            return self.page(number)
+        return page
+
+    def page_numbers(self) -> dict[Xml, str]:
+        """The number printed on the page where each paragraph and bookmark begins."""
+        self.count()
+        return {
+            met: format_number(sheet.number, sheet.section.number_format)
+            for sheet in reversed(self._sheets)
+            for met in sheet.met
+            if not isinstance(met, Note)
+        }
+
+    def _count_from(self, section: Section, number: int) -> None:
+        totals = self._totals
+        known = (totals.total(), totals[section.number]) if totals else (None, None)
+        self._source.counts = Counts(number, section.number_format, section.number, *known)
+
+    def _parts(self, section: Section, paper: Paper, first: bool) -> Iterator[tuple[str, Part]]:
+        for kind in _KINDS:
+            if part := furniture.story_part(self._source, section, kind, first, paper.odd):
+                yield kind, part
+
+    def _draw(self, sheet: Sheet) -> Page:
+        source, section, paper = self._source, sheet.section, sheet.section.paper(sheet.number)
+        self._count_from(section, sheet.number)
+        items: list[Item] = furniture.background(source, paper)
+        if not sheet.is_filler:
+            for kind, part in self._parts(section, paper, sheet.first):
+                items += drawn(furniture.set_story(source, section, paper, kind, part).marks)
+            body = drawn(sheet.marks)
+            items += [Group(body, translation(0, sheet.drop))] if sheet.drop else body
+            items += furniture.page_borders(source, section, paper, sheet.first)
+        return Page(section.width, section.height, items)
+
+    def _blocks(self, body: Xml) -> Iterator[Block]:
+        yield from read_blocks(self._source, body, "/body", BLACK)
+        if parts.related(self.document, "endnotes"):
+            yield from self._source.notes.endnotes()
+
+    def _paginate(self) -> Iterator[Sheet]:
+        source, body = self._source, find(self.document.main.xml, "w:body")
+        body = new("w:body") if body is None else body
+        sections, story = read_sections(source, body), Story(self._blocks(body))
+        progress, number = Progress(), 0
+        while progress.position is not None or progress.notes:
+            section, first = sections[progress.section], progress.reason == "section"
+            number += 1
+            if first and self._sheets and self._needs_filler(section, number):
+                yield Sheet(self._sheets[-1].section, number, False, [], [], is_filler=True)
+                number += 1
+            if first and section.first_number is not None:
+                number = section.first_number
+            self._count_from(section, number)
+            paper = section.paper(number)
+            top, floor, fixed = self._room(section, paper, first)
+            source.lacked_totals = False
+            for _ in range(2):  # again, if a picture reaches into text that was already set
+                fill = PageFill(source, story, sections, paper, fixed)
+                after = fill.fill(progress, top, floor)
+                late = [found for found in fill.obstacles[len(fixed) :] if found.fixed]
+                if not late:
+                    break
+                fixed = fixed + late
+            self._body_lacks_totals |= source.lacked_totals
+            progress = after
+            if progress.position is not None:
+                story.release(progress.position)
+            yield Sheet(section, number, first, fill.marks, fill.met, fill.spare * section.share)
+
+    def _needs_filler(self, section: Section, number: int) -> bool:
+        if section.first_number is not None:
+            two_sided = self._source.setting("w:evenAndOddHeaders")
+            is_bound = two_sided or section.start in ("oddPage", "evenPage")
+            return is_bound and section.first_number % 2 != number % 2
+        return section.start == ("evenPage" if number % 2 else "oddPage")
+
+    def _room(
+        self, section: Section, paper: Paper, first: bool
+    ) -> tuple[float, float, list[Obstacle]]:
+        """The body's top and bottom, and what the header and footer put in its way."""
+        top, floor, obstacles = paper.margins.y, paper.margins.bottom, []
+        for kind, part in self._parts(section, paper, first):
+            if (key := (section, part, paper.odd)) not in self._measured:
+                self._measured[key] = furniture.set_story(self._source, section, paper, kind, part)
+            area = self._measured[key]
+            obstacles += area.obstacles
+            if kind == "header" and section.margins["top"] >= 0:
+                top = max(top, area.y)
+            elif kind == "footer" and section.margins["bottom"] >= 0:
+                floor = min(floor, area.top)
+        if floor - top < 24:  # a header as tall as the page
+            top, floor = paper.margins.y, max(paper.margins.bottom, paper.margins.y + 24)
+        return top, floor, obstacles

@@ -1,0 +1,303 @@
+"""Set a paragraph's lines in an area."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from officecli.drawing.palette import Rgba
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml, attribute, find
+from officecli.render.display import Anchor, Group, Item, Shape, Stroke, rule
+from officecli.render.geometry import Rect
+from officecli.render.lettering import draw_line
+from officecli.render.pages.area import SHADING, SLACK, TEXT, Area, Block, Note, Rest
+from officecli.render.pages.fields import OpenField
+from officecli.render.pages.figures import Figure
+from officecli.render.pages.paragraph_format import LEADERS, ParagraphFormat, paragraph_format
+from officecli.render.pages.run_styles import RunStyle
+from officecli.render.pages.runs import BOOKMARK, COLUMN_BREAK, NAME, PAGE_BREAK, Runs
+from officecli.render.pages.values import Border, ink_on
+from officecli.text.inline import Flow, InlineBox, Line, Span, TabStop
+from officecli.text.measuring import text_width
+from officecli.word import content
+
+if TYPE_CHECKING:
+    from officecli.render.pages.source import Source
+
+_BREAKS = {PAGE_BREAK: "page", COLUMN_BREAK: "column"}
+_SHARES = {"center": 0.5, "right": 1.0, "end": 1.0}
+_ONLY_MARK = -1
+"""The rest of a paragraph that ends in a page break: Word keeps its mark on the earlier page."""
+
+
+class Row(NamedTuple):
+    """One line of the page, which obstacles may cut into several."""
+
+    lines: list[Line]
+    top: float
+    baseline: float
+    bottom: float
+    """How far down it must fit."""
+    following: float
+
+
+class Paragraph(Block):
+    def __init__(
+        self,
+        source: Source,
+        xml: Xml,
+        path: str,
+        ink: Rgba,
+        fields: list[OpenField],
+        bookmarks: list[Xml],
+    ) -> None:
+        """`bookmarks` are those that stand between this paragraph and the last."""
+        self._source, self.xml, self.path = source, xml, path
+        form = self.format = paragraph_format(source, xml)
+        self.keep_next, self._first = form.keep_next, form.first
+        self.ends_section = find(xml, "w:pPr/w:sectPr") is not None
+        ink = ink_on(form.shading, ink)
+        runs = self._runs = Runs(source, xml, path, ink, fields)
+        mark = runs.style_of(find(xml, "w:pPr"))
+        runs.events += [(0, node) for node in (xml, *bookmarks)]
+        self._label = self._add_label(ink) if form.list else ""
+        labelled = len(runs.content)
+        runs.read(xml)
+        self.is_empty = len(runs.content) == labelled and not runs.floating
+        is_unseen = mark.hidden or any(field.in_code for field in fields)
+        self.is_hidden = self.is_empty and is_unseen and not self.ends_section
+        self._align = runs.equation_align or form.align
+        self._flow = Flow(
+            runs.content, mark.style, rtl=form.rtl, tabs=form.tabs, tab_interval=source.tab_interval
+        )
+        self._has_boxes = any(isinstance(item, InlineBox) for item in runs.content)
+
+    def _add_label(self, ink: Rgba) -> str:
+        source = self._source
+        if (label := source.label(self.xml)) is None:
+            return ""
+        key = label.level, self.format, ink
+        if key not in source.known:
+            source.known[key] = RunStyle(source, source.styles.label(label.level, self.xml), ink)
+        style: RunStyle = source.known[key]
+        look = style.look._replace(path=self.path)
+        stored = attribute(label.level, "w:lvlText/@w:val") or ""
+        text = stored if style.style.font.symbolic and label.format == "bullet" else label.text
+        suffix = {"space": " ", "nothing": ""}.get(
+            attribute(label.level, "w:suff/@w:val") or "", "\t"
+        )
+        if not style.hidden:
+            self._runs.add(*style.spans(text, look), Span(suffix, style.style, look))
+            share = _SHARES.get(attribute(label.level, "w:lvlJc/@w:val") or "", 0)
+            self._first -= share and share * text_width(text, style.style)
+        return "" if label.format == "bullet" else label.text
+
+    def widths(self) -> tuple[float, float]:
+        indents = max(0, self.format.lead) + max(0, self.format.trail)
+        return self._flow.narrowest + indents, self._flow.widest + indents + max(0, self._first)
+
+    def place(
+        self, area: Area, inner: Any, before: Block | None, after: Block | None
+    ) -> Rest | None:
+        form, opens = self.format, inner is None
+        if inner == _ONLY_MARK:
+            return None
+        if opens and form.break_before and area.paged and not (area.opens_page and area.is_empty):
+            return Rest(None, "page")
+        above = before.format if isinstance(before, Paragraph) else None
+        below = after.format if isinstance(after, Paragraph) else None
+        saved, y, borders = area.save(), area.y, dict(form.borders)
+        if borders:
+            between = borders.pop("between", None)
+            for side, neighbour in (("top", above), ("bottom", below)):
+                if form.shares_box(neighbour):
+                    borders.pop(side, None)
+                    borders |= {side: between} if between and side == "top" else {}
+        if opens:
+            y += self._space_before(area, above, before is None)
+            for figure in self._runs.floating:
+                figure.float_in(area, min(y, area.y + area.pending), y)
+            y += borders["top"].room if "top" in borders else 0
+        else:
+            borders.pop("top", None)
+        rows, rest = self._rows(area, inner or 0, y, borders.get("bottom"))
+        if not rows:
+            area.restore(saved)
+            return Rest(inner)
+        if rest:
+            borders.pop("bottom", None)
+        joined = opens and not area.is_empty and form.shares_box(above)
+        self._mark(area, rows, borders, above if joined else None)
+        area.y = rows[-1].following + (borders["bottom"].room if "bottom" in borders else 0)
+        area.pending = 0 if rest else self._space_after(below, after is None)
+        area.fresh = False
+        if rest and rest.reason == "page" and rest.inner == len(self._flow.text):
+            return None if self.ends_section else Rest(_ONLY_MARK, "page")
+        return rest
+
+    def _space_before(self, area: Area, above: ParagraphFormat | None, is_first: bool) -> float:
+        form, space = self.format, self.format.before
+        if area.is_empty and area.trims_top and not form.break_before:
+            return 0
+        in_list = above is not None and form.list is not None and above.list is not None
+        if form.auto_before and (is_first or in_list):
+            space = 0
+        if form.contextual and above is not None and above.style is form.style:
+            space = 0
+        return area.pending + space if self._source.adds_spacing else max(area.pending, space)
+
+    def _space_after(self, below: ParagraphFormat | None, is_last: bool) -> float:
+        form = self.format
+        in_list = below is not None and form.list is not None and below.list is not None
+        if form.auto_after and (is_last or in_list):
+            return 0
+        return 0 if form.contextual and below and below.style is form.style else form.after
+
+    def _rows(
+        self, area: Area, start: int, y: float, border: Border | None
+    ) -> tuple[list[Row], Rest | None]:
+        """The lines that stay in this area, with room made for their footnotes."""
+        rows: list[Row] = []
+        note_counts = []
+        self._set_position_tabs(area.width)
+        while True:
+            row = self._row(area, start, y, area.fresh and not rows)
+            line, must = row.lines[-1], area.fresh and not rows
+            must = must or (self.ends_section and self.is_empty)
+            bottom = row.bottom + (border.room if border and line.last else 0)
+            note_counts.append(len(area.notes))
+            fits = must or bottom <= area.bottom + SLACK
+            if not (fits and area.reserve(self._events(start, line), bottom, must)):
+                break
+            rows.append(row)
+            if line.last:
+                return rows, None
+            if area.paged and line.forced in _BREAKS:
+                return rows, Rest(line.end, _BREAKS[line.forced])
+            start, y = line.end, row.following
+        kept, opens = len(rows), not rows or rows[0].lines[0].start == 0
+        if self.format.widow_control:
+            kept -= line.last
+            kept = 0 if opens and kept == 1 else kept
+        if opens and self.format.keep_lines and not area.fresh:
+            kept = 0
+        if kept <= 0:
+            kept = len(rows) if area.fresh else 0
+        del area.notes[note_counts[kept] :]
+        return rows[:kept], Rest(rows[kept - 1].lines[-1].end if kept else None)
+
+    def _set_position_tabs(self, width: float) -> None:
+        if tabs := self._runs.position_tabs:
+            named = ((t.get(qn("w:alignment"), "left"), t.get(qn("w:leader"), "")) for t in tabs)
+            self._flow.tabs = sorted(
+                TabStop(width * _SHARES.get(align, 0), align, LEADERS.get(leader, ""))
+                for align, leader in named
+            )
+
+    def _events(self, start: int, line: Line) -> list[Xml | Note]:
+        events = self._runs.events
+        return [event for at, event in events if start <= at and (at < line.end or line.last)]
+
+    def _row(self, area: Area, start: int, y: float, must: bool) -> Row:
+        form = self.format
+        lead = form.lead + (0 if start else self._first)
+        left, right = (form.trail, lead) if form.rtl else (lead, form.trail)
+        right = max(area.width - right, left + 1)
+        plain = row = self._cut(start, [(left, right)], area, y)
+        while area.obstacles:
+            gaps, below = area.gaps(y, row.bottom - row.top, left, right)
+            if gaps == [(left, right)]:
+                return self._cut(start, gaps, area, y) if y != plain.top else plain
+            if gaps := [gap for gap in gaps if self._holds_a_word(start, *gap)]:
+                return self._cut(start, gaps[:: -1 if form.rtl else 1], area, y)
+            if must and below + row.bottom - row.top > area.bottom:
+                break
+            y = below
+        return plain
+
+    def _holds_a_word(self, start: int, left: float, right: float) -> bool:
+        line = self._flow.line(start, left, right)
+        around = self._flow.text[line.end - 1 : line.end + 1]
+        is_cut = not line.last and around.isascii() and around.isalnum()
+        return line.width <= right - left + SLACK and not is_cut
+
+    def _cut(self, start: int, gaps: list[tuple[float, float]], area: Area, y: float) -> Row:
+        lines = []
+        for left, right in gaps:
+            lines.append(
+                line := self._flow.line(start, left, right, self._align, area.width - right)
+            )
+            if line.last or line.forced:
+                break
+            start = line.end
+        tallest = lines[0] if len(lines) == 1 else max(lines, key=lambda line: line.height)
+        text_height = tallest.height
+        if self._has_boxes:
+            styles = [part.style for part in tallest.fragments if part.style] or [self._flow.empty]
+            text_height = max(style.font.line_height * style.size for style in styles)
+        baseline, bottom, following = self.format.measure(tallest, text_height, area.pitch)
+        return Row(lines, y, y + baseline, y + bottom, y + following)
+
+    def _mark(
+        self,
+        area: Area,
+        rows: list[Row],
+        borders: dict[str, Border],
+        joined: ParagraphFormat | None,
+    ) -> None:
+        form, top, opens = self.format, rows[0].top, rows[0].lines[0].start == 0
+        left, right = (form.trail, form.outer) if form.rtl else (form.outer, form.trail)
+        rect = Rect(area.left + left, top, area.width - left - right, rows[-1].following - top)
+        met = self._events(rows[0].lines[0].start, rows[-1].lines[-1])
+        area.met += met
+        if area.paged and form.is_numbered:
+            area.baselines += [row.baseline for row in rows]
+        extras: list[Item] = [
+            Anchor(top, node.get(NAME, ""))
+            for node in met
+            if not isinstance(node, Note) and node.tag == BOOKMARK
+        ]
+        if form.heading and opens and area.paged and not self.is_empty:
+            title = " ".join(f"{self._label} {content.paragraph_text(self.xml)}".split())
+            extras.append(Anchor(top, self.path, title, form.heading))
+        if self._runs.is_changed and area.paper:
+            x = area.paper.margins.x - 14
+            extras.append(rule((x, top), (x, rect.bottom), Stroke(width=0.6)))
+        if borders or form.shading:
+            reach = area.y if joined and (borders or joined.shading == form.shading) else None
+            area.marks.append((SHADING, partial(_frame, rect, borders, form, reach, self.path)))
+        area.marks.append((TEXT, partial(_draw, rows, area.left, extras, rect, self.path)))
+
+
+def _draw(rows: list[Row], x: float, extras: list[Item], rect: Rect, path: str) -> list[Item]:
+    items = list(extras)
+    for row in rows:
+        for line in row.lines:
+            items += draw_line(line, x, row.baseline)
+            for part in line.fragments:
+                if isinstance(box := part.source, InlineBox) and isinstance(box.content, Figure):
+                    items += box.content.at(x + part.x, row.baseline - box.ascent)
+    return [Group(items, path=path, box=rect)]
+
+
+def _frame(
+    rect: Rect, borders: dict[str, Border], form: ParagraphFormat, reach: float | None, path: str
+) -> list[Item]:
+    """Shading and borders. `reach` is where those of the paragraph above end, if they join."""
+    out = {side: border.space + border.width / 2 for side, border in borders.items()}
+    left, right = rect.x - out.get("left", 0), rect.right + out.get("right", 0)
+    edge, bottom = rect.y - out.get("top", 0), rect.bottom + out.get("bottom", 0)
+    top = edge if reach is None else reach
+    items: list[Item] = []
+    if form.shading:
+        items.append(
+            Shape(Rect(left, top, right - left, bottom - top + 0.2).outline(), form.shading)
+        )
+    ends = {
+        **{"left": ((left, top), (left, bottom)), "right": ((right, top), (right, bottom))},
+        **{"top": ((left, edge), (right, edge)), "bottom": ((left, bottom), (right, bottom))},
+    }
+    for side, border in borders.items():
+        items += border.draw(*ends[side])
+    return [Group(items, path=path)]

@@ -1,0 +1,118 @@
+"""A run's formatting as fonts and paints."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from officecli.drawing.palette import Rgba
+from officecli.opc.xml import Xml, find
+from officecli.render.display import Stroke
+from officecli.render.lettering import Look
+from officecli.render.pages import values
+from officecli.render.pages.values import points
+from officecli.text.faces import Memo
+from officecli.text.inline import Span
+from officecli.text.measuring import Style
+from officecli.word.cascade import Formatting
+
+if TYPE_CHECKING:
+    from officecli.render.pages.source import Source
+
+_EAST_ASIAN = (
+    "\u1100-\u11ff\u2e80-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
+)
+_COMPLEX = "\u0590-\u0eff\ufb1d-\ufdff\ufe70-\ufefc"
+_SCRIPTS = re.compile(f"(?P<eastAsia>[{_EAST_ASIAN}]+)|(?P<cs>[{_COMPLEX}]+)")
+_WIDE_PUNCTUATION = re.compile(f"(?P<eastAsia>[{_EAST_ASIAN}‘’“”…—·]+)|(?P<cs>[{_COMPLEX}]+)")
+_HIGHLIGHTS = {
+    **{"yellow": "FFFF00", "green": "00FF00", "cyan": "00FFFF", "magenta": "FF00FF"},
+    **{"blue": "0000FF", "red": "FF0000", "darkBlue": "000080", "darkCyan": "008080"},
+    **{"darkGreen": "008000", "darkMagenta": "800080", "darkRed": "800000", "black": "000000"},
+    **{"darkYellow": "808000", "darkGray": "808080", "lightGray": "C0C0C0", "white": "FFFFFF"},
+}
+_UNDERLINES = (("wav", "wave"), ("dash", "dash"), ("dot", "dot"), ("double", "double"))
+_SCRIPT_SIZE = 0.65
+_RISES = {"superscript": 0.33, "subscript": -0.08}
+
+
+class RunStyle:
+    def __init__(self, source: Source, formatting: Formatting, ink: Rgba) -> None:
+        self._source, self.formatting = source, formatting
+        self.hidden = formatting.on("vanish")
+        self._caps, self._small_caps = formatting.on("caps"), formatting.on("smallCaps")
+        self._slot = "cs" if formatting.on("rtl") or formatting.on("cs") else "ascii"
+        hinted = formatting.get("rFonts", "hint") == "eastAsia"
+        self._scripts = _WIDE_PUNCTUATION if hinted else _SCRIPTS
+        self._styles = Memo(self._style)
+        self.style = self._styles[self._slot]
+        self.look = self._look(ink)
+
+    def _style(self, slot: str) -> Style:
+        formatting, styles = self.formatting, self._source.styles
+        suffix = "Cs" if slot == "cs" else ""
+        family = styles.font(formatting, slot) or styles.font(formatting) or "Times New Roman"
+        bold, italic = formatting.on(f"b{suffix}"), formatting.on(f"i{suffix}")
+        size = points(formatting.get(f"sz{suffix}") or formatting.get("sz"), 0.5, 10)
+        size = min(1638, max(1, size))
+        shift = _RISES.get(formatting.get("vertAlign") or "", 0)
+        return Style(
+            self._source.fonts.get(family, bold, italic),
+            size * (_SCRIPT_SIZE if shift else 1),
+            0 < points(formatting.get("kern"), 0.5) <= size,
+            points(formatting.get("spacing")),
+            shift * size + points(formatting.get("position"), 0.5),
+            max(0.01, points(formatting.get("w"), 0.01) or 1),
+        )
+
+    def _look(self, ink: Rgba) -> Look:
+        formatting, palette = self.formatting, self._source.palette
+        marker = _HIGHLIGHTS.get(formatting.get("highlight") or "")
+        shade = values.shading(palette, formatting.values.get("shd"))
+        fill = values.color(palette, formatting.values.get("color", {}))
+        fill = fill or values.ink_on(shade, ink)
+        line = (formatting.get("u") or "none").lower()
+        plain = "" if line == "none" else "thick" if line == "thick" else "single"
+        hollow = formatting.on("outline")
+        return Look(
+            None if hollow else fill,
+            underline=next((kind for word, kind in _UNDERLINES if word in line), plain),
+            underline_color=values.color(palette, formatting.values.get("u", {}), "color"),
+            strike="double" if formatting.on("dstrike") else "single" * formatting.on("strike"),
+            highlight=Rgba.from_hex(marker) if marker else shade,
+            stroke=Stroke(fill, 0.4) if hollow else None,
+        )
+
+    def in_font(self, family: str) -> Style:
+        font = self.style.font
+        return self.style._replace(font=self._source.fonts.get(family, font.bold, font.italic))
+
+    def spans(self, text: str, look: Look) -> list[Span]:
+        """Word has a font for each kind of script."""
+        text = text.upper() if self._caps else text
+        found, at = [], 0
+        for match in () if text.isascii() or self._slot == "cs" else self._scripts.finditer(text):
+            found.append(Span(text[at : match.start()], self.style, look))
+            found.append(Span(match[0], self._styles[match.lastgroup or "ascii"], look))
+            at = match.end()
+        found.append(Span(text[at:], self.style, look))
+        return [s for span in found for s in _small_caps(span)] if self._small_caps else found
+
+
+def _small_caps(span: Span) -> list[Span]:
+    small = span.style._replace(size=span.style.size * 0.8)
+    return [
+        Span("".join(letters).upper(), small if lower else span.style, span.look)
+        for lower, letters in groupby(span.text, str.islower)
+    ]
+
+
+def run_style(
+    source: Source, run: Xml | None, paragraph: Xml, base: Formatting, ink: Rgba
+) -> RunStyle:
+    """`base` is the formatting of the paragraph's plain runs. Its w:pPr stands for its mark."""
+    key = base, ink, values.signature(find(run, "w:rPr"))
+    if (found := source.known.get(key)) is None:
+        found = source.known[key] = RunStyle(source, source.styles.run(run, paragraph), ink)
+    return found

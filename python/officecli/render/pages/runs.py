@@ -1,0 +1,185 @@
+"""A paragraph's runs as spans and boxes."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from officecli.drawing.palette import Rgba
+from officecli.opc.names import local_name, qn, qns
+from officecli.opc.xml import Xml, find
+from officecli.render.lettering import Label, Look
+from officecli.render.pages import notes
+from officecli.render.pages.area import Note
+from officecli.render.pages.fields import OpenField
+from officecli.render.pages.figures import Figure, chosen_branch, figures_in
+from officecli.render.pages.run_styles import RunStyle, run_style
+from officecli.text.inline import InlineBox, Span
+from officecli.word import content, tags
+
+if TYPE_CHECKING:
+    from officecli.render.pages.source import Source
+
+COLUMN_BREAK, PAGE_BREAK = "\u2028", "\f"
+_BREAKS = {"page": PAGE_BREAK, "column": COLUMN_BREAK}
+_NOT_BREAKS = re.compile("[\n\r\u2028]")
+BOOKMARK, NAME, _TYPE = qns("w:bookmarkStart w:name w:type")
+_ALTERNATIVES, _RUBY, _POSITION_TAB = qns("mc:AlternateContent w:ruby w:ptab")
+_FIGURES = qns("w:drawing w:pict w:object")
+_OWN_NUMBERS = qns("w:footnoteRef w:endnoteRef")
+
+
+class Runs:
+    """`fields` are those open in the story, since a field may span paragraphs."""
+
+    def __init__(
+        self, source: Source, xml: Xml, path: str, ink: Rgba, fields: list[OpenField]
+    ) -> None:
+        self._source, self._xml, self._path, self._ink = source, xml, path, ink
+        self._fields, self._base = fields, source.styles.run(None, xml)
+        self._length = self._count = 0
+        self.content: list[Span | InlineBox] = []
+        self.events: list[tuple[int, Xml | Note]] = []
+        """Bookmarks and footnotes, by their place in the text."""
+        self.floating: list[Figure] = []
+        self.position_tabs: list[Xml] = []
+        self.is_changed = False
+        self.equation_align: str | None = None
+
+    def style_of(self, run: Xml | None) -> RunStyle:
+        return run_style(self._source, run, self._xml, self._base, self._ink)
+
+    def add(self, *items: Span | InlineBox) -> None:
+        self.content += items
+        for item in items:
+            self._length += len(item.text) if isinstance(item, Span) else 1
+
+    def read(self, holder: Xml, link: str | None = None, change: Xml | None = None) -> None:
+        for child in holder:
+            tag = child.tag
+            if tag == tags.R:
+                self._count += 1
+                self._run(child, link, change)
+            elif tag == BOOKMARK:
+                self.events.append((self._length, child))
+            elif tag == tags.HYPERLINK:
+                self.read(child, self._target(child), change)
+            elif tag in tags.ADDED or tag in tags.REMOVED:
+                self.is_changed = True
+                self.read(child, link, child)
+            elif tag == tags.SIMPLE_FIELD:
+                style = self.style_of(find(child, "w:r"))
+                self._fields.append(OpenField(child, style, child.get(qn("w:instr"), "")))
+                self._fields[-1].evaluate(self._source)
+                self.read(child, link, change)
+                self._close_field()
+            elif tag in tags.RUN_WRAPPERS:
+                self.read(child, link, change)
+            elif tag in tags.MATH:
+                self._equation(child)
+            elif tag == _ALTERNATIVES and (branch := chosen_branch(child)) is not None:
+                self.read(branch, link, change)
+
+    def _target(self, link: Xml) -> str | None:
+        outside = self._source.part_of(link).rels.get(link.get(qn("r:id")))
+        place = link.get(qn("w:anchor"))
+        return (outside.target if outside else "") + f"#{place}" * bool(place) or None
+
+    def _run(self, run: Xml, link: str | None, change: Xml | None) -> None:
+        style = self.style_of(run)
+        link = link or next((field.link for field in self._fields if field.link), None)
+        look = style.look._replace(path=f"{self._path}/r[{self._count}]", link=link)
+        if change is not None:
+            look = look._replace(fill=self._source.author_color(change))
+            is_added = change.tag in tags.ADDED
+            look = look._replace(underline="single") if is_added else look._replace(strike="single")
+        self._children(run, style, look)
+
+    def _children(self, run: Xml, style: RunStyle, look: Look) -> None:
+        fields = self._fields
+        for child in run:
+            tag = child.tag
+            if tag == tags.RPR:
+                continue
+            if tag == tags.FIELD_CHAR:
+                self._field_character(child, style)
+            elif fields and any(field.in_code for field in fields):
+                if fields[-1].in_code and tag in (tags.INSTRUCTION, qn("w:delInstrText")):
+                    fields[-1].code += child.text or ""
+            elif style.hidden:
+                continue
+            elif tag == tags.T or tag == content.DELETED_TEXT:
+                text = child.text or ""
+                if fields and fields[-1].value is not None:
+                    text, fields[-1].value = fields[-1].value, ""
+                self.add(*style.spans(_NOT_BREAKS.sub(" ", text), look))
+            else:
+                self._special(child, style, look)
+
+    def _special(self, child: Xml, style: RunStyle, look: Look) -> None:
+        tag, source, text = child.tag, self._source, ""
+        if tag == content.BREAK:
+            text = _BREAKS.get(child.get(_TYPE, ""), "\v")
+        elif tag in _FIGURES:
+            for figure in figures_in(source, child, look.path or self._path):
+                if figure.placement:
+                    self.floating.append(figure)
+                else:
+                    rise = style.style.rise
+                    self.add(
+                        InlineBox(max(figure.width, 0.01), figure.height + rise, -rise, figure)
+                    )
+        elif tag == _ALTERNATIVES and (branch := chosen_branch(child)) is not None:
+            self._children(branch, style, look)
+        elif kind := notes.REFERENCES.get(str(tag)):
+            text = source.notes.mark(kind, child)
+            if kind == "footnote" and (story := source.notes.story(kind, child.get(tags.ID, ""))):
+                self.events.append((self._length, Note(story)))
+        elif tag in _OWN_NUMBERS:
+            kind = local_name(tag).removesuffix("Ref")
+            text = source.notes.mark(kind, content.enclosing(child, qn(f"w:{kind}")))
+        elif tag == content.SYMBOL:
+            self.add(
+                Span(content.child_text(child), style.in_font(child.get(qn("w:font"), "")), look)
+            )
+        elif tag == _RUBY:
+            self._ruby(child, look)
+        elif tag == qn("w:pgNum"):
+            text = str(source.counts.page)
+        else:
+            self.position_tabs += [child] * (tag == _POSITION_TAB)
+            text = content.child_text(child)
+        if text:
+            self.add(*style.spans(text, look))
+
+    def _field_character(self, character: Xml, style: RunStyle) -> None:
+        kind = character.get(qn("w:fldCharType"))
+        if kind == "begin":
+            self._fields.append(OpenField(character, style))
+        elif self._fields:
+            if self._fields[-1].in_code:
+                self._fields[-1].evaluate(self._source)
+            if kind == "end":
+                self._close_field()
+
+    def _close_field(self) -> None:
+        field = self._fields.pop() if self._fields else None
+        if field and field.value and not any(outer.in_code for outer in self._fields):
+            look = field.style.look._replace(path=self._path)
+            self.add(*field.style.spans(field.value * (not field.style.hidden), look))
+
+    def _ruby(self, ruby: Xml, look: Look) -> None:
+        def label(name: str) -> Label:
+            holder = find(ruby, name)
+            text = "" if holder is None else "".join(map(content.run_text, content.runs(holder)))
+            return Label(text, self.style_of(find(holder, "w:r")).style, look)
+
+        guide, base = label("w:rt"), label("w:rubyBase")
+        width, descent = max(guide.width, base.width), base.lines[0].descent
+        items = guide.at(width / 2, 0, 0.5) + base.at(width / 2, guide.height, 0.5)
+        self.add(InlineBox(width, guide.height + base.height - descent, descent, items))
+
+    def _equation(self, xml: Xml) -> None:
+        style = self.style_of(None)
+        text = "".join(node.text or "" for node in xml.iter(qn("m:t")))
+        self.add(*style.spans(text, style.look._replace(path=self._path)))

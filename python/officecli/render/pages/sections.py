@@ -1,0 +1,95 @@
+"""A section's page set-up in points."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from officecli.core.units import is_on
+from officecli.opc.names import qn
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, find, find_all
+from officecli.render.geometry import Rect
+from officecli.render.pages.area import Paper
+from officecli.render.pages.values import SIDES, attributes, points
+from officecli.word import content, tags
+from officecli.word.cascade import Formatting
+from officecli.word.numbering import as_int
+
+if TYPE_CHECKING:
+    from officecli.render.pages.source import Source
+
+_SMALLEST_PAGE, _LARGEST_PAGE = 36, 1584
+_MOST_COLUMNS = 45
+
+
+class Section:
+    def __init__(self, source: Source, xml: Xml | None, before: Section | None) -> None:
+        self.xml, given = xml, Formatting().merge(xml)
+        self.number: int = before.number + 1 if before else 1
+        self.start = given.get("type") or "nextPage"
+        self.width, self.height = (
+            min(_LARGEST_PAGE, max(_SMALLEST_PAGE, points(given.get("pgSz", key)) or usual))
+            for key, usual in (("w", 612), ("h", 792))
+        )
+        self.margins = {side: points(given.get("pgMar", side), default=72) for side in SIDES}
+        """Under a negative top or bottom one, the header or footer does not push the text."""
+        self.header, self.footer = (
+            points(given.get("pgMar", key), default=36) for key in ("header", "footer")
+        )
+        self._mirrored = source.setting("w:mirrorMargins")
+        bound = "right" if given.on("rtlGutter") else "left"
+        bound = "top" if source.setting("w:gutterAtTop") else bound
+        self.margins[bound] += points(given.get("pgMar", "gutter"))
+        self.has_title_page, self._rtl = given.on("titlePg"), given.on("bidi")
+        first = given.get("pgNumType", "start")
+        self.first_number = None if first is None else as_int(first, 1)
+        self.number_format = given.get("pgNumType", "fmt") or "decimal"
+        is_ruled = given.get("docGrid", "type") in ("lines", "linesAndChars", "snapToChars")
+        self.pitch = max(0, points(given.get("docGrid", "linePitch"))) if is_ruled else 0
+        self.share = {"center": 0.5, "bottom": 1}.get(given.get("vAlign") or "", 0)
+        self.line_numbers = given.values.get("lnNumType", {})
+        self.has_column_rules = is_on(given.get("cols", "sep"))
+        self.stories: dict[tuple[str, str], Part] = dict(before.stories) if before else {}
+        for kind in ("header", "footer"):
+            for reference in find_all(xml, f"w:{kind}Reference"):
+                link = source.document.main.rels.get(reference.get(qn("r:id")))
+                if link and link.part:
+                    self.stories[kind, reference.get(qn("w:type"), "default")] = link.part
+
+    def paper(self, number: int) -> Paper:
+        left, top, right, bottom = (self.margins[side] for side in SIDES)
+        if self._mirrored and number % 2 == 0:
+            left, right = right, left
+        page = Rect(0, 0, self.width, self.height)
+        return Paper(page, page.inset(left, abs(top), right, abs(bottom)), number % 2 == 1)
+
+    def columns(self, margins: Rect) -> list[tuple[float, float]]:
+        """The left edge and the width of each, in reading order."""
+        given = attributes(find(self.xml, "w:cols"))
+        own = [attributes(column) for column in find_all(self.xml, "w:cols/w:col")]
+        count = min(_MOST_COLUMNS, max(1, as_int(given.get("num"), len(own))))
+        gap = points(given.get("space"), default=36)
+        sizes = [((margins.width - gap * (count - 1)) / count, gap)] * count
+        if len(own) == count > 1 and not is_on(given.get("equalWidth")):
+            sizes = [(points(column.get("w")), points(column.get("space"))) for column in own]
+        found, x = [], 0.0
+        for width, space in sizes:
+            found.append((margins.right - x - width if self._rtl else margins.x + x, width))
+            x += width + space
+        return found
+
+    def continues(self, before: Section) -> bool:
+        """Whether it starts on the page where the last one ended."""
+        same_paper = (self.width, self.height) == (before.width, before.height)
+        return self.start in ("continuous", "nextColumn") and same_paper
+
+
+def read_sections(source: Source, body: Xml) -> list[Section]:
+    def is_break(xml: Xml) -> bool:
+        outside = content.enclosing(xml, tags.TC, tags.TEXTBOX) is None
+        return content.parent_of(xml).tag == tags.PPR and outside
+
+    found: list[Section] = []
+    for xml in (*filter(is_break, body.iter(tags.SECTPR)), find(body, "w:sectPr")):
+        found.append(Section(source, xml, found[-1] if found else None))
+    return found

@@ -1,0 +1,94 @@
+"""What all of a document's stories share while they are read."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from officecli.core.units import is_on
+from officecli.drawing.palette import Palette, Rgba
+from officecli.opc.names import qn
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, attribute, find, find_all
+from officecli.render.display import BLACK
+from officecli.render.pages.area import Story
+from officecli.render.pages.notes import Notes
+from officecli.render.pages.values import points
+from officecli.text.fonts import Fonts
+from officecli.word import parts, tags
+from officecli.word.cascade import cascade
+from officecli.word.labels import Label, each_label
+from officecli.word.numbering import as_int
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from officecli.word.document import WordDocument
+
+_AUTHOR_COLORS = ("B5082E", "2E74B5", "00803C", "7030A0", "C55A11", "008B8B")
+
+
+class Counts(NamedTuple):
+    """What page fields show. The totals are None until the last page is known."""
+
+    page: int = 1
+    page_format: str = "decimal"
+    section: int = 1
+    pages: int | None = None
+    section_pages: int | None = None
+
+
+class Source:
+    def __init__(self, document: WordDocument, fonts: Fonts) -> None:
+        self.document, self.fonts, self.styles = document, fonts, cascade(document)
+        self.palette = Palette(parts.related_xml(document, "theme"))
+        self.settings = parts.related_xml(document, "settings")
+        self.tab_interval = points(attribute(self.settings, "w:defaultTabStop/@w:val"), default=36)
+        modes = find_all(self.settings, "w:compat/w:compatSetting")
+        named = {mode.get(qn("w:name")): mode.get(tags.VAL) for mode in modes}
+        self.is_modern = as_int(named.get("compatibilityMode")) >= 15
+        """Laid out by the rules of Word 2013 and later."""
+        self.adds_spacing = self.setting("w:compat/w:doNotUseHTMLParagraphAutoSpacing")
+        self.counts = Counts()
+        self.pitch = 0.0
+        """That of the grid in the section being read."""
+        self.text_width = 468.0
+        self.lacked_totals = False
+        self.known: dict[object, Any] = {}
+        """Formats and pictures, by what they were read from."""
+        self._labels: dict[Xml, tuple[Iterator[tuple[Xml, Label]], dict[Xml, Label]]] = {}
+        self._authors: dict[str, Rgba] = {}
+
+    def setting(self, path: str) -> bool:
+        found = find(self.settings, path)
+        return found is not None and is_on(found.get(tags.VAL), default=True)
+
+    @cached_property
+    def notes(self) -> Notes:
+        return Notes(self)
+
+    def label(self, paragraph: Xml) -> Label | None:
+        """Counts the lists only as far as this paragraph."""
+        root = paragraph.getroottree().getroot()
+        if root not in self._labels:
+            self._labels[root] = each_label(self.document, root), {}
+        unread, read = self._labels[root]
+        while paragraph not in read and (found := next(unread, None)):
+            read[found[0]] = found[1]
+        return read.get(paragraph)
+
+    def author_color(self, change: Xml) -> Rgba:
+        digits = _AUTHOR_COLORS[len(self._authors) % len(_AUTHOR_COLORS)]
+        return self._authors.setdefault(change.get(tags.AUTHOR, ""), Rgba.from_hex(digits))
+
+    def part_of(self, xml: Xml) -> Part:
+        return self.document.package.part_of(xml) or self.document.main
+
+    def story(self, xml: Xml, path: str, ink: Rgba = BLACK, pitch: float = 0) -> Story:
+        """`ink` is the colour of automatic text."""
+        from officecli.render.pages.blocks import read_blocks
+
+        return Story(read_blocks(self, xml, path, ink), pitch)
+
+    def not_drawn(self, path: str, what: str) -> None:
+        self.document.warn("not_drawn", f"{path}: {what} is not drawn.")

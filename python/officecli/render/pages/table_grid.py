@@ -1,0 +1,197 @@
+"""A table's rows and cells, with their formatting."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from officecli.drawing.palette import Rgba
+from officecli.opc.xml import Xml, attribute, find
+from officecli.render.pages import values
+from officecli.render.pages.area import Box, Position, Story
+from officecli.render.pages.paragraph_format import paragraph_format
+from officecli.render.pages.values import SIDES, Attributes, Border, points
+from officecli.word import content, stylesheet
+from officecli.word.cascade import Formatting
+from officecli.word.numbering import as_int
+
+if TYPE_CHECKING:
+    from officecli.render.pages.source import Source
+
+_MOST_COLUMNS = 256
+_INSIDE = {"left": "insideV", "right": "insideV", "top": "insideH", "bottom": "insideH"}
+_USUAL_MARGINS = {"left": 5.4, "right": 5.4}
+_TURNS = {"btLr": -90, "lr": -90, "tbRl": 90, "tbRlV": 90, "rl": 90, "rlV": 90, "tbLrV": 90}
+
+
+class Edge(NamedTuple):
+    border: Border | None
+    rank: int
+    """0 from the table, 1 from its style's rule for the cell, 2 from the cell itself."""
+
+
+class CellFormat:
+    def __init__(self, cell: Cell) -> None:
+        source, table = cell.grid.source, cell.row.table_format
+        given, palette = source.styles.cell(cell.xml), source.palette
+        self.shading = values.shading(palette, given.values.get("shd") or table.values.get("shd"))
+        self.share = {"center": 0.5, "bottom": 1}.get(given.get("vAlign") or "", 0)
+        self.turn = _TURNS.get(given.get("textDirection") or "", 0)
+        self.no_wrap = given.on("noWrap")
+        self.width = given.values.get("tcW", {})
+        self.margins = [
+            points(
+                given.get(f"tcMar/{side}", "w") or table.get(f"tblCellMar/{side}", "w"),
+                default=_USUAL_MARGINS.get(side, 0),
+            )
+            for side in SIDES
+        ]
+        self.edges = {side: self._edge(cell, side) for side in SIDES}
+        self.diagonals = [
+            values.border(palette, given.values.get(f"tcBorders/{name}"))
+            for name in ("tl2br", "tr2bl")
+        ]
+
+    @staticmethod
+    def _edge(cell: Cell, side: str) -> Edge:
+        source, is_outer = cell.grid.source, side in cell.outer_sides
+        shared = side if is_outer else _INSIDE[side]
+        given, rank = cell.row.table_format.values.get(f"tblBorders/{shared}"), 0
+        for layer, _ in source.styles.layers_at(cell.xml):
+            # The sides in a rule for a row or a column are those of the whole row or column.
+            kind, name = layer.get(stylesheet.TYPE, ""), shared
+            whole = ("Row", "Horz") if _INSIDE[side] == "insideH" else ("Col", "Vert")
+            name = side if kind.endswith((*whole, "Cell")) else name
+            if found := Formatting().merge(find(layer, "w:tcPr")).values.get(f"tcBorders/{name}"):
+                given, rank = found, 1
+        if own := Formatting().merge(find(cell.xml, "w:tcPr")).values.get(f"tcBorders/{side}"):
+            given, rank = own, 2
+        return Edge(values.border(source.palette, given), rank)
+
+
+class Cell:
+    def __init__(self, grid: Grid, row: Row, xml: Xml, number: int, column: int, span: int) -> None:
+        self.grid, self.row, self.xml = grid, row, xml
+        self.path = f"{row.path}/tc[{number}]"
+        self.start, self.end = column, column + span
+        self.last_row = row.index
+        self.lowest = self
+        """The last of the cells merged into it, which has the bottom border."""
+        self._whole: tuple[float, Box] | None = None
+
+    @property
+    def outer_sides(self) -> tuple[str, ...]:
+        row, last = self.row, len(self.grid.rows) - 1
+        holds = self.start == row.start, row.index == 0, self.end == row.end, self.last_row == last
+        return tuple(side for side, outer in zip(SIDES, holds, strict=True) if outer)
+
+    @cached_property
+    def format(self) -> CellFormat:
+        source = self.grid.source
+        own = values.signature(find(self.xml, "w:tcPr"))
+        key = self.row.table_format, source.styles.layers_at(self.xml), self.outer_sides, own
+        if (found := source.known.get(key)) is None:
+            found = source.known[key] = CellFormat(self)
+        return found
+
+    def edge(self, side: str) -> Edge:
+        own = self.format.edges[side]
+        if side != "bottom" or self.lowest is self:
+            return own
+        return max(self.lowest.format.edges[side], own, key=lambda edge: edge.rank)
+
+    @cached_property
+    def story(self) -> Story:
+        ink = values.ink_on(self.format.shading, self.grid.ink)
+        return self.grid.source.story(self.xml, self.path, ink, self.grid.pitch)
+
+    def box(self, width: float, start: Position | None, room: float, force: bool) -> Box:
+        """As much from `start` as fits; with no start, nothing is left of the cell."""
+        if start is None:
+            return Box(0, [], [], None)
+        is_whole = start == Position()
+        if is_whole and self._whole and self._whole[0] == width and self._whole[1].height < room:
+            return self._whole[1]
+        box = self.story.box(width, start, room, force)
+        if is_whole and box.rest is None and box.height < room:
+            self._whole = width, box
+        return box
+
+
+class Row:
+    def __init__(self, grid: Grid, xml: Xml, index: int) -> None:
+        self._grid, self.xml, self.index = grid, xml, index
+        self.path = f"{grid.path}/tr[{index + 1}]"
+        given = Formatting().merge(find(xml, "w:trPr"))
+        self.is_header, self.cannot_split = given.on("tblHeader"), given.on("cantSplit")
+        self.height = max(0, points(given.get("trHeight")))
+        self.is_exact = given.get("trHeight", "hRule") == "exact" and self.height > 0
+        self.align = given.get("jc")
+        exceptions = find(xml, "w:tblPrEx")
+        self.table_format = (
+            grid.format if exceptions is None else Formatting(grid.format).merge(exceptions)
+        )
+        self.start = self.end = min(_MOST_COLUMNS, max(0, as_int(given.get("gridBefore"))))
+        self.rule: float | None = None
+        """The width of its top border, once known."""
+        self.cells: list[Cell] = []
+        """With those that reach down into it."""
+
+    def at(self, column: int) -> Cell | None:
+        return next((cell for cell in self.cells if cell.start <= column < cell.end), None)
+
+    @cached_property
+    def _lead(self) -> tuple[bool, bool]:
+        first = next(content.paragraphs(self.xml), None)
+        form = None if first is None else paragraph_format(self._grid.source, first)
+        return (form.keep_next, form.break_before) if form else (False, False)
+
+    @property
+    def keep_next(self) -> bool:
+        return self._lead[0]
+
+    @property
+    def break_before(self) -> bool:
+        return self._lead[1]
+
+
+class Grid:
+    def __init__(self, source: Source, xml: Xml, path: str, ink: Rgba) -> None:
+        self.source, self.xml, self.path, self.ink = source, xml, path, ink
+        self.format = source.styles.table(xml)
+        self.pitch = source.pitch * source.setting("w:compat/w:adjustLineHeightInTable")
+        self.rows = [Row(self, row, index) for index, row in enumerate(content.rows(xml))]
+        for row in self.rows:
+            self._read_cells(row)
+        self.columns = max([1, *(row.end for row in self.rows)])
+
+    def _read_cells(self, row: Row) -> None:
+        for number, xml in enumerate(content.cells(row.xml), 1):
+            properties = find(xml, "w:tcPr")
+            span = min(_MOST_COLUMNS, max(1, as_int(attribute(properties, "w:gridSpan/@w:val"))))
+            cell = Cell(self, row, xml, number, row.end, span)
+            row.end += span
+            above = self.rows[row.index - 1].at(cell.start) if row.index else None
+            if _continues(properties, "w:hMerge") and row.cells:
+                row.cells[-1].end = max(row.cells[-1].end, row.end)
+            elif _continues(properties, "w:vMerge") and above and above.start == cell.start:
+                above.last_row, above.lowest = row.index, cell
+                row.cells.append(above)
+            else:
+                row.cells.append(cell)
+
+    def option(self, name: str) -> Attributes:
+        return self.format.values.get(name, {})
+
+
+def _continues(properties: Xml | None, name: str) -> bool:
+    return (
+        find(properties, name) is not None and attribute(properties, f"{name}/@w:val") != "restart"
+    )
+
+
+def shared_border(one: Edge, other: Edge | None) -> Border | None:
+    """What shows between two cells."""
+    if other is None:
+        return one.border
+    return max(one, other, key=lambda edge: (edge.rank, edge.border.width if edge.border else 0))[0]
