@@ -182,7 +182,12 @@ class ExcelDocument(Document):
         from officecli.excel.recalc.settling import recalculate_all
 
         self.settle()
-        return super().refresh(target) | {"formulas": recalculate_all(self)}
+        counts = {"formulas": recalculate_all(self)}
+        if target is not None or self._related("pivotCacheDefinition"):
+            from officecli.excel.objects.pivot.refreshing import refresh_pivots
+
+            counts["pivots"] = refresh_pivots(self, target)
+        return counts
 
     def _follow_table_headers(self) -> None:
         """A table's columns are named by its header cells, and Excel repairs a file if not."""

@@ -83,6 +83,13 @@ def stored_formula(typed: str) -> str:
     return to_stored(typed)
 
 
+def settle_values(sheet: Worksheet) -> None:
+    """Bring formulas' results up to date, before an object is built from a sheet's values."""
+    sheet.document.settle()
+    sheet.document.lacks_results |= sheet.rows.may_hold(b"<f")
+    sheet.document.complete()
+
+
 def free_name(stem: str, taken: Iterable[str | None], *, bare: bool = False) -> str:
     """The stem with the lowest number that is free; with `bare`, first without one."""
     lowered = {(name or "").lower() for name in taken}

@@ -15,7 +15,7 @@ from officecli.core.units import is_on, parse_bool, parse_number
 from officecli.excel import names
 from officecli.excel.display import Display
 from officecli.excel.entry import as_number, iso_serial
-from officecli.excel.objects.base import SheetObject, number_at, required
+from officecli.excel.objects.base import SheetObject, number_at, required, settle_values
 from officecli.excel.values import Value, plain_text
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, parse_area, qualified
@@ -213,7 +213,7 @@ def _show_all(sheet: Worksheet, xml: Xml) -> None:
 
 def _hide_rows(sheet: Worksheet, xml: Xml, area: Area) -> None:
     """Excel does not apply a filter when it opens a file: it shows the rows as they are stored."""
-    sheet.document.settle()
+    settle_values(sheet)
     if (tests := _tests(sheet, xml, area)) is None:
         message = "Rows were not hidden for a criterion of dates or colours: reapply it in Excel."
         sheet.document.warn("filter_not_applied", message)

@@ -9,7 +9,7 @@ from officecli.base.errors import invalid, nearest
 from officecli.core.element import Element
 from officecli.excel import content
 from officecli.excel.display import shown_formula
-from officecli.excel.objects.base import free_name, number_at
+from officecli.excel.objects.base import free_name, number_at, settle_values
 from officecli.excel.store.markup import decode_controls, encode_controls
 from officecli.excel.structure.references import follow
 from officecli.excel.structure.tables import follow_header
@@ -203,7 +203,7 @@ def _holds_amounts(column: TableColumn) -> bool:
     from officecli.text.number_format import is_date_format
 
     table = column.parent
-    table.document.settle()
+    settle_values(table.sheet)
     for row, values in table.sheet.row_values(column.cells):
         if isinstance(values[column.number], float):
             style = table.sheet.record(row, column.number).style

@@ -1,0 +1,1 @@
+"""Pivot tables: their cache, their definition, and the cells that show them."""

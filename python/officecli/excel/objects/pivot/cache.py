@@ -1,0 +1,166 @@
+"""A pivot cache: the definition of its fields, and the records copied from the source."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from officecli.excel.entry import as_number, iso_serial
+from officecli.excel.objects.base import add_part, number_at, related
+from officecli.excel.objects.pivot.source import BLANK, NUMBER, TEXT, Field, Key, key_of
+from officecli.excel.store.markup import decode_controls, encode_controls
+from officecli.excel.values import CellError, Value, number_text
+from officecli.excel.worksheet import Worksheet
+from officecli.opc.names import NS, local_name
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, build, escape, find, find_all, new
+
+if TYPE_CHECKING:
+    from officecli.excel.document import ExcelDocument
+
+_DEFINITION, _RECORDS = "pivotCacheDefinition", "pivotCacheRecords"
+_LAST_DAY = 2_957_003
+
+
+def new_cache(document: ExcelDocument) -> tuple[Part, int]:
+    """An empty cache, and the id by which pivot tables name it."""
+    markup = (
+        f'<{_DEFINITION} xmlns="{NS["x"]}" xmlns:r="{NS["r"]}" createdVersion="6" '
+        'refreshedVersion="6" minRefreshableVersion="3"><cacheSource type="worksheet">'
+        f"<worksheetSource/></cacheSource><cacheFields/></{_DEFINITION}>"
+    )
+    main, package = document.main, document.package
+    part = add_part(
+        main, f"pivotCache/{_DEFINITION}{{}}.xml", f"spreadsheetml.{_DEFINITION}", markup
+    )
+    key = max((number_at(xml, "cacheId") for xml in main.xml.iter("{*}pivotCache")), default=0) + 1
+    entry = new("x:pivotCache", {"cacheId": key, "r:id": main.rels.add(_DEFINITION, part)})
+    package.append(package.ensure(main.xml, "x:pivotCaches"), entry)
+    return part, key
+
+
+def cache_of(pivot: Part) -> Part | None:
+    return pivot.rels.first(_DEFINITION)
+
+
+def pivots_of(document: ExcelDocument, cache: Part | None = None) -> list[tuple[Worksheet, Part]]:
+    """All pivot tables, or those of one cache."""
+    every = [(x, part) for x in document.sheets for part in related(x.stored_part, "pivotTable")]
+    return [(sheet, part) for sheet, part in every if cache is None or cache_of(part) is cache]
+
+
+def stored_fields(cache: Part) -> list[Xml]:
+    return find_all(cache.xml, "x:cacheFields/x:cacheField")
+
+
+def field_names(cache: Part) -> list[str]:
+    return [decode_controls(xml.get("name", "")) for xml in stored_fields(cache)]
+
+
+def stored_items(field: Xml, date1904: bool) -> list[Value]:
+    shared = find(field, "x:sharedItems")
+    return [] if shared is None else [_value(xml, date1904) for xml in shared]
+
+
+def stored_keys(cache: Part, date1904: bool) -> list[list[Key]]:
+    return [list(map(key_of, stored_items(xml, date1904))) for xml in stored_fields(cache)]
+
+
+def _value(item: Xml, date1904: bool) -> Value:
+    text = item.get("v", "")
+    match local_name(item.tag):
+        case "n":
+            return as_number(text)
+        case "d":
+            return (iso_serial(text, date1904) or (0.0,))[0]
+        case "b":
+            return text in ("1", "true")
+        case "e":
+            return CellError(text)
+        case "m":
+            return None
+    return decode_controls(text)
+
+
+def write_cache(
+    document: ExcelDocument, cache: Part, fields: list[Field], listed: Collection[int]
+) -> None:
+    """Fields of numbers alone keep them in the records, unless `listed` for their items."""
+    package, columns = document.package, []
+    for index, (field, xml) in enumerate(zip(fields, stored_fields(cache), strict=True)):
+        if field.formula:
+            continue
+        spelt = _Spelling(field, document.date1904)
+        items = {key: spelt.item(value) for key, value in field.items.items()}
+        inline = index not in listed and all(kind in (NUMBER, BLANK) for kind, _ in items)
+        shared = build(
+            f"<sharedItems>{'' if inline else ''.join(items.values())}</sharedItems>", NS["x"]
+        )
+        package.update(shared, spelt.summary() | {"count": None if inline else len(items)})
+        package.replace(package.ensure(xml, "x:sharedItems"), shared)
+        if spelt.dates:
+            package.set(xml, "numFmtId", document.styles.format_id(field.code))
+        cells = items if inline else {key: f'<x v="{n}"/>' for n, key in enumerate(items)}
+        columns.append(map(cells.__getitem__, field.keys))
+    rows = [f"<r>{''.join(row)}</r>" for row in zip(*columns, strict=True)]
+    for link in cache.rels.of_type(_RECORDS):
+        cache.rels.remove(link.id)
+    markup = f'<{_RECORDS} xmlns="{NS["x"]}" count="{len(rows)}">{"".join(rows)}</{_RECORDS}>'
+    part = add_part(cache, f"pivotCache/{_RECORDS}{{}}.xml", f"spreadsheetml.{_RECORDS}", markup)
+    settings = {"r:id": cache.rels.add(_RECORDS, part), "recordCount": len(rows), "saveData": None}
+    package.update(cache.xml, settings)
+
+
+class _Spelling:
+    """How one field's values are stored."""
+
+    def __init__(self, field: Field, date1904: bool) -> None:
+        self._keys, self._date1904 = field.items.keys(), date1904
+        self._numbers = [value for kind, value in self._keys if kind == NUMBER]
+        # A serial below 61 is a time of day, or falls before the day that 1900 never had.
+        self.dates = field.is_date and all(61 <= x <= _LAST_DAY for x in self._numbers or [0])
+
+    def item(self, value: Value) -> str:
+        if isinstance(value, float):
+            return (
+                f'<d v="{self._moment(value)}"/>'
+                if self.dates
+                else f'<n v="{number_text(value)}"/>'
+            )
+        if isinstance(value, str):
+            kind = "e" if isinstance(value, CellError) else "s"
+            return f'<{kind} v="{escape(encode_controls(value))}"/>'
+        return "<m/>" if value is None else f'<b v="{int(value)}"/>'
+
+    def summary(self) -> dict[str, object]:
+        """Excel repairs a cache whose flags do not match its items."""
+        kinds, numbers = {kind for kind, _ in self._keys}, self._numbers
+        worded = kinds - {NUMBER, BLANK}
+        off = {
+            "containsSemiMixedTypes": kinds == {NUMBER},
+            "containsNonDate": not worded and (self.dates or not numbers),
+            "containsString": not worded,
+        }
+        on = {
+            "containsDate": self.dates,
+            "containsBlank": BLANK in kinds,
+            "containsMixedTypes": len(kinds - {BLANK}) > 1,
+            "containsNumber": numbers and not self.dates,
+            "containsInteger": numbers and not self.dates and all(x.is_integer() for x in numbers),
+            "longText": any(kind == TEXT and len(text) > 255 for kind, text in self._keys),
+        }
+        found: dict[str, object] = {name: 0 for name in off if off[name]}
+        found |= {name: 1 for name in on if on[name]}
+        if self.dates:
+            found |= {
+                "minDate": self._moment(min(numbers)),
+                "maxDate": self._moment(max(numbers) + 1),
+            }
+        elif numbers:
+            found |= {"minValue": number_text(min(numbers)), "maxValue": number_text(max(numbers))}
+        return found
+
+    def _moment(self, serial: float) -> str:
+        start = datetime(1904, 1, 1) if self._date1904 else datetime(1899, 12, 30)
+        return (start + timedelta(milliseconds=round(serial * 86_400_000))).isoformat()

@@ -1,0 +1,205 @@
+"""A pivot table's definition: which fields lie on which axis, and the order of their items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from officecli.base.errors import invalid
+from officecli.core.units import is_on
+from officecli.excel.objects.base import number_at
+from officecli.excel.objects.pivot.source import TEXT, Field, Key
+from officecli.opc.names import qn
+from officecli.opc.order import place
+from officecli.opc.xml import Xml, find, find_all, new
+
+VALUES = -2
+"""On an axis, stands for the data fields when there are several."""
+PREVIOUS, NEXT = 1_048_828, 1_048_829
+"""As a base item, the neighbour of each item."""
+AXES = {"row": "axisRow", "col": "axisCol", "page": "axisPage"}
+_MONTHS = "january february march april may june july august september october november december"
+_DAYS = "sunday monday tuesday wednesday thursday friday saturday"
+_CALENDAR = [
+    [word[:length] for word in words.split()] for words in (_MONTHS, _DAYS) for length in (3, 9)
+]
+_FIELD_INDEXES = {
+    **{"field": ("x",), "pageField": ("fld",), "dataField": ("fld", "baseField")},
+    **{"filter": ("fld",), "reference": ("field",), "pivotArea": ("field",)},
+}
+_DISPENSABLE = tuple(qn(f"x:{name}") for name in ("format", "chartFormat", "conditionalFormat"))
+
+
+class Definition:
+    """The XML must have been passed to `Package.edit` before anything here changes it."""
+
+    def __init__(self, xml: Xml) -> None:
+        self.xml = xml
+
+    @property
+    def fields(self) -> list[Xml]:
+        return find_all(self.xml, "x:pivotFields/x:pivotField")
+
+    @property
+    def data_fields(self) -> list[Xml]:
+        return find_all(self.xml, "x:dataFields/x:dataField")
+
+    @property
+    def pages(self) -> list[Xml]:
+        return find_all(self.xml, "x:pageFields/x:pageField")
+
+    @property
+    def filters(self) -> list[Xml]:
+        return find_all(self.xml, "x:filters/x:filter")
+
+    def axis(self, name: str) -> list[int]:
+        if name == "page":
+            return [number_at(xml, "fld") for xml in self.pages]
+        return [number_at(xml, "x") for xml in find_all(self.xml, f"x:{name}Fields/x:field")]
+
+    def real(self, *names: str) -> list[int]:
+        """The fields on these axes, without the data fields' stand-in."""
+        return [index for name in names for index in self.axis(name) if index != VALUES]
+
+    def flag(self, name: str, default: bool = False, field: int | None = None) -> bool:
+        holder = self.xml if field is None or field == VALUES else self.fields[field]
+        return is_on(holder.get(name), default)
+
+    def set_list(self, name: str, entries: list[Xml]) -> None:
+        """Replace a counted list; an empty one goes."""
+        if (old := find(self.xml, f"x:{name}")) is not None:
+            self.xml.remove(old)
+        if entries:
+            place(self.xml, new(f"x:{name}", {"count": len(entries)})).extend(entries)
+
+    def set_axis(self, name: str, indexes: list[int]) -> None:
+        if name == "page":
+            old = dict(zip(self.axis(name), self.pages, strict=True))
+            entries = [old.get(n, new("x:pageField", {"fld": n, "hier": -1})) for n in indexes]
+        else:
+            entries = [new("x:field", {"x": index}) for index in indexes]
+        self.set_list(f"{name}Fields", entries)
+
+    def tidy(self) -> None:
+        """Make each field's flags, and the data fields' stand-in, agree with the lists."""
+        several, on_rows = len(self.data_fields) > 1, self.flag("dataOnRows")
+        for name in ("row", "col"):
+            wanted, old = several and on_rows == (name == "row"), self.axis(name)
+            if wanted != (VALUES in old):
+                self.set_axis(name, self.real(name) + [VALUES] * wanted)
+                self.xml.attrib.pop("dataPosition", "")
+        axes = {index: AXES[name] for name in AXES for index in self.axis(name)}
+        summed = {number_at(xml, "fld") for xml in self.data_fields}
+        for index, field in enumerate(self.fields):
+            put(field, axis=axes.get(index), dataField=1 if index in summed else None)
+        for xml in list(self.xml.iter(qn("x:reference"))):
+            if number_at(xml, "field") < len(self.fields) and number_at(xml, "field") not in axes:
+                self._drop_dependent(xml)
+        measures, placed = len(self.data_fields), self.real("row", "col")
+        kept = [x for x in self.filters if number_at(x, "iMeasureFld", -1) < measures]
+        self.set_list("filters", [x for x in kept if number_at(x, "fld") in placed])
+
+    def follow_fields(self, old: list[str], fields: list[Field]) -> None:
+        """The cache's fields were `old`; each is known by its name."""
+        names = [field.name.lower() for field in fields]
+        moves = {n: names.index(x.lower()) for n, x in enumerate(old) if x.lower() in names}
+        used = [*self.real(*AXES), *(number_at(xml, "fld") for xml in self.data_fields)]
+        if gone := [old[index] for index in used if index not in moves]:
+            message = f"{self.xml.get('name')} uses {gone[0]}, which its source no longer has."
+            raise invalid(message, f"The source has {', '.join(field.name for field in fields)}.")
+        for xml in list(self.xml.iter(*(qn(f"x:{name}") for name in _FIELD_INDEXES))):
+            for name in _FIELD_INDEXES[str(xml.tag).partition("}")[2]]:
+                if 0 <= (index := number_at(xml, name, -1)) < len(old):
+                    xml.set(name, str(moves.get(index, 0)))
+                    if index not in moves:
+                        self._drop_dependent(xml)
+        kept = {moves[index]: xml for index, xml in enumerate(self.fields) if index in moves}
+        self.set_list(
+            "pivotFields", [kept.get(n, self._new_field(f)) for n, f in enumerate(fields)]
+        )
+
+    def follow_items(
+        self, fields: list[Field], old_keys: list[list[Key]], listed: Collection[int]
+    ) -> dict[int, list[Key]]:
+        """Give the listed fields their present items; returns those in the order shown."""
+        orders = {}
+        for index, (field, xml) in enumerate(zip(fields, self.fields, strict=True)):
+            known, stored = old_keys[index], find_all(xml, "x:items/x:item")
+            old = {known[n]: x for x in stored if 0 <= (n := number_at(x, "x", -1)) < len(known)}
+            was = {stored.index(x): key for key, x in old.items()} if self._points_at(index) else {}
+            if (holder := find(xml, "x:items")) is not None:
+                xml.remove(holder)
+            if index in listed:
+                orders[index] = _ordered(field, xml, list(old))
+                place(xml, _items(field, xml, orders[index], old))
+            now = {key: position for position, key in enumerate(orders.get(index, ()))}
+            self._follow_positions(index, lambda n: now.get(was.get(n, (-1, 0))))  # noqa: B023
+        return orders
+
+    def _points_at(self, index: int) -> list[tuple[Xml, str]]:
+        """The attributes that hold the position of one of a field's items."""
+        references = (x for x in self.xml.iter(qn("x:reference")) if x.get("field") == str(index))
+        based = (
+            x for x in self.data_fields if x.get("showDataAs") and x.get("baseField") == str(index)
+        )
+        return [
+            *((x, "v") for reference in references for x in find_all(reference, "x:x")),
+            *((x, "item") for x in self.pages if x.get("fld") == str(index) and x.get("item")),
+            *((x, "baseItem") for x in based if number_at(x, "baseItem") < 1_000_000),
+        ]
+
+    def _follow_positions(self, index: int, moved: Callable[[int], int | None]) -> None:
+        for xml, name in self._points_at(index):
+            position = moved(number_at(xml, name))
+            put(xml, **{name: 0 if position is None and name != "item" else position})
+            if position is None:
+                self._drop_dependent(xml)
+
+    def _drop_dependent(self, xml: Xml) -> None:
+        """A format of something that is gone goes too."""
+        for doomed in xml.iterancestors(*_DISPENSABLE):
+            if (holder := doomed.getparent()) is not None:
+                holder.remove(doomed)
+                holder.set("count", str(len(holder)))
+                if not len(holder) and holder.getparent() is self.xml:
+                    self.xml.remove(holder)
+
+    def _new_field(self, field: Field) -> Xml:
+        xml = new("x:pivotField", {"showAll": 0})
+        for model in self.fields[:1]:
+            put(xml, compact=model.get("compact"), outline=model.get("outline"))
+        if field.formula:
+            put(xml, dragToRow=0, dragToCol=0, dragToPage=0, defaultSubtotal=0)
+        return xml
+
+
+def put(xml: Xml, **settings: object) -> None:
+    for name, value in settings.items():
+        if value is None:
+            xml.attrib.pop(name, "")
+        else:
+            xml.set(name, str(value))
+
+
+def _ordered(field: Field, xml: Xml, old: list[Key]) -> list[Key]:
+    words = {text for kind, text in field.items if kind == TEXT}
+    calendar = next((names for names in _CALENDAR if words <= set(names)), None)
+    keys = sorted(field.items)
+    if calendar:
+        keys.sort(key=lambda key: (key[0], calendar.index(key[1]) if key[0] == TEXT else 0))
+    if (order := xml.get("sortType", "manual")) == "manual":
+        return list(dict.fromkeys([*(key for key in old if key in field.items), *keys]))
+    return keys[::-1] if order == "descending" else keys
+
+
+def _items(field: Field, xml: Xml, order: list[Key], old: dict[Key, Xml]) -> Xml:
+    """As in Excel, a field that is filtered by hand hides the items that are new."""
+    filtered = any(is_on(item.get("h")) for item in old.values())
+    hidden = 1 if filtered and not is_on(xml.get("includeNewItemsInFilter")) else None
+    holder, stored = new("x:items"), {key: index for index, key in enumerate(field.items)}
+    for key in order:
+        holder.append(item := old[key] if key in old else new("x:item", {"h": hidden}))
+        put(item, x=stored[key], m=None)
+    if is_on(xml.get("defaultSubtotal"), default=True):
+        holder.append(new("x:item", {"t": "default"}))
+    holder.set("count", str(len(holder)))
+    return holder
