@@ -122,6 +122,7 @@ class RowStore:
         self.skeleton = frame.skeleton
         self._run = _Run(frame.data, frame.start, frame.end)
         self._edited: dict[int, bytes] = {}
+        self._latest = 0, b""  # an edit looks at its row several times
         self._dimension: tuple[str | None, Area | None] = None, None
 
     def chunks(self) -> Iterable[Piece]:
@@ -153,7 +154,11 @@ class RowStore:
 
     def row(self, number: int) -> bytes:
         """A row's markup, in regular form; empty if there is none."""
-        return regular(self._raw(number), number)
+        if (row := self._edited.get(number)) is not None:
+            return row
+        if self._latest[0] != number:
+            self._latest = number, regular(self._raw(number), number)
+        return self._latest[1]
 
     def numbers(self, top: int = 1, bottom: int = MAX_ROW) -> list[int]:
         """The rows that are stored between these two."""
@@ -261,6 +266,8 @@ class RowStore:
     def _raw(self, number: int) -> bytes:
         if (row := self._edited.get(number)) is not None:
             return row
+        if self._latest[0] == number:
+            return self._latest[1]
         start, end = self._run.span(number)
         return self._run.data[start:end]
 
