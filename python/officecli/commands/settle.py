@@ -16,6 +16,10 @@ def settle(document: Document) -> None:
         settle_with_charts(document)  # type: ignore[arg-type]
     else:
         document.settle()
+    if (refits := getattr(document, "refits", None)) and (shapes := refits.take()):
+        from officecli.render.slides.fitting import refit
+
+        refit(document, shapes)
 
 
 def _has_stale_charts(book: Any) -> bool:

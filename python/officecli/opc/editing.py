@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +27,8 @@ class Editor:
     def __init__(self) -> None:
         self.journal = Journal()
         self.parts_by_root: dict[Xml, Part] = {}
+        self.before_change: Callable[[Xml], None] | None = None
+        """Told of each element that is about to change."""
         self._index = MemberIndex()
 
     def part_of(self, element: Xml) -> Part | None:
@@ -109,6 +111,8 @@ class Editor:
         part = self.part_of(element)
         if part:
             part.touch()
+            if self.before_change:
+                self.before_change(element)
         return part is not None
 
     def _attach(self, parent: Xml, child: Xml, before: Xml | None) -> Xml:

@@ -2,16 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from officecli.base.context import Context
 from officecli.core.document import Document
 from officecli.opc.package import Package
 from officecli.opc.part import Part
 from officecli.powerpoint import deck
+from officecli.powerpoint.refitting import Refits
 
 
 class PowerPointDocument(Document):
     format = "pptx"
     root_kind = "presentation"
+
+    def __init__(self, package: Package, context: Context) -> None:
+        super().__init__(package, context)
+        self.refits = Refits(package)
+
+    @contextmanager
+    def editing(self, command: Any, given: dict[str, Any]) -> Iterator[None]:
+        self.refits.watch(given)
+        try:
+            yield
+        finally:
+            self.package.before_change = None
 
     @classmethod
     def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:

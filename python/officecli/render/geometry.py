@@ -79,6 +79,11 @@ class Matrix(NamedTuple):
         linear = Matrix(*outer[:4])
         return Matrix(*linear.point(a, b), *linear.point(c, d), *outer.point(e, f))
 
+    def inverse(self) -> Matrix:
+        a, b, c, d, e, f = self
+        k = a * d - b * c or 1
+        return Matrix(d / k, -b / k, -c / k, a / k, (c * f - d * e) / k, (b * e - a * f) / k)
+
     def point(self, x: float, y: float) -> Point:
         return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
 

@@ -151,6 +151,14 @@ class Flow:
             return [at for at in found if text[at - 1] not in "/|" or at == len(text)]
         return found
 
+    def word_across(self, position: int) -> str | None:
+        """The short word that a line break at a position would split; addresses may be split."""
+        if not 0 < position < len(self.text) or self.text[position - 1].isspace():
+            return None
+        index = bisect_left(self._breaks, position)
+        word = self.text[self._breaks[index - 1] if index else 0 : self._breaks[index]].strip()
+        return word if self._breaks[index] != position and len(word) < 25 else None
+
     @property
     def narrowest(self) -> float:
         """The width of the widest thing that cannot be broken."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from officecli.drawing.palette import Rgba
 from officecli.drawing.values import read_percent
 from officecli.opc.names import local_name
 from officecli.opc.part import Part
@@ -40,7 +41,7 @@ def placement(fill: Xml, rect: Rect) -> Rect:
     return Rect(rect.x - left * width, rect.y - top * height, width, height)
 
 
-def texture(scene: Scene, fill: Xml, rect: Rect) -> Texture | None:
+def texture(scene: Scene, fill: Xml, rect: Rect, placeholder: Rgba | None = None) -> Texture | None:
     """Of a `blipFill`; None if its picture is missing, linked or no bitmap."""
     blip = find(fill, "a:blip")
     if blip is None:
@@ -51,7 +52,7 @@ def texture(scene: Scene, fill: Xml, rect: Rect) -> Texture | None:
     size, dpi = picture.size, picture.dpi
     for effect in blip.iterchildren("*"):
         if (name := local_name(effect.tag)) in _RECOLORINGS and (name != "lum" or effect.keys()):
-            picture = Picture(_recolored(scene, picture.bitmap, effect))
+            picture = Picture(_recolored(scene, picture.bitmap, effect, placeholder))
     opacity = read_percent(attribute(blip, "a:alphaModFix/@amt"), 100) / 100
     if (tile := find(fill, "a:tile")) is None:
         return Texture(picture, placement(fill, rect), opacity=opacity)
@@ -72,11 +73,11 @@ def alignment(name: str) -> tuple[float, float]:
     return {"l": 0, "r": 1}.get(name[-1:], 0.5), {"t": 0, "b": 1}.get(name[:1], 0.5)
 
 
-def _recolored(scene: Scene, bitmap: Bitmap, effect: Xml) -> Bitmap:
+def _recolored(scene: Scene, bitmap: Bitmap, effect: Xml, placeholder: Rgba | None) -> Bitmap:
     from PIL import Image, ImageChops, ImageOps
 
     alpha, rgb = bitmap.convert("RGBA").getchannel("A"), bitmap.convert("RGB")
-    colors = [color for xml in effect.iterchildren("*") if (color := scene.palette.resolve(xml))]
+    colors = list(filter(None, (scene.palette.resolve(xml, placeholder) for xml in effect)))
     match local_name(effect.tag), colors:
         case "grayscl", _:
             rgb = rgb.convert("L")

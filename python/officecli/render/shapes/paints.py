@@ -73,7 +73,7 @@ def paint_of(
         case "gradFill":
             return _gradient(scene, fill, rect, placeholder)
         case "blipFill":
-            return blips.texture(scene, fill, rect)
+            return blips.texture(scene, fill, rect, placeholder)
         case "pattFill":
             ink, paper = (resolve(find(fill, f"a:{n}Clr"), placeholder) for n in ("fg", "bg"))
             return hatch(fill.get("prst", "pct50"), ink or BLACK, paper or WHITE)

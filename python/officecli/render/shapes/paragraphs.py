@@ -97,7 +97,7 @@ class Paragraph:
     ) -> None:
         self._scene, self._shrink = scene, shrink
         self._settings = settings = find_all(xml, "a:pPr") + styles
-        self._fonts = [font for style in styles if (font := find(style, "a:defRPr")) is not None]
+        self._fonts = [font for style in settings for font in find_all(style, "a:defRPr")]
         self.rtl = is_on(setting(settings, "rtl", "0"))
         self.align = _ALIGNS.get(setting(settings, "algn", "r" if self.rtl else "l"), "left")
         self.margin, self.indent, self.far_margin = (

@@ -141,28 +141,46 @@ class TextBody:
             placed.append((row, x + column * (width + self._gutter), y))
             y += row.height
             height = max(height, y)
-        top = room.y + (room.height - height) * self._anchor
+        top = room.y + (room.height - height) * self.anchor
         used = Rect(x, top, width + column * (width + self._gutter), height)
         return [(row, left, top + y) for row, left, y in placed], used
 
     @property
-    def _anchor(self) -> float:
+    def anchor(self) -> float:
         return {"ctr": 0.5, "b": 1}.get(setting(self.settings, "anchor"), 0)
 
     def needed(self, frame: Rect, shrink: Shrink | None = None) -> Rect:
         """The room that the text takes, before any turn."""
         return self._place(self.room(frame)[0], shrink or self.shrink)[1]
 
+    def split_word(self, frame: Rect, shrink: Shrink) -> str | None:
+        """The first word that is too wide for a line."""
+        if self.direction.startswith("wordArt"):
+            return None
+        for row, _, _ in self._place(self.room(frame)[0], shrink)[0]:
+            if word := row.paragraph.flow.word_across(row.line.end):
+                return word
+        return None
+
+    def fits(self, frame: Rect, shrink: Shrink) -> bool:
+        room, used = self.room(frame)[0], self.needed(frame, shrink)
+        inside = used.height <= room.height + 0.5 and used.width <= room.width + 0.5
+        return inside and not self.split_word(frame, shrink)
+
     def best_shrink(self, frame: Rect) -> Shrink:
         """The first of PowerPoint's steps at which the text fits, or else the last."""
-        room = self.room(frame)[0]
         steps = [Shrink(), Shrink(1, 0.1), Shrink(0.925, 0.1), Shrink(0.925, 0.2)]
         steps += [Shrink(round(0.85 - 0.075 * n, 3), 0.2) for n in range(9)]
-        for step in steps:
-            used = self.needed(frame, step)
-            if used.height <= room.height + 0.5 and (self.wraps or used.width <= room.width + 0.5):
-                break
-        return step
+        return next((step for step in steps if self.fits(frame, step)), steps[-1])
+
+    def frame_needed(self, frame: Rect) -> tuple[float, float]:
+        """The size, no less than the frame's, that holds the text with no word split."""
+        room, sideways = self.room(frame)[0], self.direction in _TURNS
+        words = (p.flow.narrowest + p.margin + 0.5 for p in self.paragraphs(self.shrink))
+        widest = max(words, default=0) if self.split_word(frame, self.shrink) else 0
+        used = self._place(room._replace(width=max(room.width, widest)), self.shrink)[1]
+        more = max(0, used.width - room.width), max(0, used.height - room.height)
+        return frame.width + more[sideways], frame.height + more[not sideways]
 
     def draw(self, frame: Rect) -> Group:
         room, turn = self.room(frame)
@@ -186,7 +204,7 @@ class TextBody:
         """A Word text box, whose paragraphs the host lays out."""
         room, turn = self.room(frame)
         items, height = self.scene.text_box(content, room.width) if self.scene.text_box else ([], 0)
-        top = room.y + max(0, room.height - height) * self._anchor
+        top = room.y + max(0, room.height - height) * self.anchor
         return Group([Group(items, translation(room.x, top))], turn)
 
 

@@ -1,0 +1,84 @@
+"""Issues of a workbook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from officecli.check.issues import Issue, lacks_alt, leftovers, missing_alt, removing, setting
+from officecli.check.issues.sheet_cells import CellScan
+from officecli.core.resolve import descendants
+from officecli.drawing.text import PARAGRAPH, paragraph_text
+from officecli.excel.display import shown_formula
+from officecli.excel.document import ExcelDocument
+from officecli.excel.measuring import Meter
+from officecli.excel.values import plain_text
+from officecli.formula.references import cell_name, unquote_sheet
+from officecli.formula.tokens import tokenize
+from officecli.opc.names import qn
+
+
+def find(document: ExcelDocument) -> Iterator[Issue]:
+    meter, sheets = Meter(document), document.worksheets
+    for sheet in sheets:
+        yield from (scan := CellScan(sheet, meter)).run()
+        for row, column, text, *_ in sheet.formulas() if sheet.rows.may_hold(b"!") else ():
+            if problem := _dead_end(document, text):
+                path, message = scan.path(row, column), f"={shown_formula(text)} {problem}."
+                yield Issue(
+                    "broken_reference", path, message, setting(path, formula='"NEW FORMULA"')
+                )
+    if any(sheet.rows.may_hold(b"<f") for sheet in sheets):
+        yield from _results(document)
+    for name in descendants(document.root, document.kinds["namedrange"]):
+        if problem := _dead_end(document, name.xml.text or ""):
+            message = f"The name {name.xml.get('name')} {problem}."
+            yield Issue("broken_name", name.path, message, removing(name.path))
+    yield from _drawings(document)
+
+
+def _dead_end(document: ExcelDocument, formula: str) -> str | None:
+    for token in tokenize(formula, strict=False) if "!" in formula else ():
+        if token.kind != "text" and "#REF!" in token.text:
+            return "refers to cells that were deleted"
+        if token.prefix and "[" not in token.prefix:
+            for sheet in unquote_sheet(token.prefix[:-1]).split(":"):
+                if sheet and not document.find_sheet(sheet):
+                    return f"refers to the sheet {sheet}, which does not exist"
+    return None
+
+
+def _results(document: ExcelDocument) -> Iterator[Issue]:
+    from officecli.excel.recalc.inspecting import Audit
+
+    audit = Audit(document)
+    for cycle in audit.cycles:
+        sheet, _, cell = cycle[0].rpartition("!")
+        path, listed = f"/{unquote_sheet(sheet)}/{cell}", ", ".join(cycle[:6])
+        message = f"These formulas depend on their own results: {listed}."
+        yield Issue("circular_reference", path, message, setting(path, formula='"NEW FORMULA"'))
+    for stale in audit.stale():
+        stored = "no result" if stale.stored is None else plain_text(stale.stored) or '""'
+        message = f"The file holds {stored}, but the formula gives {plain_text(stale.computed)}."
+        path = f"/{stale.sheet.name}/{cell_name(stale.row, stale.column)}"
+        yield Issue("stale_value", path, message, {"command": "refresh"})
+
+
+def _drawings(document: ExcelDocument) -> Iterator[Issue]:
+    root, kinds = document.root, document.kinds
+    for picture in descendants(root, kinds["picture"]):
+        if lacks_alt(next(picture.xml.iter(qn("xdr:cNvPr")), None)):
+            yield missing_alt(picture.path)
+    for shape in descendants(root, kinds["shape"]):
+        yield from leftovers(shape.path, "\n".join(map(paragraph_text, shape.xml.iter(PARAGRAPH))))
+    for chart in descendants(root, kinds["chart"]) if "chart" in kinds else ():
+        links = (
+            link
+            for xml in chart.xml.iter(qn("c:chart"))
+            if (link := chart.part.rels.get(xml.get(qn("r:id"))))
+        )
+        roots = [link.part.xml for link in links if link.part] or [chart.xml]
+        sources = (source.text or "" for xml in roots for source in xml.iter(qn("c:f")))
+        if problem := next(filter(None, (_dead_end(document, text) for text in sources)), None):
+            yield Issue(
+                "broken_reference", chart.path, f"The chart {problem}.", removing(chart.path)
+            )

@@ -1,0 +1,191 @@
+"""What only a slide's layout shows: overflow, overlap, things off the slide, faint text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from math import ceil
+
+from officecli.check.issues import Fix, Issue, contrast, is_decorative, quoted, setting
+from officecli.check.issues.slide_survey import Survey, Thing
+from officecli.core.units import POINT
+from officecli.drawing.palette import Rgba
+from officecli.opc.xml import attribute
+from officecli.powerpoint.inheritance import palette_of
+from officecli.render.geometry import Rect, union
+from officecli.render.sampling import ink_of
+from officecli.render.shapes.drawing import names_of
+
+_TOLERANCE, _GAP = 2.0, 6.0
+_FRAMES = ("table", "graphicFrame")
+
+
+def _beyond(inner: Rect, outer: Rect) -> tuple[float, float]:
+    """How far one rectangle sticks out of another, across and down."""
+    across = max(outer.x - inner.x, inner.right - outer.right, 0)
+    return across, max(outer.y - inner.y, inner.bottom - outer.bottom, 0)
+
+
+def overflow(thing: Thing) -> Iterator[Issue]:
+    if not (fit := thing.fit) or not thing.words or not thing.box.area:
+        return
+    back, body = thing.matrix.inverse(), fit.body
+    inks = (words.matrix.then(back).rect(ink_of(words.run)) for words in thing.words)
+    across, down = _beyond(union(inks), thing.box)
+    has_edges = bool(thing.patches) or thing.outlined
+    if not body.wraps and not has_edges:
+        across = 0
+    size = max(words.run.style.size for words in thing.words)
+    split = body.split_word(fit.frame, body.shrink)
+    if max(across, down) > max(_TOLERANCE, 0 if has_edges else size / 4):
+        side = "wide" if across > down else "tall"
+        message = f"The text is {max(across, down):.0f}pt too {side} for its shape."
+    elif split:
+        message = f"{quoted(split)} is wider than its shape, and breaks in the middle."
+    else:
+        return
+    if (shrink := body.best_shrink(fit.frame)).scale >= 0.6 and body.fits(fit.frame, shrink):
+        fix = setting(thing.path, autoFit="shrink")
+    else:
+        width, height = body.frame_needed(fit.frame)
+        box = thing.element.box
+        grown = {"width": box.width * width / (fit.frame.width or 1)}
+        grown["height"] = box.height * height / (fit.frame.height or 1)
+        props = {k: f"{ceil(v / POINT)}pt" for k, v in grown.items() if v > getattr(box, k) + 1}
+        fix = setting(thing.path, **(props or {"autoFit": "shrink"}))
+    yield Issue("text_overflow", thing.path, message, fix)
+
+
+def _moving(thing: Thing, dx: float, dy: float) -> Fix:
+    box = thing.top.box
+    places = {"x": (box.x, dx), "y": (box.y, dy)}
+    props = {key: f"{at / POINT + by:.1f}pt" for key, (at, by) in places.items() if by}
+    return setting(thing.top.path, **props)
+
+
+def _shown(thing: Thing) -> Rect:
+    """An invisible box shows only its text."""
+    if thing.kind == "sp" and thing.words and not thing.patches and not thing.outlined:
+        return thing.ink
+    return thing.rect
+
+
+def off_slide(thing: Thing, slide: Rect) -> Iterator[Issue]:
+    rect, names = thing.rect, names_of(thing.xml)
+    if thing.kind == "sp" and not (thing.words or thing.patches or thing.outlined):
+        return
+    if thing.words:
+        rect = union([rect, thing.ink])
+    inside = rect.overlap(slide)
+    if (distance := max(_beyond(rect, slide))) <= _TOLERANCE:
+        return
+    if inside and not thing.words and thing.kind not in _FRAMES:
+        # Backdrops and ornaments run over the edge on purpose.
+        spans = inside.width >= slide.width - 1 or inside.height >= slide.height - 1
+        boxy = attribute(thing.xml, "p:spPr/a:prstGeom/@prst") in ("rect", "roundRect")
+        turned = abs(thing.matrix.b) > 0.01
+        if spans or turned or not boxy or (names is not None and is_decorative(names)):
+            return
+    dx = max(slide.x - rect.x, min(0, slide.right - rect.right))
+    dy = max(slide.y - rect.y, min(0, slide.bottom - rect.bottom))
+    fix = _moving(thing, dx, dy)
+    for side in ("width", "height"):
+        if getattr(rect, side) > getattr(slide, side) and thing.top is thing.element:
+            corner = "x" if side == "width" else "y"
+            fix["props"] |= {corner: "0pt", side: f"{getattr(slide, side):.1f}pt"}
+            if thing.fit:
+                fix["props"] |= {"wrap": "true", "autoFit": "shrink"}
+    message = f"It runs {distance:.0f}pt off the slide." if inside else "It is off the slide."
+    yield Issue("off_page", thing.path, message, fix)
+
+
+def overlaps(survey: Survey, animated: set[str]) -> Iterator[Issue]:
+    """Animated things may take turns in one place."""
+    things = [t for t in survey.things if not {t.element.id, t.top.id} & animated]
+    reach = {thing: union([thing.rect, *(w.rect for w in thing.words)]) for thing in things}
+    for lower, upper in combinations(things, 2):
+        if lower.top is upper.top or not reach[lower].overlap(reach[upper]):
+            continue
+        if how := _clash(lower, upper):
+            fix = _moving(upper, *_way_out(upper, lower, survey))
+            yield Issue("overlap", upper.path, f"{how} {lower.path}.", fix)
+
+
+def _clash(lower: Thing, upper: Thing) -> str | None:
+    for words in lower.words:
+        for other in upper.words:
+            shared = words.rect.overlap(other.rect)
+            small = min(words.run.style.size, other.run.style.size)
+            if (
+                shared
+                and min(shared[2:]) > max(_TOLERANCE, small / 4)
+                and not _is_ornament(lower, upper)
+            ):
+                return "Its text runs into the text of"
+    if any(upper.covers(point) for words in lower.words for point in words.points):
+        return "It hides text of"
+    one, two = _shown(lower), _shown(upper)
+    shared, (least, most) = one.overlap(two), sorted((one.area, two.area))
+    if not shared or shared.area < 0.1 * least or min(shared[2:]) <= _GAP:
+        return None
+    partly = shared.area < 0.9 * least
+    if lower.kind in _FRAMES and upper.kind in (*_FRAMES, "pic") and least > 0.2 * most:
+        return "It overlaps"
+    if partly and least > 0.25 * most and _is_card(lower) and _is_card(upper):
+        return "It overlaps"
+    if partly and upper.words and not upper.patches and lower.kind == "pic":
+        return "Its text crosses the edge of"
+    return None
+
+
+def _is_ornament(lower: Thing, upper: Thing) -> bool:
+    """A huge quotation mark or numeral behind text."""
+    marks = [words.run for words in lower.words]
+    return (
+        len(marks) == 1
+        and len(marks[0].text) <= 2
+        and marks[0].style.size >= 3 * max(words.run.style.size for words in upper.words)
+    )
+
+
+def _is_card(thing: Thing) -> bool:
+    """Content with a solid, upright edge."""
+    if thing.kind in (*_FRAMES, "pic"):
+        return True
+    boxy = attribute(thing.xml, "p:spPr/a:prstGeom/@prst") in ("rect", "roundRect", None)
+    return boxy and bool(thing.words) and thing.covers(thing.rect.center)
+
+
+def _way_out(mover: Thing, fixed: Thing, survey: Survey) -> tuple[float, float]:
+    """The shortest move that clears the other thing, by choice one that meets nothing new."""
+    rect, other = union([mover.rect, _shown(mover)]), _shown(fixed).grown(_GAP)
+    others = [
+        _shown(thing) for thing in survey.things if thing.top is not mover.top and thing.words
+    ]
+    moves = [(0, other.bottom - rect.y), (other.right - rect.x, 0.0)]
+    moves += [(0, other.y - rect.bottom), (other.x - rect.right, 0)]
+
+    def cost(move: tuple[float, float]) -> tuple[float, int, float]:
+        moved = rect._replace(x=rect.x + move[0], y=rect.y + move[1])
+        met = sum(bool(moved.overlap(each)) for each in others)
+        return max(_beyond(moved, survey.rect)), met, abs(sum(move))
+
+    return min(moves, key=cost)
+
+
+def faint_text(thing: Thing, survey: Survey) -> Iterator[Issue]:
+    reported = set()
+    for words in thing.words if thing.kind in ("sp", "table") else ():
+        run, style = words.run, words.run.style
+        if words.path in reported or run.stroke or not any(map(str.isalnum, run.text)):
+            continue
+        if isinstance(ink := run.fill, Rgba) and ink.alpha > 0.5 and style.size < 96:
+            papers = [survey.behind(words, point) for point in words.points]
+            bad = [p for p in papers if contrast.is_faint(ink, p, style.size, style.font.bold)]
+            if len(bad) > 1:
+                reported.add(words.path)
+                issue = contrast.faint(words.path, run.text, ink, bad[0])
+                if thing.links and ink == palette_of(thing.element.part).slot("hlink"):
+                    color = issue.fix["props"]["color"]  # a link takes its colour from the theme
+                    issue = issue._replace(fix=setting("/", **{"theme.color.hlink": color}))
+                yield issue

@@ -1,0 +1,69 @@
+"""`view issues`: what a reader would notice, each with a command that fixes it."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from officecli.base.errors import invalid, nearest
+from officecli.base.lazy import load
+from officecli.check.issues import CODES, Fix, Issue
+from officecli.commands.formats import PACKAGES
+from officecli.core.document import Document
+from officecli.core.reply import Reply
+from officecli.generated.models.commands.view import View
+
+_TYPES = ("format", "content", "structure")
+_USUAL_LIMIT = 500
+
+
+def view(document: Document, command: View) -> Reply:
+    wanted = _codes(command.type)
+    every: Iterable[Issue] = load(f"check.issues.{PACKAGES[document.format]}:find")(document)
+    found = [issue for issue in every if issue.code in wanted]
+    # What cannot be drawn is the pictures' concern.
+    document.warnings[:] = [w for w in document.warnings if w["code"] != "not_drawn"]
+    numbers: Counter[str] = Counter()
+    listed: list[dict[str, Any]] = []
+    lines = [f"Found {len(found)} issue{'s' * (len(found) != 1)}."]
+    for code, path, message, fix in found[: command.limit or _USUAL_LIMIT]:
+        kind, severity = CODES[code]
+        numbers[kind] += 1
+        key, line = f"{kind[0].upper()}{numbers[kind]}", _command_line(document, fix)
+        listed.append(
+            {"id": key, "type": kind, "code": code, "severity": severity, "path": path}
+            | {"message": message, "suggestion": line, "fix": fix}
+        )
+        lines += [f"[{key}] {path} ({code}): {message}", f"    {line}"]
+    if len(listed) < len(found):
+        lines.append(f"{len(found) - len(listed)} more are not shown; raise --limit.")
+    data = {"count": len(listed), "total": len(found), "issues": listed}
+    return Reply(data, text="\n".join(lines))
+
+
+def _codes(given: str | None) -> set[str]:
+    codes: set[str] = set()
+    for word in (given or ",".join(_TYPES)).lower().replace("-", "_").split(","):
+        word = {"off_slide": "off_page"}.get(word := word.strip(), word)
+        if not (
+            named := {code for code, (kind, _) in CODES.items() if word in (code, kind, kind[0])}
+        ):
+            raise invalid(f"{word!r} is not a type of issue.", nearest(word, [*_TYPES, *CODES]))
+        codes |= named
+    return codes
+
+
+def _command_line(document: Document, fix: Fix) -> str:
+    words = [
+        "officecli",
+        fix["command"],
+        document.path or "FILE",
+        *[fix.get("path", "")] * ("path" in fix),
+    ]
+    for key, value in fix.get("props", {}).items():
+        escaped = re.sub(r"\\", r"\\\\", value) if key == "find" else value
+        words += ["--prop", f"{key}={escaped}"]
+    return shlex.join(words)

@@ -1,0 +1,166 @@
+import shlex
+
+import pytest
+
+from support import add_item, parts, repack, set_item, xpath
+
+LONG = "The committee reviewed every proposal twice and then asked for more time. " * 3
+
+
+def issues(cli, file, *options):
+    return cli("view", file, "issues", *options)["data"]["issues"]
+
+
+def assert_found_and_fixed(cli, file, code, path=None):
+    (issue,) = issues(cli, file)
+    assert (issue["code"], issue["path"]) == (code, path or issue["path"])
+    assert cli.run(*shlex.split(issue["suggestion"])[1:]).reply.exit_code == 0
+    assert issues(cli, file) == []
+
+
+def edit_part(file, name, old, new):
+    assert old in parts(file)[name]
+    repack(file, {name: parts(file)[name].replace(old, new)})
+
+
+def test_a_well_made_deck_has_none(cli, deck, png):
+    deck.add("slide", "/", None, title="Harbour survey", text="Depth\nTides\nMoorings")
+    deck.add(box=(60, 60, 400, 300), fill="1F3864")
+    deck.add("textbox", box=(80, 80, 360, 60), text="On a dark card", color="FFFFFF")
+    deck.add(box=(860, -80, 200, 200), geometry="ellipse", fill="FFC000")
+    deck.add("picture", box=(500, 60, 200, 100), src=png, alt="Two colours")
+    deck.add("table", box=(500, 200, 300, 100), data="Pier,Depth;North,4")
+    assert issues(cli, "deck.pptx") == []
+
+
+@pytest.mark.parametrize(
+    ("code", "props"),
+    [
+        ("text_overflow", {"text": LONG, "box": (100, 100, 300, 120)}),
+        ("text_overflow", {"text": LONG, "box": (100, 100, 300, 20)}),
+        ("text_overflow", {"text": "$1,250,000", "size": 40, "box": (100, 100, 180, 200)}),
+        ("off_page", {"text": "Edge", "box": (900, 100, 200, 50)}),
+        ("off_page", {"fill": "FF0000", "box": (100, 600, 200, 50)}),
+        ("low_contrast", {"text": "Faint", "color": "333333", "fill": "222222"}),
+        ("leftover_text", {"text": "Dear {{ name }},"}),
+        ("leftover_text", {"text": "Lorem ipsum dolor"}),
+    ],
+)
+def test_a_shape(cli, deck, code, props):
+    assert_found_and_fixed(cli, "deck.pptx", code, deck.add(**props))
+
+
+def test_contrast_is_with_the_shape_behind(cli, deck):
+    deck.add(box=(50, 50, 400, 300), fill="101010")
+    assert_found_and_fixed(cli, "deck.pptx", "low_contrast", deck.add("textbox", text="Unseen"))
+
+
+@pytest.mark.parametrize("upper", [{"text": "Second"}, {"fill": "FF0000"}])
+def test_overlap(cli, deck, upper):
+    deck.add("textbox", text="First words")
+    path = deck.add("textbox", box=(105, 102, 200, 100), **upper)
+    assert_found_and_fixed(cli, "deck.pptx", "overlap", path)
+
+
+def test_empty_placeholder(cli, deck):
+    deck.add("slide", "/", None, layout="Title and Content", title="Only a title")
+    assert_found_and_fixed(cli, "deck.pptx", "empty_placeholder")
+
+
+@pytest.mark.parametrize(
+    ("file", "parent"), [("deck.pptx", "/slide[1]"), ("a.docx", "/body"), ("a.xlsx", "/Sheet1")]
+)
+def test_missing_alt(cli, deck, png, file, parent):
+    if file != "deck.pptx":
+        cli.create(file)
+    cli("add", file, parent, "--type", "picture", src=png)
+    assert_found_and_fixed(cli, file, "missing_alt")
+
+
+def test_type_and_limit(cli, deck):
+    deck.add(text="{{a}} {{b}}", box=(900, 100, 200, 50))
+    assert [i["code"] for i in issues(cli, "deck.pptx", "--type", "format")] == ["off_page"]
+    assert len(issues(cli, "deck.pptx", "--type", "leftover_text")) == 2
+    data = cli("view", "deck.pptx", "issues", "--limit", 1)["data"]
+    assert (data["count"], data["total"]) == (1, 3)
+    assert (
+        "overlap" in cli.refuses("view", "deck.pptx", "issues", "--type", "overlop")["suggestion"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "props"),
+    [
+        ("skipped_heading", "paragraph", {"text": "Deep", "style": "Heading3"}),
+        ("leftover_text", "paragraph", {"text": "Signed, {{who}}"}),
+        ("low_contrast", "paragraph", {"text": "Pale", "color": "EEEEEE"}),
+        ("off_page", "table", {"rows": 1, "cols": 2, "colWidths": "8000,8000", "layout": "fixed"}),
+        ("broken_reference", "field", {"instruction": "REF nowhere", "text": "there"}),
+    ],
+)
+def test_a_document(cli, code, kind, props):
+    cli.create("a.docx", add_item("/body", "paragraph", text="Top", style="Heading1"))
+    assert issues(cli, "a.docx") == []
+    cli.batch("a.docx", add_item("/body", kind, props))
+    assert_found_and_fixed(cli, "a.docx", code)
+
+
+@pytest.mark.parametrize(
+    ("code", "props"),
+    [
+        ("narrow_column", {"value": 123456789.5, "numberformat": "$#,##0.00"}),
+        ("text_overflow", {"value": "A label that is far too long"}),
+        ("formula_error", {"formula": "1/(B1-2)"}),
+        ("circular_reference", {"formula": "A1+1"}),
+        ("broken_reference", {"formula": "#REF!+1"}),
+        ("leftover_text", {"value": "{{n}}", "wrapText": True}),
+        ("low_contrast", {"value": 1, "fill": "111111"}),
+    ],
+)
+def test_a_cell(cli, code, props):
+    cli.create("a.xlsx", set_item("/Sheet1/B1", value=2), set_item("/Sheet1/C1", formula="B1*2"))
+    assert issues(cli, "a.xlsx") == []
+    cli.batch("a.xlsx", set_item("/Sheet1/A1", props))
+    (issue,) = issues(cli, "a.xlsx")
+    cli.batch("a.xlsx", issue["fix"])
+    assert issue["code"] == code
+    assert issues(cli, "a.xlsx", "--type", code) == []
+
+
+def test_stale_value(cli):
+    file = cli.create("a.xlsx", set_item("/Sheet1/A1", formula="6*7"))
+    edit_part(file, "xl/worksheets/sheet1.xml", b"<v>42<", b"<v>41<")
+    assert_found_and_fixed(cli, "a.xlsx", "stale_value", "/Sheet1/A1")
+
+
+def test_broken_name(cli):
+    file = cli.create("a.xlsx", add_item("/", "namedrange", name="Rate", ref="Sheet1!$A$1"))
+    edit_part(file, "xl/workbook.xml", b"Sheet1!$A$1", b"Gone!$A$1")
+    assert_found_and_fixed(cli, "a.xlsx", "broken_name")
+
+
+def stored_scale(deck):
+    return xpath(deck.file, "ppt/slides/slide1.xml", "//a:normAutofit/@fontScale")
+
+
+def test_shrinking_stores_a_scale_that_fits_and_follows_the_text(cli, deck):
+    path = deck.add("textbox", box=(100, 100, 300, 80), text=LONG, autoFit="shrink")
+    assert 40_000 < int(stored_scale(deck)[0]) <= 85_000
+    assert max(deck.place(word)[3] for word in ("committee", "time")) < 180
+    assert issues(cli, "deck.pptx") == []
+    cli("set", "deck.pptx", path, text="Short")
+    assert stored_scale(deck) == []
+    cli.assert_valid("deck.pptx")
+
+
+def test_a_given_scale_outlasts_edits_that_leave_the_text_alone(cli, deck):
+    path = deck.add("textbox", text=LONG, fontScale="90%")
+    cli("set", "deck.pptx", path, fill="EEEEEE", x="1cm", color="FF0000")
+    assert stored_scale(deck) == ["90000"]
+
+
+def test_a_shape_grows_to_its_text(cli, deck):
+    deck.add("textbox", box=(100, 100, 300, 20), text=LONG, autoFit="shape")
+    (height,) = xpath(deck.file, "ppt/slides/slide1.xml", "//p:sp//a:ext/@cy")
+    assert int(height) / 12700 > 120
+    assert issues(cli, "deck.pptx") == []
