@@ -14,6 +14,7 @@ from officecli.commands.formats import (
 )
 from officecli.commands.saving import save_document
 from officecli.commands.templates import from_template
+from officecli.core.document import Document
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.create import Create
 from officecli.opc import disk
@@ -28,13 +29,7 @@ def run(context: Context, command: Create) -> Reply:
             name, extension = name if extension else f"{name}.{wanted}", wanted
         elif wanted not in (extension, MAIN_TYPES[extension][0]):
             raise OfficeError("invalid_argument", f"{name} cannot be of type {command.type}.")
-    if not command.template:
-        document = blank_document(extension, context, command.locale, bool(command.minimal))
-    elif command.locale or command.minimal:
-        message = "--locale and --minimal shape a blank file, and cannot go with --template."
-        raise OfficeError("invalid_argument", message)
-    else:
-        document = from_template(command.template, extension, context)
+    document = new_document(context, command, extension)
     path = context.resolve_output(name)
     with disk.locked(path):
         if os.path.lexists(path) and not command.force:
@@ -45,3 +40,12 @@ def run(context: Context, command: Create) -> Reply:
     reply = Reply.done(f"Created {name}", file=name, path="/")
     reply.warnings = document.warnings
     return reply
+
+
+def new_document(context: Context, command: Create, extension: str) -> Document:
+    if not command.template:
+        return blank_document(extension, context, command.locale, bool(command.minimal))
+    if command.locale or command.minimal:
+        message = "--locale and --minimal shape a blank file, and cannot go with --template."
+        raise OfficeError("invalid_argument", message)
+    return from_template(command.template, extension, context)

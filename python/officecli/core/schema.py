@@ -68,6 +68,11 @@ class Table:
         return aliases | {p.name.lower(): p for p in every}
 
     @cached_property
+    def _run_together(self) -> dict[str, Property]:
+        spellings = self._spellings.items()
+        return {re.sub(r"[._-]", "", name): prop for name, prop in spellings if not prop.indexed}
+
+    @cached_property
     def _patterns(self) -> list[tuple[re.Pattern[str], Property]]:
         def pattern(name: str) -> re.Pattern[str]:
             pieces = enumerate(re.split(PLACEHOLDER, name))
@@ -87,6 +92,8 @@ class Table:
         for pattern, candidate in self._patterns:
             if match := pattern.fullmatch(key):
                 return candidate, match.groups()
+        if "_" in key:  # a Python keyword: font_bold, space_before
+            return self._run_together.get(key.replace("_", "").lower()), ()
         return None, ()
 
 
