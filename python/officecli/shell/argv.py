@@ -63,7 +63,9 @@ def _fields(chosen: Verb, words: list[str]) -> dict[str, Any]:
     flags, fields, loose = flags_of(chosen), dict[str, Any](), list[str]()
     while words:
         word = words.pop(0)
-        if word == "--":
+        if word == "--" and "rest" in chosen.table.properties:
+            fields["rest"], words = words, []
+        elif word == "--":
             loose, words = loose + words, []
         elif word == "--json":
             fields[word] = True
@@ -74,7 +76,7 @@ def _fields(chosen: Verb, words: list[str]) -> dict[str, Any]:
         else:
             _take_option(flags, word, words, fields)
     for name in chosen.row["positional"]:
-        if chosen.table.properties[name].type == "array":
+        if chosen.table.properties[name].type == "array" and name not in fields:
             fields[name], loose = loose, []
         elif loose and name not in fields:
             fields[name] = loose.pop(0)

@@ -1,0 +1,132 @@
+"""`merge`: fill a template with data, once or for each record."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from typing import Any
+
+from officecli.base.context import Context
+from officecli.base.errors import OfficeError, from_os_error
+from officecli.commands.files import open_document
+from officecli.commands.formats import MAIN_TYPES, extension_of, load_document
+from officecli.commands.many import reply_for
+from officecli.commands.parallel import Result, Setting, executor_for, spread
+from officecli.commands.saving import save_document
+from officecli.commands.settle import settle
+from officecli.core.reply import Reply
+from officecli.generated.models.commands.merge import Merge
+from officecli.merging import records
+from officecli.merging.control import Filling
+from officecli.merging.records import Record
+from officecli.merging.template import Template
+from officecli.opc import disk
+from officecli.opc.source import Source
+
+_CHUNK = 100
+
+
+def run(context: Context, command: Merge) -> Reply:
+    if command.data is None and not isinstance(command.each, str):
+        raise OfficeError("invalid_argument", "merge needs --data JSON_OR_FILE.")
+    if not command.each:
+        (record,) = records.checked([records.read_json(context, command.data)])
+        return _merge_one(context, _template(context, command), command, record, command.output)
+    own_source = command.each != "true"
+    found = read_records(context, command.each if own_source else command.data)
+    if own_source and command.data is not None:
+        (common,) = records.checked([records.read_json(context, command.data)])
+        found = [common | record for record in found]
+    with executor_for(context, command.jobs, command.scheduler) as executor:
+        return reply_for(list(merge_each(context, command, found, executor)))
+
+
+def read_records(context: Context, source: Any) -> list[Record]:
+    extension = extension_of(source) if isinstance(source, str) else ""
+    if extension in ("csv", "tsv", "txt"):
+        return records.from_csv(context.read_file(source))
+    if MAIN_TYPES.get(extension, ("",))[0] == "xlsx":
+        book = open_document(context.resolve(source), context)
+        try:
+            return records.from_workbook(book)
+        finally:
+            book.package.source.release()
+    return records.checked(records.read_json(context, source))
+
+
+def merge_each(
+    context: Context, command: Merge, found: list[Record], executor: Executor | None = None
+) -> Iterator[Result]:
+    """One file for each record, named by the pattern in `command.output`."""
+    jobs = list(zip(records.file_names(context, command.output, found), found, strict=True))
+    _template(context, command)  # a faulty template fails once, not once for each record
+    work = partial(_merge_some, Setting.of(context), command)
+    return spread(context, work, jobs, executor, _CHUNK)
+
+
+def _merge_some(
+    setting: Setting, command: Merge, jobs: Sequence[tuple[str, Record]]
+) -> list[Result]:
+    context, results = setting.context(), list[Result]()
+    template = _template(context, command)
+    for name, record in jobs:
+        try:
+            path = context.resolve_output(name)
+            if command.resume and os.path.exists(path):
+                results.append({"file": name, "success": True, "skipped": True})
+                continue
+            try:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+            except OSError as fault:
+                raise from_os_error(fault, "write", name) from None
+            reply = _merge_one(context, template, command, record, name)
+        except OfficeError as error:
+            reply = Reply.failed(error)
+        results.append({"file": name, **reply.envelope()})
+    return results
+
+
+def _template(context: Context, command: Merge) -> Template:
+    document = open_document(context.resolve(command.template), context, command.password)
+    password = document.package.source.password
+
+    def reopen(data: bytes) -> Any:
+        source = Source(data)
+        source.password = password  # what is made from an encrypted template is encrypted too
+        return load_document(source, context)
+
+    try:
+        return Template(document, reopen)
+    finally:
+        document.package.source.release()
+
+
+def _merge_one(
+    context: Context, template: Template, command: Merge, record: Record, name: str
+) -> Reply:
+    filling, path = Filling(context), context.resolve_output(name)
+    document = template.fill(record, filling)
+    lacking = f"The data lacks: {', '.join(filling.missing)}."
+    if filling.missing and command.strict:
+        raise OfficeError("missing_property", lacking, "With --strict, nothing was written.")
+    if filling.missing:
+        document.warn("unresolved_placeholder", f"{lacking} Their tags were left in place.")
+    with document.package.journal.savepoint():
+        settle(document)
+    with disk.locked(path):
+        if os.path.lexists(path) and not command.force:
+            raise OfficeError(
+                "file_exists", f"{name} exists already.", "Pass --force to replace it."
+            )
+        save_document(document, path, "merge")
+    document.package.source.release()
+    data = {
+        "output": name,
+        "replacedKeys": len(filling.used),
+        "unresolvedPlaceholders": list(filling.missing),
+    }
+    reply = Reply(data, text=f"Merged {len(filling.used)} key(s) into {name}")
+    reply.warnings = document.warnings
+    return reply

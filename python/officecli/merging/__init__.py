@@ -1,0 +1,1 @@
+"""Templates: `{{key}}`, loops and conditions, in all three formats."""

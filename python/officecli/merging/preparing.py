@@ -1,0 +1,164 @@
+"""Read the tags of a part with paragraphs, once, into a plan that every record reuses."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from officecli.base.errors import invalid
+from officecli.core.finding import Match, splice
+from officecli.merging.control import TAG, Tag, Text, groups, parse, tokens_of
+from officecli.opc.names import local_name, qn, qns
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, clone, new
+
+TEXTS, PARAGRAPHS, ROWS = qns("w:t a:t"), qns("w:p a:p"), qns("w:tr a:tr")
+_VISIBLE = qns("w:drawing w:pict w:object w:sectPr w:br w:fldChar m:oMath p:pic p:graphicFrame")
+_SLIDE_LEVEL = qns("p:spTree p:grpSp p:cSld p:sld p:notes")
+_MARK = "officecli-merge"
+
+
+class Plan(NamedTuple):
+    """For an element: (child's index, its Plan, Text or None) units, nested in blocks."""
+
+    nodes: list[Any]
+    has_blocks: bool
+
+
+class Prepared(NamedTuple):
+    plan: Plan | None
+    outer: list[Tag]
+    """The tags that repeat or hide the whole slide."""
+
+
+def prepare(part: Part) -> Prepared:
+    """Gather each tag into one run, and take loops and conditions out of the text."""
+    root, marks = part.xml, dict[Xml, Tag]()
+    for paragraph in list(root.iter(*PARAGRAPHS)):
+        _gather(part, paragraph, marks)
+    mark_of = {tag: mark for mark, tag in marks.items()}
+    ordered = [marks[mark] for mark in root.iter(etree.ProcessingInstruction) if mark in marks]
+    whole, outer = groups(ordered)
+    homes: dict[Tag, Xml | None] = dict.fromkeys(outer)
+    for group in whole:
+        homes |= dict.fromkeys(group, _home([mark_of[tag] for tag in group], group[0].level))
+    outer = [tag for tag in ordered if homes[tag] is None]
+    if outer and root.tag not in _SLIDE_LEVEL:
+        parse(outer)
+        raise invalid(f"The tag {outer[0].text} cannot repeat a slide here.")
+    _lift([(mark_of[tag], tag, homes[tag]) for tag in ordered])
+    return Prepared(_plan(root, marks), outer)
+
+
+def _gather(part: Part, paragraph: Xml, marks: dict[Xml, Tag]) -> None:
+    nodes = [t for t in paragraph.iter(*TEXTS) if next(t.iterancestors(*PARAGRAPHS)) is paragraph]
+    texts = [node.text or "" for node in nodes]
+    if not (found := [Match(m.start(), m.end(), m[0]) for m in TAG.finditer("".join(texts))]):
+        return
+    part.touch()
+    for node, old, fragments in zip(nodes, texts, splice(texts, found), strict=True):
+        if fragments == [(old, False)] or not old:
+            continue
+        written = [node]
+        node.text = ""
+        for text, is_tag in fragments:
+            if is_tag and text[1] == "%":
+                marks[mark := etree.ProcessingInstruction(_MARK)] = Tag(text)
+                written.append(_split_after(written[-1], mark))
+            else:
+                written[-1].text = (written[-1].text or "") + text
+        for piece in written:
+            _tidy(piece)
+
+
+def _split_after(node: Xml, mark: Xml) -> Xml:
+    """Put the mark after the node's run, and start a like run with all that followed the node."""
+    run = _parent(node)
+    second = new(str(run.tag), dict(run.items()))
+    second.extend(clone(child) for child in run if local_name(child.tag) == "rPr")
+    second.extend([fresh := new(str(node.tag)), *node.itersiblings()])
+    run.addnext(second)
+    run.addnext(mark)
+    return fresh
+
+
+def _tidy(node: Xml) -> None:
+    run = _parent(node)
+    if not node.text and all(x is node or local_name(x.tag) == "rPr" for x in run):
+        _parent(run).remove(run)
+    elif node.tag == TEXTS[0]:
+        node.set(qn("xml:space"), "preserve")
+
+
+def _home(marks: list[Xml], level: str | None) -> Xml | None:
+    """The element whose children a block repeats; None for the whole slide."""
+    common = next(x for x in marks[0].iterancestors() if all(x in m.iterancestors() for m in marks))
+    around = {"p": PARAGRAPHS, "tr": ROWS}.get(level or "")
+    if around and (unit := next(marks[0].iterancestors(*around), None)) is not None:
+        common = common if common in unit.iterancestors() else _parent(unit)
+    if common.tag in ROWS:  # cells are not repeated: their row is
+        common = _parent(common)
+    return None if level == "slide" or common.tag in _SLIDE_LEVEL else common
+
+
+def _lift(placed: list[tuple[Xml, Tag, Xml | None]]) -> None:
+    """Make each mark a child of its home. What held nothing but marks goes."""
+    holders: dict[Xml, list[tuple[Xml, Tag]]] = {}
+    emptied: dict[Xml, None] = {}
+    for mark, tag, home in placed:
+        line = [mark, *mark.iterancestors()]
+        line = line if home is None else line[: line.index(home)]
+        if home is None or len(line) > 1:
+            emptied |= {x: None for x in line if x.tag in (*PARAGRAPHS, qn("p:sp"))}
+            _parent(mark).remove(mark)
+            if home is not None:
+                holders.setdefault(line[-1], []).append((mark, tag))
+    for holder, lifted in holders.items():
+        blank, last = is_blank(holder), holder
+        for mark, tag in lifted:
+            if tag.closes and not blank:
+                last.addnext(mark)
+                last = mark
+            else:
+                holder.addprevious(mark)
+        if blank:
+            _parent(holder).remove(holder)
+    for xml in emptied:
+        parent = xml.getparent()
+        if (
+            parent is not None
+            and is_blank(xml)
+            and len(parent.findall(str(xml.tag))) > (xml.tag in PARAGRAPHS)
+        ):
+            parent.remove(xml)
+
+
+def is_blank(xml: Xml) -> bool:
+    texts = (node.text or "" for node in xml.iter(*TEXTS))
+    return not "".join(texts).strip() and next(xml.iter(*_VISIBLE), None) is None
+
+
+def _plan(xml: Xml, marks: dict[Xml, Tag]) -> Plan | None:
+    tokens: list[Any] = []
+    index = 0
+    for child in list(xml):
+        if child in marks:
+            tokens.append(marks[child])
+            xml.remove(child)
+            continue
+        is_tagged = child.tag in TEXTS and TAG.search(child.text or "")
+        tokens.append(
+            (index, Text(tokens_of(child.text or "")) if is_tagged else _plan(child, marks))
+        )
+        index += 1
+    if len(tokens) > index:
+        return Plan(parse(tokens), True)
+    planned = [token for token in tokens if token[1]]
+    return Plan(planned, False) if planned else None
+
+
+def _parent(xml: Xml) -> Xml:
+    parent = xml.getparent()
+    assert parent is not None
+    return parent

@@ -1,0 +1,190 @@
+"""Tags in a worksheet's cells. A block that spans cells repeats or hides whole rows."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from officecli.excel import content
+from officecli.excel.cell import Cell
+from officecli.excel.sheet import Sheet
+from officecli.excel.structure import edits, pasting, tables
+from officecli.excel.structure.references import follow
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import MAX_COLUMN, Area, parse_area
+from officecli.formula.rewriting import GridChange
+from officecli.merging.control import TAG, Block, Filling, Tag, Text, groups, parse, tokens_of
+from officecli.merging.expressions import Scope
+from officecli.merging.values import Formatted, Picture, shown
+from officecli.opc.names import qns
+from officecli.opc.xml import find, legal
+from officecli.text.date_serials import OFFSET_1904
+
+
+class _Row(NamedTuple):
+    number: int
+    cells: dict[int, Text]
+
+
+class _Stretch(GridChange):
+    """A range that ends with a loop's rows takes in their copies, so that totals follow."""
+
+    def __init__(self, sheet: str, first: int, ends: range, extra: int) -> None:
+        super().__init__(sheet)
+        self._first, self._ends, self._extra = first, ends, extra
+
+    def cell(self, row: int, column: int) -> tuple[int, int]:
+        return row, column
+
+    def area(self, area: Area) -> Area:
+        grows = area.top <= self._first and area.bottom in self._ends
+        return area._replace(bottom=area.bottom + self._extra) if grows else area
+
+
+class SheetPlan:
+    def __init__(self, sheet: Worksheet) -> None:
+        self.rows: dict[Tag, int] = {}
+        self.markers: set[int] = set()
+        """Rows that hold nothing but tags."""
+        tokens: list[Any] = []
+        for number, values in sheet.row_values():
+            if any(isinstance(value, str) and TAG.search(value) for value in values.values()):
+                tokens += self._read_row(sheet, number, values)
+        self.nodes = parse(tokens)
+        printed = find(sheet.xml, "x:headerFooter")
+        self.has_tags = bool(tokens) or (
+            printed is not None and bool(TAG.search("".join(printed.itertext())))
+        )
+
+    def _read_row(self, sheet: Worksheet, number: int, values: dict[int, Any]) -> list[Any]:
+        outer, cells = list[Tag](), dict[int, Text]()
+        for column, value in values.items():
+            if (
+                isinstance(value, str)
+                and TAG.search(value)
+                and not sheet.record(number, column).formula
+            ):
+                tokens = tokens_of(value)
+                whole, loose = groups([token for token in tokens if isinstance(token, Tag)])
+                loose += [tag for group in whole if group[0].level == "tr" for tag in group]
+                outer += [token for token in tokens if token in loose]
+                kept = [token for token in tokens if token not in loose]
+                cells[column] = Text(_trimmed(kept) if loose else kept)
+        self.rows |= dict.fromkeys(outer, number)
+        blank = len(cells) == len(values) and not any(text.nodes for text in cells.values())
+        if blank and all(
+            not r.formula
+            for _, row in sheet.rows.records(_lines(number, number))
+            for r in row.values()
+        ):
+            self.markers.add(number)
+            return outer
+        return [
+            *(t for t in outer if not t.closes),
+            _Row(number, cells),
+            *(t for t in outer if t.closes),
+        ]
+
+
+def _trimmed(tokens: list[Any]) -> list[Any]:
+    blank = [isinstance(token, str) and not token.strip() for token in tokens]
+    return [token for n, token in enumerate(tokens) if not (all(blank[: n + 1]) or all(blank[n:]))]
+
+
+def _lines(top: int, bottom: int) -> Area:
+    return Area(top, 1, bottom, MAX_COLUMN)
+
+
+class SheetFiller:
+    """Works upwards, so that the rows still to come stay where the plan has them."""
+
+    def __init__(self, sheet: Sheet, plan: SheetPlan, filling: Filling) -> None:
+        self._element, self._sheet, self._plan, self._filling = sheet, sheet.sheet, plan, filling
+        self._doomed: set[int] = set()
+
+    def fill(self, scope: Scope) -> None:
+        self._nodes(self._plan.nodes, 0, scope)
+        if self._doomed:
+            edits.delete_lines(self._sheet, sorted(self._doomed), vertical=True)
+        printed = find(self._sheet.xml, "x:headerFooter")
+        for line in () if printed is None else printed:
+            if TAG.search(line.text or ""):
+                text = Text(tokens_of(line.text or ""))
+                # In a header & starts a code, so the data's own are doubled.
+                filled = self._filling.text(text, scope, lambda value: value.replace("&", "&&"))
+                self._sheet.package.set_text(line, filled)
+
+    def _nodes(self, nodes: list[Any], offset: int, scope: Scope) -> None:
+        for node in reversed(nodes):
+            if isinstance(node, Block):
+                self._block(node, offset, scope)
+            else:
+                for column, text in node.cells.items():
+                    self._write(node.number + offset, column, self._filling.pieces(text, scope))
+
+    def _block(self, block: Block, offset: int, scope: Scope) -> None:
+        rows, markers = self._plan.rows, self._plan.markers
+        starts = [rows[tag] for tag, _ in block.branches]
+        bounds = [*starts, rows[block.end] + 1]
+        chosen, scopes = self._filling.rounds(block, scope)
+        for branch in reversed(range(len(starts))):
+            span = range(bounds[branch], bounds[branch + 1])
+            body = [number for number in span if number not in markers]
+            if branch == chosen and scopes and body:
+                self._repeat(
+                    span[0] + offset,
+                    span[-1] + offset,
+                    body[0] + offset,
+                    body[-1] + offset,
+                    len(scopes),
+                )
+                for turn, inner in reversed(list(enumerate(scopes))):
+                    shift = offset + turn * len(span)
+                    self._doomed.update(n + shift for n in (span[0], span[-1]) if n in markers)
+                    self._nodes(block.branches[branch][1], shift, inner)
+                continue
+            self._doomed.update(number + offset for number in span)
+            if block.branches[branch][0].word == "for" and body and len(starts) == 1:
+                # One empty row stays, as in a table, so that a total over the list has a range.
+                self._doomed.remove(body[0] + offset)
+                content.clear(self._sheet, _lines(body[0] + offset, body[0] + offset))
+
+    def _repeat(self, top: int, bottom: int, first: int, last: int, times: int) -> None:
+        sheet, height = self._sheet, bottom - top + 1
+        if not (extra := height * (times - 1)):
+            return
+        edits.insert_cells(sheet, _lines(bottom + 1, bottom + extra), vertical=True)
+        self._doomed = {number + extra * (number > bottom) for number in self._doomed}
+        stretch = _Stretch(sheet.name, first, range(last, bottom + 1), extra)
+        own = {number: sheet.rows.row(number) for number in range(top, bottom + 1)}
+        follow(sheet.document, stretch)
+        sheet.rows.put_rows(own)  # a row's own SUM(A3:C3) must not grow
+        for rule in sheet.xml.iter(*qns("x:conditionalFormatting x:dataValidation")):
+            areas = filter(None, map(parse_area, rule.get("sqref", "").split()))
+            sheet.package.set(rule, "sqref", " ".join(str(stretch.area(area)) for area in areas))
+        for table, area in sheet.tables():
+            tables.move_table(sheet, table, area, stretch)
+        for start in range(bottom + 1, bottom + extra + 1, height):
+            pasting.paste(sheet, _lines(top, bottom), sheet, start, 1)
+            for number in own:
+                sheet.rows.set_row_attributes(
+                    start + number - top, sheet.rows.row_attributes(number)
+                )
+
+    def _write(self, row: int, column: int, pieces: list[Any]) -> None:
+        """A tag alone in its cell keeps its value's type; text is never taken for a formula."""
+        value, cell = pieces[0] if len(pieces) == 1 else None, Cell.at(self._element, row, column)
+        if isinstance(value, Picture):
+            cell.set(
+                {"image": value.source}
+                | ({"alt": value.props["alt"]} if "alt" in value.props else {})
+            )
+        elif isinstance(value, Formatted):
+            early = OFFSET_1904 if value.is_date and self._sheet.document.date1904 else 0
+            self._sheet.write_value(row, column, value.number - early)
+            cell.set({"numberformat": value.code})
+        elif isinstance(value, bool):
+            self._sheet.write_value(row, column, value)
+        elif isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
+            self._sheet.write_value(row, column, float(value))
+        else:
+            self._sheet.write_value(row, column, legal("".join(map(shown, pieces))) or None)

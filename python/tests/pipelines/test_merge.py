@@ -1,0 +1,192 @@
+"""Templates in all three formats, read back by the usual libraries."""
+
+import json
+
+import docx
+import openpyxl
+import pptx
+import pytest
+
+from support import add_item, parts, set_item
+
+LINES = [{"name": "Bolt", "n": 2, "price": 1.5}, {"name": "=1+1", "n": 1000, "price": 4}]
+
+
+def merge(cli, template, data, *options, **expected):
+    out = cli.folder / f"out{template.suffix}"
+    reply = cli("merge", template, out, "--force", "--data", json.dumps(data), *options, **expected)
+    if reply["success"]:
+        cli.assert_valid(out, like=template.read_bytes())
+    return out, reply
+
+
+def letter(cli, *paragraphs, rows=()):
+    document = docx.Document()
+    for pieces in paragraphs:
+        paragraph = document.add_paragraph()
+        for number, piece in enumerate(pieces.split("¦")):
+            paragraph.add_run(piece).bold = number == 1
+    if rows:
+        table = document.add_table(0, len(rows[0]))
+        for row in rows:
+            for cell, text in zip(table.add_row().cells, row, strict=True):
+                cell.text = text
+    document.sections[0].footer.paragraphs[0].text = "For {{who}}"
+    document.save(cli.folder / "t.docx")
+    return cli.folder / "t.docx"
+
+
+def texts(file):
+    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
+
+
+def test_data_stays_text_in_a_body_a_footer_and_a_cell(cli):
+    value = "<a> & b {{who}} {% if 1 %}"
+    out, _ = merge(cli, letter(cli, "Dear ¦{{w¦ho}}!", rows=[["{{ who }}"]]), {"who": value})
+    document = docx.Document(out)
+    assert [(r.text, r.bold) for r in document.paragraphs[0].runs] == [
+        ("Dear ", False),
+        (value, True),
+        ("!", False),
+    ]
+    assert document.tables[0].cell(0, 0).text == value
+    assert document.sections[0].footer.paragraphs[0].text == f"For {value}"
+
+
+def test_keys_filters_and_missing_keys(cli):
+    tags = "{{a.items}} {{first name}} {{x.y}} "
+    tags += "{{n|number(“#,##0.0”)}} {{d|date('d mmm yyyy')}} {{gone}}"
+    data = {
+        "who": "a\nb",
+        "a": {"items": 3},
+        "first name": "Ada",
+        "x.y": True,
+        "n": 1234.56,
+        "d": "2025-03-04",
+    }
+    template = letter(cli, tags, "{{who}}{{gone|default('!')}}")
+    out, reply = merge(cli, template, data)
+    assert texts(out) == ["3 Ada true 1,234.6 4 Mar 2025 {{gone}}", "a\nb!"]
+    assert reply["data"]["unresolvedPlaceholders"] == ["gone"]
+    out.unlink()
+    assert "gone" in merge(cli, template, data, "--strict", exit=1)[1]["error"]["error"]
+    assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "{{ ''.__class__.__mro__ }}",
+        "{{ 9**(9**9) }}",
+        "{{ 'a'*10**9 }}",
+        "{% for x in who %}",
+        "{% endif %}",
+        "{% include 'x' %}",
+    ],
+)
+def test_unsafe_or_broken_templates_are_refused(cli, tag):
+    error = merge(cli, letter(cli, tag), {"who": ""}, exit=1)[1]["error"]
+    assert error["code"] in ("invalid_value", "limit_exceeded")
+
+
+def test_repeated_and_conditional_runs_paragraphs_and_rows(cli):
+    template = letter(
+        cli,
+        "{% for l in lines %}{{l.name}}{% if not loop.last %}, {% endif %}{% endfor %}.",
+        *("{% for l in lines %}", "{{loop.index}}. {{l.name}}", "{% if l.n > 5 %}", "Bulk"),
+        *(
+            "{% else %}",
+            "Single",
+            "{% endif %}",
+            "{% endfor %}",
+            "{%p if late %}Pay now{%p endif %}",
+        ),
+        rows=[["Item", "Sum"], ["{% for l in lines %}{{l.name}}", "{{l.n * l.price}}{% endfor %}"]],
+    )
+    cli("raw-set", template, "--xpath", "//w:p[3]", "--action", "append", "--xml",
+        '<w:bookmarkStart w:id="1" w:name="a"/><w:bookmarkEnd w:id="1"/>')  # fmt: skip
+    out, _ = merge(cli, template, {"who": "", "lines": LINES})
+    assert texts(out) == ["Bolt, =1+1.", "1. Bolt", "Single", "2. =1+1", "Bulk"]
+    rows = [[cell.text for cell in row.cells] for row in docx.Document(out).tables[0].rows]
+    assert rows == [["Item", "Sum"], ["Bolt", "3"], ["=1+1", "4000"]]
+
+
+@pytest.mark.parametrize("markers", [False, True])
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_sheet_rows_repeat_with_typed_values_and_totals_follow(cli, markers, count):
+    book = openpyxl.Workbook()
+    row, start, end = 2 + markers, "{% for l in lines %}", "{% endfor %}"
+    line = [
+        start * (not markers) + "{{l.name}}",
+        "{{l.n}}",
+        "{{l.price}}" + end * (not markers),
+        f"=PRODUCT(B{row}:C{row})",
+    ]
+    for values in [["{{day|date}}"], *[[start]] * markers, line, *[[end]] * markers]:
+        book.active.append(values)
+    book.active.append(["Total", None, None, f"=SUM(D{row}:D{row})"])
+    book.save(template := cli.folder / "t.xlsx")
+    out, _ = merge(cli, template, {"lines": LINES[:count], "day": "2025-03-04"})
+    sheet = openpyxl.load_workbook(out).active
+    wanted = [("Bolt", 2, 1.5, "=PRODUCT(B2:C2)"), ("=1+1", 1000, 4, "=PRODUCT(B3:C3)")][:count]
+    first, *lines, total = sheet.values
+    assert first[0].isoformat() == "2025-03-04T00:00:00" and sheet["A3"].data_type == "s"
+    assert lines == (wanted or [(None,) * 4]) and total[3] == f"=SUM(D2:D{1 + len(lines)})"
+
+
+def test_slides_repeat_each_with_its_own_notes(cli):
+    deck = pptx.Presentation()
+    for title, body in [
+        ("{{who}}", "{% for l in lines %}\n{{l.name}}\n{% endfor %}"),
+        ("{% for l in lines %}{{l.name}}", "{{l.n}} units{% endfor %}"),
+        ("{%slide if late %}Late{%slide endif %}", ""),
+        ("End", ""),
+    ]:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, body
+    deck.slides[1].notes_slide.notes_text_frame.text = "Say {{l.name}}"
+    deck.save(template := cli.folder / "t.pptx")
+    slides = pptx.Presentation(merge(cli, template, {"who": "Us", "lines": LINES})[0]).slides
+    assert [[shape.text for shape in slide.shapes] for slide in slides] == [
+        ["Us", "Bolt\n=1+1"], ["Bolt", "2 units"], ["=1+1", "1000 units"], ["End", ""],
+    ]  # fmt: skip
+    assert [slides[n].notes_slide.notes_text_frame.text for n in (1, 2)] == ["Say Bolt", "Say =1+1"]
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
+def test_pictures(cli, samples, extension):
+    tag = "{{logo|image(alt='Logo')}}"
+    items = {
+        "docx": [add_item("/body", "paragraph", text=f"a {tag} b")],
+        "xlsx": [set_item("/Sheet1/A1", value=tag)],
+        "pptx": [add_item("/", "slide"), add_item("/slide[1]", "shape", text=tag)],
+    }[extension]
+    out, _ = merge(cli, cli.create(f"t.{extension}", *items), {"logo": str(samples / "logo.png")})
+    assert (samples / "logo.png").read_bytes() in parts(out).values()
+    assert "{{" not in cli.run("view", out, "text").out
+
+
+@pytest.mark.parametrize("source", ["d.json", "d.jsonl", "d.csv", "d.xlsx"])
+def test_each_record_gets_a_file_inside_the_folder(cli, source):
+    records = [{"id": "007", "who": "Zoë", "n": 1.5}, {"id": "../up", "who": "Bo", "n": 2}]
+    (cli.folder / "d.json").write_text(json.dumps(records))
+    (cli.folder / "d.jsonl").write_text("\n".join(map(json.dumps, records)))
+    (cli.folder / "d.csv").write_text("id;who;n\r\n007;Zoë;1,5\r\n../up;Bo;2\r\n", "utf-8-sig")
+    book = openpyxl.Workbook()
+    for row in (list(records[0]), *(list(record.values()) for record in records)):
+        book.active.append(row)
+    book.save(cli.folder / "d.xlsx")
+    template = letter(cli, "{{who}} {{n * 2}}")
+    cli("merge", template, "out/{{id}}.docx", "--each", "--data", source)
+    made = {file.name: texts(file) for file in (cli.folder / "out").iterdir()}
+    assert made == {"007.docx": ["Zoë 3"], "__up.docx": ["Bo 4"]}
+    assert (
+        cli("merge", template, "out/{{id}}.docx", "--each", source, "--resume")["data"]["summary"][
+            "skipped"
+        ]
+        == 2
+    )
+    assert (
+        cli("merge", template, "same.docx", "--each", source, exit=1)["error"]["code"]
+        == "duplicate_name"
+    )
