@@ -45,7 +45,8 @@ def decode_command(fields: Mapping[str, Any]) -> Command:
     values: dict[str, Any] = {"command": chosen.name}
     for key, value in fields.items():
         if value is not None and key not in ("command", "op"):
-            argument = chosen.table.lookup(key.replace("_", "-"))[0]
+            # With an underscore, bestEffort and best_effort are both found as best-effort.
+            argument = chosen.table.lookup(key)[0] or chosen.table.lookup(f"{key}_")[0]
             if argument is None:
                 hint = nearest(key, chosen.table.properties)
                 raise OfficeError("invalid_argument", f"{chosen.name} takes no {key}.", hint)

@@ -21,7 +21,7 @@ def serve(
         from officecli.mcp.audit import AuditLog
 
         audit = AuditLog(audit_log).record
-    incoming, outgoing = _take_streams()
+    incoming, outgoing = take_streams()
     lock = threading.Lock()
 
     def send(message: Any) -> None:
@@ -37,7 +37,7 @@ def serve(
     server.finish()
 
 
-def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+def take_streams() -> tuple[BinaryIO, BinaryIO]:
     """Move the protocol to private handles, where no library or child process can reach it."""
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     with open(os.devnull, "rb") as nothing:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from officecli.base.context import Context
@@ -21,18 +21,25 @@ class Outcome(NamedTuple):
 
 
 def run_argv(argv: Sequence[str], context: Context, documents: files.Documents) -> Outcome:
-    as_json = "--json" in argv
+    def work() -> Reply:
+        command, context.structured = parse_argv(argv)
+        return files.run(command, context, documents)
+
+    context.structured = "--json" in argv  # until parsing has told an option from a value
+    reply = guarded(context, work)
+    return Outcome(*render(reply, context.structured), reply, context.structured)
+
+
+def guarded(context: Context, work: Callable[..., Reply], *arguments: object) -> Reply:
+    """Any failure becomes a reply, so that no caller sees a stack trace."""
     try:
-        command, as_json = parse_argv(argv)
-        context.structured = as_json
-        reply = files.run(command, context, documents)
+        return work(*arguments)
     except OfficeError as error:
-        reply = Reply.failed(error)
+        return Reply.failed(error)
     except MemoryError:
-        reply = Reply.failed(OfficeError("limit_exceeded", "The command ran out of memory."))
+        return Reply.failed(OfficeError("limit_exceeded", "The command ran out of memory."))
     except Exception as fault:
         if context.environ.get("OFFICECLI_DEBUG"):
             raise
         hint = "This is a bug; the file was not changed. OFFICECLI_DEBUG=1 shows where it arose."
-        reply = Reply.failed(OfficeError("internal_error", f"{fault!r}.", hint))
-    return Outcome(*render(reply, as_json), reply, as_json)
+        return Reply.failed(OfficeError("internal_error", f"{fault!r}.", hint))
