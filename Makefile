@@ -1,31 +1,50 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
+NODE_INSTALLED := sdk-node/node_modules/installed
+WITH_PROGRAM := PATH="$(CURDIR)/$(BIN):$$PATH" OFFICECLI_BIN="$(CURDIR)/$(BIN)/officecli"
 
-.PHONY: install demo test lint generate bench
+.PHONY: install sdk demo test lint generate bench binary gallery
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --upgrade pip
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
 
-demo: install
-	PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh build/demo
+$(NODE_INSTALLED): sdk-node/package-lock.json
+	cd sdk-node && npm ci --silent
+	touch $@
 
-test: install
+sdk: install $(NODE_INSTALLED)
+	$(BIN)/python python/tools/write_typescript.py
+	cd sdk-node && npm run --silent build
+
+demo: sdk
+	$(WITH_PROGRAM) sh examples/demo.sh build/demo
+
+test: sdk
+	cd sdk-node && $(WITH_PROGRAM) npm test --silent
 	$(BIN)/python -m pytest -n auto
 
-lint: install
+lint: sdk
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python python/tools/generate.py --check
+	$(BIN)/python python/tools/write_reference.py --check
+	cd sdk-node && npm run --silent lint
 
 generate: install
 	$(BIN)/python python/tools/generate.py
+	$(BIN)/python python/tools/write_reference.py
 
 bench: install
 	$(BIN)/python -m pytest python/benchmarks
+
+binary: sdk
+	$(BIN)/python python/tools/build_binary.py
+	cd sdk-node && npm pack --silent --pack-destination ../dist

@@ -1,0 +1,62 @@
+"""Write docs/reference from the schemas. With `--check`, fail if it is stale."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+
+from generators import schema_files
+from generators.output import ROOT
+from generators.schema_files import Json
+
+_TITLES = {"commands": "Verbs", "docx": "Word", "xlsx": "Excel", "pptx": "PowerPoint"}
+
+
+def _code(values: list[object]) -> str:
+    texts = (str(value).lower() if isinstance(value, bool) else str(value) for value in values)
+    return " ".join(f"`{text[:80]}`".replace("\n", "\\n") for text in texts if text)
+
+
+def _row(name: str, prop: Json, is_verb: bool) -> str:
+    names = prop.get("x-flags", [name.upper()]) if is_verb else [name, *prop.get("x-aliases", ())]
+    cells = [_code(names), _code(prop.get("enum", [])) or schema_files.type_of(prop)]
+    cells += [prop["description"].replace("<", "&lt;")]
+    if not is_verb:
+        cells += [" ".join(schema_files.verbs_of(prop)), _code(prop.get("examples", [])[:1])]
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _page(folder: str) -> Iterator[str]:
+    is_verb, paths = folder == "commands", schema_files.files(folder)
+    heads = (
+        ["Argument", "Value", "Meaning"]
+        if is_verb
+        else ["Property", "Value", "Meaning", "Verbs", "Example"]
+    )
+    yield f"# {_TITLES[folder]}\n\nGenerated from `schemas/{folder}` by `make generate`.\n"
+    yield " · ".join(f"[{path.stem}](#{path.stem.lower()})" for path in paths)
+    for path in paths:
+        schema, properties = schema_files.read(path), schema_files.properties(path)
+        yield f"\n## {path.stem}\n"
+        yield f"{schema['description']} {_code(schema.get('x-paths', []))}".rstrip()
+        if properties:
+            yield f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}"
+            yield from (_row(name, prop, is_verb) for name, prop in properties.items())
+
+
+def main() -> int:
+    stale = []
+    for folder in _TITLES:
+        file, text = ROOT / "docs" / "reference" / f"{folder}.md", "\n".join(_page(folder)) + "\n"
+        if "--check" not in sys.argv:
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(text, encoding="utf-8", newline="\n")
+        elif not file.exists() or file.read_text(encoding="utf-8") != text:
+            stale.append(file.name)
+    if stale:
+        print("Stale; run `make generate`:", *stale)
+    return int(bool(stale))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
