@@ -69,6 +69,6 @@ class Copier:
 
     def _follow(self, link: Relationship) -> Part | str | None:
         if link.external or (part := link.part) is None:
-            return link.target if link.external else None
+            return link.target if link.external or link.target.startswith("#") else None
         shared = part.package is self.destination and link.type.rpartition("/")[2] in _SHARED
         return self.copies.get(part, part) if shared else self.part(part)

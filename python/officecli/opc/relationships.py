@@ -106,7 +106,8 @@ class Relationships:
 
     def _pointer(self, target: Part | str) -> dict[str, str]:
         if isinstance(target, str):
-            return {"Target": target, "TargetMode": "External"}
+            inside = target.startswith("#")  # a place in this file, as Office writes it
+            return {"Target": target} if inside else {"Target": target, "TargetMode": "External"}
         return {"Target": posixpath.relpath(target.name, self.folder)}
 
     def _by_id(self) -> dict[str, Relationship]:

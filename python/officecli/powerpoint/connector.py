@@ -152,14 +152,9 @@ class Connector(Drawable):
 
     @property
     def caption(self) -> Shape | None:
-        """A connector cannot hold text, so its label is the text box that follows it."""
-        after = self.outer.getnext()
-        name = attribute(after, "p:nvSpPr/p:cNvPr/@name")
-        return (
-            Shape(self.parent, after)
-            if after is not None and name == f"Label of {self.id}"
-            else None
-        )
+        """A connector cannot hold text, so its label is a text box that is named after it."""
+        found = self.outer.xpath("../*[*/*[1]/@name = $name]", name=f"Label of {self.id}")
+        return Shape(self.parent, found[0]) if found else None
 
     @property
     def text(self) -> str | None:

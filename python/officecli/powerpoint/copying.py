@@ -143,5 +143,12 @@ def _signature(part: Part, resized: bool) -> list[bytes]:
     xml.attrib.pop("preserve", "")
     etree.strip_elements(xml, *qns("p:sldLayoutIdLst" + " a:off a:ext" * resized))
     links = (link for link in part.rels if link.type.rpartition("/")[2] not in _STRUCTURE)
-    related = sorted(target.neutral_data() for link in links if (target := link.part))
-    return [etree.tostring(xml, method="c14n", exclusive=True), *related]
+    related = (target for link in links if (target := link.part))
+    contents = (
+        _canonical(p.xml) if p.content_type.endswith("theme+xml") else p.data() for p in related
+    )
+    return [_canonical(xml), *sorted(contents)]
+
+
+def _canonical(xml: Xml) -> bytes:
+    return etree.tostring(xml, method="c14n", exclusive=True)

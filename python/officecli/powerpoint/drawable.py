@@ -51,6 +51,7 @@ class Drawable(Element):
     """How a new one's name starts."""
     selective: ClassVar[bool] = False
     """Other kinds have the same tag, and `accepts` tells them apart."""
+    _is_new = False
 
     @classmethod
     def accepts(cls, xml: Xml) -> bool:
@@ -150,7 +151,8 @@ class Drawable(Element):
             write_box(self.package, xfrm, box)
 
     def apply(self, props: Props) -> None:
-        joined = _BOX_PROPS & props.keys() and next(self.part.xml.iter(*_JOINTS), None) is not None
+        moves = _BOX_PROPS & props.keys() and not self._is_new
+        joined = moves and next(self.part.xml.iter(*_JOINTS), None) is not None
         before = self.box if joined else None
         super().apply(props)
         if before and before != self.box and self.package.part_of(self.xml):
@@ -224,7 +226,9 @@ class Drawable(Element):
             if names.get("id") != "0":  # the picture inside an embedded object has no identity
                 names.set("id", str(key))
                 names.set("name", names.get("name") or f"{cls.label} {count}")
-        return cls(parent, inner_of(outer))
+        made = cls(parent, inner_of(outer))
+        made._is_new = True
+        return made
 
     @classmethod
     def put(cls, parent: Any, xml: Xml, place: Place) -> Xml:
@@ -256,9 +260,13 @@ class Drawable(Element):
 
     def copy_to(self, parent: Element, place: Place) -> Element:
         from officecli.powerpoint.copying import copy_shape
+        from officecli.powerpoint.timing import copy_effects
 
         outer = copy_shape(self.part, self.outer, parent.part)
-        return self._arrived(parent, outer, place, to_slide(self.xml, self.box))
+        copy = self._arrived(parent, outer, place, to_slide(self.xml, self.box))
+        if parent.part.content_type == self.part.content_type:
+            copy_effects(self.part, self.id, parent.part, copy.id)
+        return copy
 
     def _arrived(self, parent: Element, outer: Xml, place: Place, seen: Box) -> Self:
         """Put it in a parent so that it shows at the same spot, whatever groups or layouts do."""

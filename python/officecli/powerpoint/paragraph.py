@@ -44,6 +44,14 @@ class Paragraph(Element):
         return edit_text(self, self.xml, finder, props)
 
     @classmethod
+    def create(cls, parent: Any, props: Props, place: Place) -> Element:
+        """The first text goes into the empty paragraph that every text body must have."""
+        present = bodies.paragraphs(parent.body)
+        if props.get("text") and len(present) == 1 and not bodies.paragraph_text(present[0]):
+            return cls(parent, present[0], 1)
+        return super().create(parent, props, place)
+
+    @classmethod
     def put(cls, parent: Any, xml: Xml, place: Place) -> Xml:
         parent.ensure_body()
         return super().put(parent, xml, place)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from typing import Any
 
+from officecli.base.errors import not_found
 from officecli.core.element import Element, Place
 from officecli.core.finding import Finder
 from officecli.core.normalise import Props
@@ -13,6 +15,19 @@ from officecli.opc.xml import Xml, build, find_all, legal
 
 class Inline(Element):
     peers = (bodies.RUN, bodies.FIELD, bodies.BREAK)
+    takes_text_anchor = True
+
+    @classmethod
+    def put(cls, parent: Any, xml: Xml, place: Place) -> Xml:
+        if place.text is None:
+            return super().put(parent, xml, place)
+        runs = bodies.edit_matches(parent.package, parent.xml, Finder(place.text), True)[1]
+        if not runs:
+            raise not_found(f"The text {place.text!r} is not in {parent.path}.")
+        lengths = accumulate(len(bodies.piece_text(run)) for run in runs)
+        ends = (run for run, length in zip(runs, lengths, strict=True) if length >= len(place.text))
+        anchor = next(ends, runs[-1]) if place.after else runs[0]
+        return super().put(parent, xml, Place(anchor=Run(parent, anchor), after=place.after))
 
     @classmethod
     def home(cls, parent: Element, place: Place) -> tuple[Element, Place]:
@@ -21,6 +36,9 @@ class Inline(Element):
             if place.anchor:
                 return place.anchor.parent, place
             paragraphs = kind.cls.under(parent)
+            for paragraph in paragraphs if place.text else ():
+                if (place.text or "") in (paragraph.get_text() or ""):
+                    return paragraph, place
             return paragraphs[-1] if paragraphs else kind.cls.add(parent, {}), place
         return parent, place
 

@@ -57,7 +57,7 @@ class Shape(TextHolder, Drawable):
             '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr>'
             "<p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>"
         )
-        return Shape(parent, cls.insert(parent, build(markup), props, place).xml)
+        return cls.insert(parent, build(markup), props, place)
 
 
 class TextBox(Shape):

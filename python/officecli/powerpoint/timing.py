@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from officecli.opc.copying import Copier
 from officecli.opc.names import NS, qn, qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, build, clone, find, find_all
@@ -161,6 +162,27 @@ def ensure_build(nodes: Xml, entry: Xml) -> None:
         builds.append(entry)
     elif entry.tag == qn("p:bldGraphic"):
         builds.replace(same[0], entry)
+
+
+def copy_effects(source: Part, old_id: str, target: Part, new_id: str) -> None:
+    """Give the copy of a shape its animations, after those that its slide has."""
+    own = (effect for effect in effects(source.xml) if target_of(effect) == old_id)
+    copies = [clone(effect) for effect in own if effect[0].get("presetClass") != "mediacall"]
+    if not copies:
+        return
+    builds = find_all(_trees(source.xml)[0], "p:bldLst")
+    entries = [clone(entry) for holder in builds for entry in holder if entry.get("spid") == old_id]
+    with editing(target) as (nodes, sequence):
+        for copy in (*copies, *entries):
+            Copier(target.package).relink(copy, source, target)
+            for element in copy.iter("*"):
+                element.attrib.update({"spid": new_id} if element.get("spid") else {})
+                # Its old number could be taken for that of one of the slide's own nodes.
+                name = "id" if element.tag == NODE else "val" if element.tag == qn("p:tn") else ""
+                element.attrib.update({name: f"copy{element.get(name)}"} if name else {})
+        sequence += copies
+        for entry in entries:
+            ensure_build(nodes, entry)
 
 
 def forget(part: Part, ids: set[str]) -> None:
