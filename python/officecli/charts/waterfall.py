@@ -16,7 +16,7 @@ from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.values import choose
 from officecli.opc.xml import Xml, new
 
-_COLORS = {"Increase": "accent1", "Decrease": "accent2", "Total": "tx1+lumMod65+lumOff35"}
+_COLORS = {"Increase": "accent1", "Decrease": "accent2", "Total": "bg1+lumMod65"}
 _BELOW = " (below zero)"
 
 

@@ -99,7 +99,7 @@ def write(element: Element, prop: Property, value: Any) -> None:
                 prop.binding.write(element, xml, value)
     except OfficeError as fault:
         if fault.code == "invalid_value" and not fault.message.startswith(prop.name):
-            raise OfficeError(
+            raise type(fault)(
                 fault.code, f"{prop.name}: {fault.message}", fault.suggestion
             ) from None
         raise

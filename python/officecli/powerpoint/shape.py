@@ -12,6 +12,7 @@ from officecli.drawing.text_holder import TextHolder
 from officecli.drawing.transform import Box
 from officecli.opc.names import qns
 from officecli.opc.xml import Xml, attribute, build, find
+from officecli.powerpoint import equation
 from officecli.powerpoint.drawable import Drawable
 from officecli.powerpoint.inheritance import TITLES, marker_of, type_of
 
@@ -28,7 +29,13 @@ class Shape(TextHolder, Drawable):
     def type(self) -> str:
         if kind := type_of(self.xml):
             return "title" if kind in TITLES else "placeholder"
+        if self.outer is not self.xml and equation.holds_only_math(self.xml):
+            return "equation"
         return "textbox" if TextBox.accepts(self.xml) else "shape"
+
+    def get_text(self) -> str:
+        is_math = self.outer is not self.xml and equation.holds_only_math(self.xml)
+        return equation.text_of(self.xml) if is_math else super().get_text()
 
     @property
     def is_title(self) -> bool | None:
