@@ -16,10 +16,12 @@ def files(book, samples):
 
 
 def structure(book):
-    """The parts, and the elements of the sheet and the workbook outside their cells."""
+    """The parts, and the elements of the sheet and the workbook outside their grid."""
     found = parts(book.file)
     roots = [etree.fromstring(found[x]) for x in ("xl/workbook.xml", "xl/worksheets/sheet1.xml")]
-    return {name for name in found if "_rels" not in name}, [x.tag for root in roots for x in root]
+    return {name for name in found if "_rels" not in name}, [
+        x.tag for root in roots for x in root if not x.tag.endswith("}cols")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -103,3 +105,11 @@ def test_an_embedded_file_comes_out_as_it_went_in(book):
     book.remove("/Sheet1/comment[1]")
     book.cli.assert_valid(book.name)
     assert len(xpath(book.file, "xl/drawings/vmlDrawing1.vml", "v:shape")) == 2
+
+
+def test_shapes_swap_their_stacking_order_and_take_replacements(book):
+    paths = [book.add("shape", text=text, x=x) for text, x in (("Old plan", 1), ("Note", 8))]
+    book.cli("set", book.name, paths[0], "--find", "Old", "--replace", "New")
+    book.cli("swap", book.name, *paths)
+    found = [(node["text"], node["format"]["x"]) for node in book.cli.query(book.name, "shape")]
+    assert found == [("Note", 8), ("New plan", 1)]

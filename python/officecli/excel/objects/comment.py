@@ -13,7 +13,7 @@ from officecli.excel.objects.base import SheetObject, add_part, area_on, number_
 from officecli.excel.store.markup import decode_controls, encode_controls
 from officecli.excel.values import check_length
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import MAX_COLUMN, MAX_ROW, cell_name, parse_cell
+from officecli.formula.references import MAX_COLUMN, MAX_ROW, cell_name
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, build, clone, find, find_all, new
 
@@ -191,13 +191,9 @@ class Comment(SheetObject):
         self.package.set(self.xml, "authorId", [*known, name].index(name))
 
     def _box(self) -> Xml | None:
-        row, column = parse_cell(self.ref) or (0, 0)
-        for shape in legacy.shapes(self.sheet):
-            for data in find_all(shape, "xvml:ClientData"):
-                at = [data.findtext(qn(name), "").strip() for name in ("xvml:Row", "xvml:Column")]
-                if at == [str(row - 1), str(column - 1)]:
-                    return shape
-        return None
+        part = legacy.legacy_part(self.sheet)
+        boxes = part.cached("notes", lambda: _boxes(self.sheet)) if part else {}
+        return boxes.get(self.ref)
 
     def _place_box(self, box: Xml, row: int, column: int) -> None:
         """Beside the cell, and tall enough for the text."""
@@ -206,6 +202,16 @@ class Comment(SheetObject):
         left, top = min(column, MAX_COLUMN - 3), min(row - 1, MAX_ROW - height - 1)
         anchor = f"{left}, 15, {top}, 2, {left + 2}, 15, {top + height}, 16"
         legacy.set_client_data(self.sheet, box, Anchor=anchor, Row=row - 1, Column=column - 1)
+
+
+def _boxes(sheet: Worksheet) -> dict[str, Xml]:
+    found = {}
+    for shape in legacy.shapes(sheet):
+        for data in find_all(shape, "xvml:ClientData"):
+            at = [data.findtext(qn(name), "").strip() for name in ("xvml:Row", "xvml:Column")]
+            if all(map(str.isdecimal, at)):
+                found[cell_name(int(at[0]) + 1, int(at[1]) + 1)] = shape
+    return found
 
 
 def _free_cell(sheet: Worksheet, text: str) -> tuple[int, int]:

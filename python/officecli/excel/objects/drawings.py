@@ -14,7 +14,7 @@ from officecli.excel.worksheet import Worksheet
 from officecli.opc.copying import Copier, release_references
 from officecli.opc.names import NS, local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute, build, build_all, clone, find, find_all
+from officecli.opc.xml import Xml, attribute, build, build_all, clone, find, find_all, new
 
 ANCHORS = qns("xdr:twoCellAnchor xdr:oneCellAnchor xdr:absoluteAnchor")
 GEOMETRY = ("x", "y", "width", "height")
@@ -236,6 +236,17 @@ class Drawn(Placed):
             self.package.remove(outermost)
             self.package.insert(root, outermost, _successor(root, place))
         return self.__class__(parent, self.xml)
+
+    def swap_with(self, other: Element) -> tuple[Element, Element]:
+        """Trade places in the stacking order."""
+        if not isinstance(other, Drawn) or other.part is not self.part:
+            raise self.cannot(f"be swapped with {other.path}")
+        ours, theirs = self._outermost(), other._outermost()
+        if ours is not theirs:
+            marker = self.package.insert_before(ours, new("marker"))
+            self.package.insert_before(theirs, ours)
+            self.package.replace(marker, theirs)
+        return self.__class__(self.parent, self.xml), other.__class__(other.parent, other.xml)
 
     def _outermost(self) -> Xml:
         return list(self.xml.iterancestors())[-2]

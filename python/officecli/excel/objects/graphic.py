@@ -7,9 +7,10 @@ from typing import Any
 from officecli.base.errors import not_found
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
+from officecli.core.finding import Finder
 from officecli.core.normalise import Props
 from officecli.core.units import is_on, quantity, show_points
-from officecli.drawing import effects, fills, gradients, lines, links, pictures, text_format
+from officecli.drawing import effects, fills, gradients, lines, links, pictures, text, text_format
 from officecli.drawing.text_holder import TextHolder
 from officecli.drawing.values import read_emu
 from officecli.excel.objects.base import required
@@ -98,11 +99,18 @@ class Shape(Graphic, TextHolder):
     def create(cls, parent: Any, props: Props, place: Place) -> Element:
         xml = build(
             f"<xdr:sp><xdr:nvSpPr><xdr:cNvPr/><xdr:cNvSpPr/></xdr:nvSpPr>{_OUTLINE}"
-            '<xdr:txBody><a:bodyPr wrap="square" anchor="ctr"/><a:lstStyle/>'
+            '<xdr:txBody><a:bodyPr wrap="square" anchor="ctr"/><a:lstStyle><a:lvl1pPr>'
+            '<a:defRPr><a:latin typeface="+mn-lt"/></a:defRPr></a:lvl1pPr></a:lstStyle>'
             '<a:p><a:endParaRPr sz="1100"/></a:p></xdr:txBody></xdr:sp>'
         )
         shape: Shape = cls.insert(parent, xml, place, 1, 1, _USUAL_COLUMNS, 3)
         return shape
+
+    def find_and_edit(self, finder: Finder, props: Props) -> int:
+        if props:
+            raise self.cannot("format only the text that matches", "Set the format on the shape.")
+        found = text.paragraphs(self.body)
+        return sum(text.edit_matches(self.package, x, finder, isolate=False)[0] for x in found)
 
 
 class Flip(Binding):
@@ -146,8 +154,8 @@ class Gradient(fills.Gradient):
     def read(self, element: Any, xml: Xml) -> str | None:
         if (fill := find(xml, "a:gradFill")) is None:
             return None
-        text = gradients.read_gradient(fill, dashed=True)
-        return text if ":" in text else ":".join(text.rsplit("-", 1))
+        spelt = gradients.read_gradient(fill, dashed=True)
+        return spelt if ":" in spelt else ":".join(spelt.rsplit("-", 1))
 
     def write(self, element: Any, xml: Xml, value: str) -> None:
         colors, colon, angle = value.rpartition(":")

@@ -6,7 +6,6 @@ import re
 
 from officecli.base.errors import corrupt
 from officecli.excel.objects.base import add_part, related, unlink
-from officecli.excel.structure.references import read_vml
 from officecli.excel.worksheet import Worksheet
 from officecli.opc.copying import release_references
 from officecli.opc.names import NS, qn
@@ -26,9 +25,15 @@ def legacy_part(sheet: Worksheet) -> Part | None:
     return link.part if link else None
 
 
+def _root(part: Part) -> Xml | None:
+    from officecli.excel.structure.references import read_vml
+
+    return read_vml(part)
+
+
 def shapes(sheet: Worksheet) -> list[Xml]:
     part = legacy_part(sheet)
-    return find_all(read_vml(part), "v:shape") if part else []
+    return find_all(_root(part), "v:shape") if part else []
 
 
 def shape_id(shape: Xml) -> int:
@@ -47,14 +52,15 @@ def ensure_legacy(sheet: Worksheet) -> Part:
         part = add_part(sheet.part, "drawings/vmlDrawing{}.vml", media_type, markup)
         holder = sheet.package.ensure(sheet.xml, "x:legacyDrawing")
         sheet.package.set(holder, "r:id", sheet.part.rels.add("vmlDrawing", part))
-    if read_vml(part) is None:
+    if _root(part) is None:
         raise corrupt(f"{part.name} is not well-formed XML.")
     return part
 
 
 def add_shape(sheet: Worksheet, kind: int, shape: Xml) -> int:
     """Add a shape of a numbered type; returns the id that it gets."""
-    package, root, name = sheet.package, ensure_legacy(sheet).xml, f"_x0000_t{kind}"
+    part = ensure_legacy(sheet)
+    package, root, name = sheet.package, part.xml, f"_x0000_t{kind}"
     if all(xml.get("id") != name for xml in find_all(root, "v:shapetype")):
         outline = (
             f'id="{name}" coordsize="21600,21600" o:spt="{kind}" path="m,l,21600r21600,l21600,xe"'
@@ -62,13 +68,16 @@ def add_shape(sheet: Worksheet, kind: int, shape: Xml) -> int:
         package.append(root, build(f"<v:shapetype {outline}>{_TYPES[kind]}</v:shapetype>"))
     claim = find(root, "o:shapelayout/o:idmap")
     blocks = [int(word) for word in re.findall(r"\d+", attribute(claim, "@data") or "1")] or [1]
-    key = max([blocks[-1] * _BLOCK, *map(shape_id, shapes(sheet))]) + 1
+    issued: dict[str, int] = part.memo("shape ids", dict)
+    last = issued.get("last") or max(map(shape_id, shapes(sheet)), default=0)
+    key = max(blocks[-1] * _BLOCK, last) + 1
     if key // _BLOCK not in blocks and claim is not None:
         blocks.append(_free_block(sheet))
         package.set(claim, "data", ",".join(map(str, blocks)))
         key = blocks[-1] * _BLOCK + 1
     package.update(shape, {"id": f"_x0000_s{key}", "type": f"#{name}"})
     package.append(root, shape)
+    package.journal.put(issued, "last", key)
     return key
 
 

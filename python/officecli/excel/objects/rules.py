@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from officecli.excel.objects.base import SheetObject, areas_on
 from officecli.formula.references import Area, parse_areas
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, find
+
+_parsed = lru_cache(maxsize=1 << 14)(parse_areas)
 
 
 class Rule(SheetObject):
@@ -43,7 +47,7 @@ def stored_areas(holder: Xml) -> str:
 
 
 def areas_of(holder: Xml) -> list[Area]:
-    return parse_areas(stored_areas(holder)) or []
+    return _parsed(stored_areas(holder)) or []
 
 
 def quoted(text: str) -> str:

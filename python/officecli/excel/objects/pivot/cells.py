@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from officecli.base.errors import invalid
+from officecli.core.units import parse_number
+from officecli.excel.display import Display
 from officecli.excel.objects.base import number_at
 from officecli.excel.objects.pivot.definition import Definition, put
 from officecli.excel.objects.pivot.layout import Layout, Shown
 from officecli.excel.objects.pivot.source import Source
 from officecli.excel.objects.table import occupied
+from officecli.excel.spans import default_width, spans_for
 from officecli.excel.store.records import Record
 from officecli.excel.values import with_value
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import GRID, Area, parse_area
 from officecli.opc.xml import Xml, attribute, find
+
+_WIDEST = 50
 
 
 def body_of(pivot: Xml) -> Area | None:
@@ -62,8 +67,23 @@ def draw(
             sheet.write(
                 row, {column: cell for column, cell in made.items() if cell != cells[column]}
             )
+    if areas != old and pivot.flag("useAutoFormatting"):
+        _widen(sheet, body._replace(top=areas[-1].top))
     pivot.set_list("rowItems", layout.rows.stored())
     pivot.set_list("colItems", layout.columns.stored())
+
+
+def _widen(sheet: Worksheet, area: Area) -> None:
+    """A number too wide for its column would show as ####."""
+    longest: dict[int, int] = {}
+    for _, texts in Display(sheet.document).rows(sheet, area):
+        for column, text in texts.items():
+            longest[column] = max(longest.get(column, 0), len(text))
+    for column, length in longest.items():
+        width = attribute(sheet.column_span(column), "@width") or default_width(sheet)
+        if (wanted := min(length + 3, _WIDEST)) > parse_number(width):
+            for span in spans_for(sheet, column, column):
+                sheet.package.update(span, {"width": wanted, "customWidth": 1})
 
 
 def _check_free(sheet: Worksheet, pivot: Xml, area: Area, source: Source) -> None:
