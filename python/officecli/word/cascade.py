@@ -32,7 +32,7 @@ LOOK_BITS = {
     **{"firstRow": 0x20, "lastRow": 0x40, "firstColumn": 0x80, "lastColumn": 0x100},
     **{"noHBand": 0x200, "noVBand": 0x400},
 }
-_W = qn("w:_")[:-1]
+_W, _RULE = qn("w:_")[:-1], qn("w:tblStylePr")
 
 
 class Formatting:
@@ -212,28 +212,22 @@ class Cascade:
 
     def layers_at(self, xml: Xml) -> Layers:
         cell = xml if xml.tag == tags.TC else next(xml.iterancestors(tags.TC, tags.TEXTBOX), None)
-        table = None if cell is None or cell.tag != tags.TC else content.enclosing(cell, tags.TBL)
-        if cell is None or table is None:
+        if cell is None or cell.tag != tags.TC:
             return ()
-        chain = self._chain(self._table_style(table))
-        conditional = [
-            (c, path) for style, path in chain for c in style.iterchildren(qn("w:tblStylePr"))
-        ]
-        if not conditional:
-            return chain
-        part = self.document.package.part_of(table)
-        if self._cells[0] != (now := (part, part and part.version)):
+        part = self.document.package.part_of(cell)
+        if self._cells[0] != (now := (part, part and part.version)) or part is None:
             self._cells = now, {}
-        if cell not in self._cells[1]:
-            for each, conditions in _conditions(table, self.table(table)):
-                chosen = (
-                    x
-                    for name in conditions
-                    for x in conditional
-                    if x[0].get(stylesheet.TYPE) == name
-                )
-                self._cells[1][each] = (*chain, *chosen)
-        return self._cells[1].get(cell, chain)
+        known = self._cells[1]
+        if cell not in known and (table := content.enclosing(cell, tags.TBL)) is not None:
+            chain = known[cell] = self._chain(self._table_style(table))
+            rules = [(r, path) for style, path in chain for r in style.iterchildren(_RULE)]
+            chosen: dict[tuple[str, ...], Layers] = {}
+            for each, conditions in _conditions(table, self.table(table)) if rules else ():
+                if (key := tuple(conditions)) not in chosen:
+                    own = (x for name in key for x in rules if x[0].get(stylesheet.TYPE) == name)
+                    chosen[key] = (*chain, *own)
+                known[each] = chosen[key]
+        return known.get(cell, ())
 
 
 def table_look(attributes: dict[str, str]) -> dict[str, bool]:

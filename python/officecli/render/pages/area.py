@@ -218,10 +218,11 @@ class Story:
         index, inner = start
         chain: tuple[int, tuple[Any, ...]] | None = None
         while block := self.get(index):
-            if block.keep_next and chain is None and inner is None and not area.fresh:
-                chain = index, area.save()
+            if block.keep_next and chain is None:
+                # A chain that starts at the top of the page is longer than any page.
+                chain = index, () if area.fresh else area.save()
             if rest := block.place(area, inner, self.get(index - 1), self.get(index + 1)):
-                if chain and rest == (None, "full"):
+                if chain and chain[1] and rest == (None, "full"):
                     area.restore(chain[1])
                     index = chain[0]
                 return Position(index, rest.inner), rest.reason

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class OpenField:
     def __init__(self, begin: Xml, style: RunStyle, code: str = "") -> None:
         self.begin, self.style, self.code = begin, style, code
-        self.in_code = True
+        self.in_code, self.keyword = True, ""
         self.value: str | None = None
         """Shown in place of the stored result; empty once it has been."""
         self.link: str | None = None
@@ -28,7 +28,7 @@ class OpenField:
     def evaluate(self, source: Source) -> None:
         self.in_code = False
         keyword, name, *_ = [*words(self.code), "", ""]
-        keyword = keyword.upper()
+        keyword = self.keyword = keyword.upper()
         if keyword == "HYPERLINK":
             place = switch(self.code, "l")
             self.link = ("" if name[:1] == "\\" else unquoted(name)) + f"#{place}" * bool(place)

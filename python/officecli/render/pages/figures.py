@@ -10,7 +10,7 @@ from officecli.core.units import is_on
 from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.display import BLACK, Group, Item, Link
-from officecli.render.geometry import Point, Rect
+from officecli.render.geometry import Outline, Point, Rect
 from officecli.render.pages.area import Area
 from officecli.render.pages.floating import Axis, Placement
 from officecli.render.pages.values import EMU, ink_on, points
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _UNDERSTOOD = {"wps", "wpg", "wpc", "wp14", "w14", "a14", "v"}
 _CONTOUR_UNITS = 21600
 _SHARE = 1e-5
+_OVERFLOW = 12
 
 
 class Figure(NamedTuple):
@@ -69,6 +70,17 @@ def figures_in(source: Source, holder: Xml, path: str) -> Iterator[Figure]:
         yield from vml_figures(source, holder, path)
 
 
+def picture_bullet(source: Source, level: Xml, path: str, size: float) -> Figure | None:
+    if (key := attribute(level, "w:lvlPicBulletId/@w:val")) is None:
+        return None
+    for bullet in find_all(level.getroottree().getroot(), "w:numPicBullet"):
+        for holder in bullet if attribute(bullet, "@w:numPicBulletId") == key else ():
+            for figure in figures_in(source, holder, path):
+                height = 0.8 * size
+                return Figure(figure.width * height / (figure.height or 1), height, figure.draw)
+    return None
+
+
 def numbered_path(source: Source, xml: Xml, run_path: str) -> str:
     """Text boxes and plain shapes are counted through their story."""
     story = content.enclosing(xml, qn("w:footnote"), qn("w:endnote"))
@@ -79,6 +91,11 @@ def numbered_path(source: Source, xml: Xml, run_path: str) -> str:
         source.known[key] = {node: number for number, node in enumerate(shown, 1)}
     kind, number = "textbox" if xml.tag == tags.TEXTBOX else "shape", source.known[key].get(xml)
     return f"/{run_path.split('/')[1]}/{kind}[{number}]" if number else run_path
+
+
+def text_clip(room: Rect, height: float) -> Outline | None:
+    """Word hides what overflows a text box. A little is let pass, as our fonts may be taller."""
+    return room.grown(_OVERFLOW).outline() if height > room.height + _OVERFLOW else None
 
 
 def scene_of(source: Source, xml: Xml, path: str) -> Scene:

@@ -21,6 +21,7 @@ from officecli.render.pages.area import (
     Position,
     Story,
 )
+from officecli.render.pages.notes import separator
 from officecli.render.pages.sections import Section
 
 if TYPE_CHECKING:
@@ -141,9 +142,8 @@ class PageFill:
 
 
 def _footnotes(area: Area) -> list[Item]:
-    y, is_continued = area.bottom + NOTE_RULE, area.notes[0][0].start != Position()
-    right = area.left + (area.width if is_continued else min(144, area.width))
-    items: list[Item] = [rule((area.left, y - NOTE_RULE / 2), (right, y - NOTE_RULE / 2), _THIN)]
+    items = separator(area, area.bottom, area.notes[0][0].start != Position())
+    y = area.bottom + NOTE_RULE
     for _, box in area.notes:
         items += box.at(area.left, y)
         y += box.height

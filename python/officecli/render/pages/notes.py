@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from officecli.core.units import is_on
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, attribute
-from officecli.render.pages.area import Block, Story
+from officecli.render.display import Item, Stroke, rule
+from officecli.render.pages.area import NOTE_RULE, TEXT, Area, Block, Story
 from officecli.word import content, tags
 from officecli.word.labels import format_number
 from officecli.word.note_store import note_with_id
@@ -19,6 +21,23 @@ if TYPE_CHECKING:
 
 REFERENCES = {qn(f"w:{kind}Reference"): kind for kind in ("footnote", "endnote")}
 _USUAL_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
+
+
+def separator(area: Area, top: float, is_continued: bool = False) -> list[Item]:
+    right = area.left + (area.width if is_continued else min(144, area.width))
+    y = top + NOTE_RULE / 2
+    return [rule((area.left, y), (right, y), Stroke(width=0.5))]
+
+
+class Separator(Block):
+    """The short line between the text and its endnotes."""
+
+    keep_next = True
+
+    def place(self, area: Area, inner: Any, before: Block | None, after: Block | None) -> None:
+        top = area.y + area.pending
+        area.marks.append((TEXT, partial(separator, area, top)))
+        area.y, area.pending = top + NOTE_RULE, 0
 
 
 class Notes:
@@ -60,6 +79,7 @@ class Notes:
         return None if note is None else self._source.story(note, f"/{kind}[@{kind}Id={key}]")
 
     def endnotes(self) -> Iterator[Block]:
-        for kind, key in self._marks:
-            if kind == "endnote":
-                yield from self.story(kind, key) or ()
+        stories = [self.story(kind, key) for kind, key in self._marks if kind == "endnote"]
+        yield from [Separator()] if any(stories) else ()
+        for story in stories:
+            yield from story or ()

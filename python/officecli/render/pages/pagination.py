@@ -28,7 +28,6 @@ from officecli.render.pages.filling import PageFill, Progress
 from officecli.render.pages.sections import Section, read_sections
 from officecli.render.pages.source import Counts, Source
 from officecli.word import parts
-from officecli.word.labels import format_number
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
@@ -90,11 +89,11 @@ class PageLayout(Layout):
             return self.page(number)
         return page
 
-    def page_numbers(self) -> dict[Xml, str]:
-        """The number printed on the page where each paragraph and bookmark begins."""
+    def page_numbers(self) -> dict[Xml, tuple[int, str]]:
+        """The number, and its format, of the page where each paragraph and bookmark begins."""
         self.count()
         return {
-            met: format_number(sheet.number, sheet.section.number_format)
+            met: (sheet.number, sheet.section.number_format)
             for sheet in reversed(self._sheets)
             for met in sheet.met
             if not isinstance(met, Note)

@@ -80,6 +80,9 @@ class ParagraphFormat:
         elif not self.line and self.rule != "atLeast":
             self.rule, self.line = "auto", 12
 
+    def shares_list(self, other: ParagraphFormat | None) -> bool:
+        return bool(other and self.list and other.list and self.list[0] == other.list[0])
+
     def shares_box(self, other: ParagraphFormat | None) -> bool:
         """Whether two neighbours stand inside one set of borders."""
         if other is None or other.borders != self.borders:
@@ -114,8 +117,8 @@ def _alignment(name: str, rtl: bool) -> str:
     return "right" if (name in ("right", "end")) != rtl else "left"
 
 
-def paragraph_format(source: Source, xml: Xml) -> ParagraphFormat:
-    plain = source.styles.run(None, xml)
+def paragraph_format(source: Source, xml: Xml, plain: Formatting) -> ParagraphFormat:
+    """`plain` is the formatting of its plain runs, which stands for its styles."""
     key = plain, source.pitch, values.signature(find(xml, "w:pPr"))
     if (found := source.known.get(key)) is None:
         found = source.known[key] = ParagraphFormat(source, xml, plain)

@@ -13,7 +13,7 @@ from officecli.render.geometry import Rect
 from officecli.render.lettering import draw_line
 from officecli.render.pages.area import SHADING, SLACK, TEXT, Area, Block, Note, Rest
 from officecli.render.pages.fields import OpenField
-from officecli.render.pages.figures import Figure
+from officecli.render.pages.figures import Figure, picture_bullet
 from officecli.render.pages.paragraph_format import LEADERS, ParagraphFormat, paragraph_format
 from officecli.render.pages.run_styles import RunStyle
 from officecli.render.pages.runs import BOOKMARK, COLUMN_BREAK, NAME, PAGE_BREAK, Runs
@@ -54,11 +54,12 @@ class Paragraph(Block):
     ) -> None:
         """`bookmarks` are those that stand between this paragraph and the last."""
         self._source, self.xml, self.path = source, xml, path
-        form = self.format = paragraph_format(source, xml)
+        plain = source.styles.run(None, xml)
+        form = self.format = paragraph_format(source, xml, plain)
         self.keep_next, self._first = form.keep_next, form.first
         self.ends_section = find(xml, "w:pPr/w:sectPr") is not None
         ink = ink_on(form.shading, ink)
-        runs = self._runs = Runs(source, xml, path, ink, fields)
+        runs = self._runs = Runs(source, xml, plain, path, ink, fields)
         mark = runs.style_of(find(xml, "w:pPr"))
         runs.events += [(0, node) for node in (xml, *bookmarks)]
         self._label = self._add_label(ink) if form.list else ""
@@ -71,6 +72,8 @@ class Paragraph(Block):
         self._flow = Flow(
             runs.content, mark.style, rtl=form.rtl, tabs=form.tabs, tab_interval=source.tab_interval
         )
+        self._text_start = int(self._flow.text[:1] in _BREAKS)
+        """After a leading page break, the paragraph starts afresh."""
         self._has_boxes = any(isinstance(item, InlineBox) for item in runs.content)
 
     def _add_label(self, ink: Rgba) -> str:
@@ -88,7 +91,9 @@ class Paragraph(Block):
             attribute(label.level, "w:suff/@w:val") or "", "\t"
         )
         if not style.hidden:
-            self._runs.add(*style.spans(text, look), Span(suffix, style.style, look))
+            picture = picture_bullet(source, label.level, self.path, style.style.size)
+            shown = [InlineBox(*picture[:2], 0, picture)] if picture else style.spans(text, look)
+            self._runs.add(*shown, Span(suffix, style.style, look))
             share = _SHARES.get(attribute(label.level, "w:lvlJc/@w:val") or "", 0)
             self._first -= share and share * text_width(text, style.style)
         return "" if label.format == "bullet" else label.text
@@ -101,7 +106,8 @@ class Paragraph(Block):
         self, area: Area, inner: Any, before: Block | None, after: Block | None
     ) -> Rest | None:
         form, opens = self.format, inner is None
-        if inner == _ONLY_MARK:
+        if inner == _ONLY_MARK or (self.ends_section and self.is_empty and not area.is_empty):
+            area.met += [event for _, event in self._runs.events if opens]
             return None
         if opens and form.break_before and area.paged and not (area.opens_page and area.is_empty):
             return Rest(None, "page")
@@ -120,6 +126,7 @@ class Paragraph(Block):
                 figure.float_in(area, min(y, area.y + area.pending), y)
             y += borders["top"].room if "top" in borders else 0
         else:
+            y += form.before if inner == self._text_start and not area.trims_top else 0
             borders.pop("top", None)
         rows, rest = self._rows(area, inner or 0, y, borders.get("bottom"))
         if not rows:
@@ -140,8 +147,7 @@ class Paragraph(Block):
         form, space = self.format, self.format.before
         if area.is_empty and area.trims_top and not form.break_before:
             return 0
-        in_list = above is not None and form.list is not None and above.list is not None
-        if form.auto_before and (is_first or in_list):
+        if form.auto_before and (is_first or form.shares_list(above)):
             space = 0
         if form.contextual and above is not None and above.style is form.style:
             space = 0
@@ -149,8 +155,7 @@ class Paragraph(Block):
 
     def _space_after(self, below: ParagraphFormat | None, is_last: bool) -> float:
         form = self.format
-        in_list = below is not None and form.list is not None and below.list is not None
-        if form.auto_after and (is_last or in_list):
+        if form.auto_after and (is_last or form.shares_list(below)):
             return 0
         return 0 if form.contextual and below and below.style is form.style else form.after
 
@@ -164,7 +169,6 @@ class Paragraph(Block):
         while True:
             row = self._row(area, start, y, area.fresh and not rows)
             line, must = row.lines[-1], area.fresh and not rows
-            must = must or (self.ends_section and self.is_empty)
             bottom = row.bottom + (border.room if border and line.last else 0)
             note_counts.append(len(area.notes))
             fits = must or bottom <= area.bottom + SLACK
@@ -201,7 +205,7 @@ class Paragraph(Block):
 
     def _row(self, area: Area, start: int, y: float, must: bool) -> Row:
         form = self.format
-        lead = form.lead + (0 if start else self._first)
+        lead = form.lead + (self._first if start in (0, self._text_start) else 0)
         left, right = (form.trail, lead) if form.rtl else (lead, form.trail)
         right = max(area.width - right, left + 1)
         plain = row = self._cut(start, [(left, right)], area, y)

@@ -52,9 +52,10 @@ class RunStyle:
     def _style(self, slot: str) -> Style:
         formatting, styles = self.formatting, self._source.styles
         suffix = "Cs" if slot == "cs" else ""
-        family = styles.font(formatting, slot) or styles.font(formatting) or "Times New Roman"
+        usual = ("Times New Roman", 10) if styles.styles.ids else ("Calibri", 11)
+        family = styles.font(formatting, slot) or styles.font(formatting) or usual[0]
         bold, italic = formatting.on(f"b{suffix}"), formatting.on(f"i{suffix}")
-        size = points(formatting.get(f"sz{suffix}") or formatting.get("sz"), 0.5, 10)
+        size = points(formatting.get(f"sz{suffix}") or formatting.get("sz"), 0.5, usual[1])
         size = min(1638, max(1, size))
         shift = _RISES.get(formatting.get("vertAlign") or "", 0)
         return Style(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from officecli.drawing.palette import Rgba
 from officecli.opc.names import local_name, qn, qns
-from officecli.opc.xml import Xml, find
+from officecli.opc.xml import Xml, attribute, find
 from officecli.render.lettering import Label, Look
 from officecli.render.pages import notes
 from officecli.render.pages.area import Note
@@ -16,6 +16,7 @@ from officecli.render.pages.figures import Figure, chosen_branch, figures_in
 from officecli.render.pages.run_styles import RunStyle, run_style
 from officecli.text.inline import InlineBox, Span
 from officecli.word import content, tags
+from officecli.word.cascade import Formatting
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
@@ -33,10 +34,16 @@ class Runs:
     """`fields` are those open in the story, since a field may span paragraphs."""
 
     def __init__(
-        self, source: Source, xml: Xml, path: str, ink: Rgba, fields: list[OpenField]
+        self,
+        source: Source,
+        xml: Xml,
+        plain: Formatting,
+        path: str,
+        ink: Rgba,
+        fields: list[OpenField],
     ) -> None:
         self._source, self._xml, self._path, self._ink = source, xml, path, ink
-        self._fields, self._base = fields, source.styles.run(None, xml)
+        self._fields, self._base = fields, plain
         self._length = self._count = 0
         self.content: list[Span | InlineBox] = []
         self.events: list[tuple[int, Xml | Note]] = []
@@ -89,6 +96,9 @@ class Runs:
         style = self.style_of(run)
         link = link or next((field.link for field in self._fields if field.link), None)
         look = style.look._replace(path=f"{self._path}/r[{self._count}]", link=link)
+        if link and any(field.keyword == "TOC" for field in self._fields):
+            plain = self.style_of(None).look  # Word shows no link style in a table of contents
+            look = look._replace(fill=plain.fill, underline=plain.underline)
         if change is not None:
             look = look._replace(fill=self._source.author_color(change))
             is_added = change.tag in tags.ADDED
@@ -180,6 +190,13 @@ class Runs:
         self.add(InlineBox(width, guide.height + base.height - descent, descent, items))
 
     def _equation(self, xml: Xml) -> None:
-        style = self.style_of(None)
-        text = "".join(node.text or "" for node in xml.iter(qn("m:t")))
-        self.add(*style.spans(text, style.look._replace(path=self._path)))
+        from officecli.render.equations import inline_box
+
+        style, source = self.style_of(next(xml.iter(qn("m:r")), None)), self._source
+        look = style.look._replace(path=self._path)
+        for number, math in enumerate(xml.iter(qn("m:oMath"))):
+            self.add(*style.spans("\v" * bool(number), look))
+            self.add(inline_box(math, source.fonts, style.style.size, look, source.text_width))
+        if xml.tag == qn("m:oMathPara"):
+            align = attribute(xml, "m:oMathParaPr/m:jc/@m:val")
+            self.equation_align = align if align in ("left", "right") else "center"

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from officecli.render.display import Group, Item, Shape
 from officecli.render.geometry import Rect, rotation
 from officecli.render.pages.area import Box
-from officecli.render.pages.table_grid import Cell, Grid, Row, shared_border
-from officecli.render.pages.values import Border
+from officecli.render.pages.table_grid import Cell, Grid, Row
 
 
 class SetCell(NamedTuple):
@@ -17,27 +16,6 @@ class SetCell(NamedTuple):
     rect: Rect
     padding: tuple[float, float, float, float]
     box: Box
-
-
-def _across(cell: Cell, side: str, column: int, grid: Grid) -> Border | None:
-    """The border above or below one column of a cell."""
-    index, facing = (cell.row.index - 1, "bottom") if side == "top" else (cell.last_row + 1, "top")
-    other = grid.rows[index].at(column) if 0 <= index < len(grid.rows) else None
-    return shared_border(cell.edge(side), other.edge(facing) if other else None)
-
-
-def _beside(cell: Cell, side: str) -> Border | None:
-    column, facing = (cell.start - 1, "right") if side == "left" else (cell.end, "left")
-    other = cell.row.at(column)
-    return shared_border(cell.edge(side), other.edge(facing) if other else None)
-
-
-def rule_above(row: Row, grid: Grid) -> float:
-    """The room that the borders along a row's top take."""
-    if row.rule is None:
-        found = (_across(cell, "top", cell.start, grid) for cell in row.cells if cell.row is row)
-        row.rule = max((border.width for border in found if border), default=0)
-    return row.rule
 
 
 def rule_below(row: Row) -> float:
@@ -84,7 +62,7 @@ def _borders(grid: Grid, cell: Cell, rect: Rect, edges: list[float]) -> list[Ite
     items: list[Item] = []
     for side, y in (("top", rect.y), ("bottom", rect.bottom)):
         columns = range(cell.start, cell.end)
-        found = [(_across(cell, side, column, grid), column) for column in columns]
+        found = [(cell.border_across(side, column), column) for column in columns]
         for border, group in groupby(found, lambda pair: pair[0]):
             if border:
                 run = [column for _, column in group]
@@ -93,7 +71,7 @@ def _borders(grid: Grid, cell: Cell, rect: Rect, edges: list[float]) -> list[Ite
                 )
                 items += border.draw((start, y + border.width / 2), (end, y + border.width / 2))
     for side, x in (("left", lead), ("right", trail)):
-        if border := _beside(cell, side):
+        if border := cell.border_beside(side):
             items += border.draw((x, rect.y + border.width / 2), (x, rect.bottom))
     for border, (start, end) in zip(
         cell.format.diagonals, ((lead, trail), (trail, lead)), strict=True

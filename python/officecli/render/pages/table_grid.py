@@ -100,6 +100,19 @@ class Cell:
             return own
         return max(self.lowest.format.edges[side], own, key=lambda edge: edge.rank)
 
+    def border_across(self, side: str, column: int) -> Border | None:
+        """What shows above or below one of its columns."""
+        index, facing = (
+            (self.row.index - 1, "bottom") if side == "top" else (self.last_row + 1, "top")
+        )
+        other = self.grid.rows[index].at(column) if 0 <= index < len(self.grid.rows) else None
+        return _shared(self.edge(side), other.edge(facing) if other else None)
+
+    def border_beside(self, side: str) -> Border | None:
+        column, facing = (self.start - 1, "right") if side == "left" else (self.end, "left")
+        other = self.row.at(column)
+        return _shared(self.edge(side), other.edge(facing) if other else None)
+
     @cached_property
     def story(self) -> Story:
         ink = values.ink_on(self.format.shading, self.grid.ink)
@@ -132,8 +145,6 @@ class Row:
             grid.format if exceptions is None else Formatting(grid.format).merge(exceptions)
         )
         self.start = self.end = min(_MOST_COLUMNS, max(0, as_int(given.get("gridBefore"))))
-        self.rule: float | None = None
-        """The width of its top border, once known."""
         self.cells: list[Cell] = []
         """With those that reach down into it."""
 
@@ -141,10 +152,24 @@ class Row:
         return next((cell for cell in self.cells if cell.start <= column < cell.end), None)
 
     @cached_property
+    def margins(self) -> tuple[float, float]:
+        """Its cells all take the largest top and bottom margins."""
+        every = [cell.format.margins for cell in self.cells] or [[0.0] * 4]
+        return max(own[1] for own in every), max(own[3] for own in every)
+
+    @cached_property
+    def rule(self) -> float:
+        """The room that the borders along its top take."""
+        found = (cell.border_across("top", cell.start) for cell in self.cells if cell.row is self)
+        return max((border.width for border in found if border), default=0)
+
+    @cached_property
     def _lead(self) -> tuple[bool, bool]:
-        first = next(content.paragraphs(self.xml), None)
-        form = None if first is None else paragraph_format(self._grid.source, first)
-        return (form.keep_next, form.break_before) if form else (False, False)
+        source, first = self._grid.source, next(content.paragraphs(self.xml), None)
+        if first is None:
+            return False, False
+        form = paragraph_format(source, first, source.styles.run(None, first))
+        return form.keep_next, form.break_before
 
     @property
     def keep_next(self) -> bool:
@@ -190,7 +215,7 @@ def _continues(properties: Xml | None, name: str) -> bool:
     )
 
 
-def shared_border(one: Edge, other: Edge | None) -> Border | None:
+def _shared(one: Edge, other: Edge | None) -> Border | None:
     """What shows between two cells."""
     if other is None:
         return one.border

@@ -12,7 +12,7 @@ from officecli.opc.xml import Xml
 from officecli.render.geometry import Rect
 from officecli.render.pages.area import SLACK, TEXT, Area, Block, Box, Position, Rest
 from officecli.render.pages.floating import Axis, Placement
-from officecli.render.pages.table_drawing import SetCell, draw_cells, rule_above, rule_below
+from officecli.render.pages.table_drawing import SetCell, draw_cells, rule_below
 from officecli.render.pages.table_grid import Cell, Grid, Row
 from officecli.render.pages.table_widths import column_widths, content_widths, is_fixed, preferred
 from officecli.render.pages.values import SIDES, points
@@ -220,11 +220,8 @@ class _Setter:
         return Rect(self._left + x, top, end - start, bottom - top).grown(-self._spacing / 2)
 
     def _padding(self, cell: Cell) -> tuple[float, float, float, float]:
-        """A row's cells all take its largest top and bottom margins."""
-        forms = [other.format for other in cell.row.cells]
-        above = max(form.margins[1] for form in forms) + rule_above(cell.row, self._grid)
-        left, _, right, _ = cell.format.margins
-        return left, above, right, max(form.margins[3] for form in forms)
+        (above, below), (left, _, right, _) = cell.row.margins, cell.format.margins
+        return left, above + cell.row.rule, right, below
 
     def _box(self, cell: Cell, top: float, bottom: float, force: bool) -> tuple[Box, float]:
         """A cell's content between two heights, and how low the cell then reaches."""
@@ -239,7 +236,7 @@ class _Setter:
         """How low a row reaches, and the content of the cells that end in it."""
         is_resumed = row.index == self._start and any(c.row is row for c in self._begun)
         least = 0 if is_resumed else row.height
-        bottom, boxes = y + least + (0 if row.is_exact else rule_above(row, self._grid)), {}
+        bottom, boxes = y + least + (0 if row.is_exact else row.rule), {}
         for cell in row.cells:
             if cell.last_row != row.index:
                 continue

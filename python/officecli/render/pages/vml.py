@@ -33,9 +33,11 @@ from officecli.render.geometry import (
     polyline,
     rotation,
     scaling,
+    translation,
 )
 from officecli.render.lettering import Label, Look
 from officecli.render.pages import figures
+from officecli.render.pages.area import Box
 from officecli.render.pages.figures import Figure
 from officecli.render.pages.floating import Axis, Placement
 from officecli.render.pages.values import EMU, ink_on, points
@@ -105,15 +107,25 @@ def vml_figures(source: Source, holder: Xml, path: str) -> Iterator[Figure]:
             share = points(xml.get(qn("o:hrpct")), 0.001) or (0 if rect.width else 1)
             yield Figure(share * source.text_width or rect.width, max(rect.height, 1), draw)
         elif style.get("position") == "absolute":
-            yield Figure(rect.width, rect.height, draw, _placement(xml, style, rect))
+            shares = [
+                (
+                    style.get(f"mso-{n}-relative", "page"),
+                    points(style.get(f"mso-{n}-percent"), 1e-3),
+                )
+                for n in ("width", "height")
+            ]
+            height = _Shape(source, xml, path, rect).fitted_height()
+            yield Figure(rect.width, height, draw, _placement(xml, style, rect), shares)
         else:
             yield Figure(rect.width, rect.height, draw)
 
 
 def _placement(xml: Xml, style: dict[str, str], rect: Rect) -> Placement:
-    def axis(name: str, offset: float) -> Axis:
+    def axis(name: str, offset: float, side: str) -> Axis:
+        share = points(style.get(f"mso-{side}-percent"), 1e-3, -1)
         origin = style.get(f"mso-position-{name}-relative", "text")
-        return Axis(_ORIGINS.get(origin, origin), offset, style.get(f"mso-position-{name}", ""))
+        align = style.get(f"mso-position-{name}", "")
+        return Axis(_ORIGINS.get(origin, origin), offset, align, share if share > -1 else None)
 
     kind, side = (attribute(xml, f"w10:wrap/@{key}") for key in ("type", "side"))
     sides = "none" if kind == "topAndBottom" else side or "bothSides"
@@ -123,7 +135,7 @@ def _placement(xml: Xml, style: dict[str, str], rect: Rect) -> Placement:
     ]
     order = points(style.get("z-index"), 1e-5)
     layer = (-3 if order < 0 else 1), order
-    across, down = axis("horizontal", rect.x), axis("vertical", rect.y)
+    across, down = axis("horizontal", rect.x, "left"), axis("vertical", rect.y, "top")
     return Placement(across, down, None if kind in (None, "none") else sides, distances, layer)
 
 
@@ -138,7 +150,14 @@ def draw_vml(source: Source, xml: Xml, path: str, rect: Rect) -> list[Item]:
         shown = (m for m in members if _css(m).get("visibility") != "hidden")
         items = [i for m in shown for i in draw_vml(source, m, path, space.rect(_frame(m, 1)))]
         return [Group(items, mirror.then(turn), path=path, box=rect)]
-    return [Group([Group(shape.figure(), mirror), *shape.text()], turn, path=path, box=rect)]
+    return [
+        Group(
+            [*shape.shadow(), Group(shape.figure(), mirror), *shape.text()],
+            turn,
+            path=path,
+            box=rect,
+        )
+    ]
 
 
 class _Shape:
@@ -220,6 +239,16 @@ class _Shape:
         )
         return Stroke(_color(self._get("v:stroke/@color", "@strokecolor"), BLACK), width, dashes)
 
+    def shadow(self) -> list[Item]:
+        if self._get("v:shadow/@on") not in ("t", "true") or not self._fill():
+            return []
+        color = _color(self._get("v:shadow/@color"), Rgba(0.5, 0.5, 0.5))
+        shape = Shape(
+            self._outline(), color._replace(alpha=_fraction(self._get("v:shadow/@opacity"), 1))
+        )
+        shift = translation(*_numbers(self._get("v:shadow/@offset") or "2pt,2pt", EMU)[:2])
+        return [] if find(self._xml, "v:textpath") is not None else [Group([shape], shift)]
+
     def figure(self) -> list[Item]:
         if words := attribute(self._xml, "v:textpath/@string"):
             return self._word_art(words)
@@ -259,26 +288,36 @@ class _Shape:
         items = [i._replace(stroke=self._stroke()) if isinstance(i, Text) else i for i in items]
         return [Group(items, scaling(rect.width / (label.width or 1), 1, rect.center))]
 
-    def text(self) -> list[Item]:
+    def _text_box(self) -> tuple[Box, Rect, Matrix, str] | None:
+        """Its content, the room for it, the turn that both take, and its path."""
         holder = find(self._xml, "v:textbox")
         if holder is None or (story := next(holder.iter(qn("w:txbxContent")), None)) is None:
-            return []
-        given = [*holder.get("inset", "").split(","), "", "", ""]
-        insets = (
-            points(word.strip() or None, EMU, usual)
-            for word, usual in zip(given, _INSETS, strict=False)
+            return None
+        given = zip(f"{holder.get('inset', '')},,,".split(","), _INSETS, strict=False)
+        room = self._rect.inset(
+            *(points(word.strip() or None, EMU, usual) for word, usual in given)
         )
-        room, style, fill = self._rect.inset(*insets), _css(holder), self._fill()
+        style, fill = _css(holder), self._fill()
         angle = 90 if style.get("layout-flow", "").startswith("vertical") else 0
         angle = -angle if style.get("mso-layout-flow-alt") == "bottom-to-top" else angle
         turn = rotation(angle, room.center)
         room, path = turn.rect(room), figures.numbered_path(self._source, story, self._path)
         ink = ink_on(fill if isinstance(fill, Rgba) else None, BLACK)
-        flowing = self._source.story(story, path, ink)
-        is_unwrapped = _css(self._xml).get("mso-wrap-style") == "none"
-        box = flowing.box(
-            max(room.width, flowing.widths()[1] + 0.1) if is_unwrapped else room.width
-        )
+        flowing, width = self._source.story(story, path, ink), room.width
+        if _css(self._xml).get("mso-wrap-style") == "none":
+            width = max(width, flowing.widths()[1] + 0.1)
+        return flowing.box(width), room, turn, path
+
+    def fitted_height(self) -> float:
+        style = _css(find(self._xml, "v:textbox"))
+        fits = style.get("mso-fit-shape-to-text") == "t" and "layout-flow" not in style
+        found = self._text_box() if fits and self._rect.width else None
+        return self._rect.height + (found[0].height - found[1].height if found else 0)
+
+    def text(self) -> list[Item]:
+        if (found := self._text_box()) is None:
+            return []
+        box, room, turn, path = found
         share = {"middle": 0.5, "bottom": 1}.get(_css(self._xml).get("v-text-anchor", "")[:6], 0)
         items = box.at(room.x, room.y + max(0, room.height - box.height) * share)
-        return [Group(items, turn, path=path, box=room)]
+        return [Group(items, turn, figures.text_clip(room, box.height), path=path, box=room)]

@@ -1,0 +1,72 @@
+"""Bring a document's derived text up to date: captions, references and tables of contents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from officecli.opc.xml import Xml
+from officecli.render.pages.pagination import PageLayout
+from officecli.word import contents, parts, references, tags
+from officecli.word.content import enclosing
+from officecli.word.field_codes import FieldCode, fields_in, is_locked
+from officecli.word.field_values import NUMERALS, renumber_sequences, set_result, switch
+from officecli.word.labels import format_number
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+_ROUNDS = 4
+"""New page numbers can move text to another page, which changes page numbers."""
+
+
+def refresh(document: WordDocument) -> dict[str, int]:
+    """Returns how many fields of each sort were looked at."""
+    document.settle()
+    renumber_sequences(document)
+    references.update_texts(document, list(_fields(document, "REF")))
+    for number in range(len(list(_fields(document, "TOC", body_only=True)))):
+        field = list(_fields(document, "TOC", body_only=True))[number]
+        if not references.lists_its_entries(document, field):
+            contents.rebuild(document, field, {})
+        elif field.begin.get(references.DIRTY):
+            document.package.set(field.begin, references.DIRTY, None)
+    for _ in range(_ROUNDS):
+        if not _update_pages(document):
+            break
+    count = len(list(_fields(document, "TOC", "SEQ", "REF", "PAGEREF")))
+    return {"fields": count} if count else {}
+
+
+def _fields(document: WordDocument, *keywords: str, body_only: bool = False) -> Iterator[FieldCode]:
+    comments = parts.related(document, "comments")
+    for part in [document.main] if body_only else parts.stories(document):
+        for field in () if part is comments else fields_in(part.xml):
+            if field.keyword in keywords and not is_locked(field):
+                yield field
+
+
+def _update_pages(document: WordDocument) -> bool:
+    """Whether any PAGEREF changed."""
+    fields = [f for f in _fields(document, "PAGEREF") if switch(f.instruction, "p") is None]
+    pages, changed = PageLayout(document).page_numbers() if fields else {}, False
+    for field in fields:
+        start = references.target_of(document, field)
+        if start is not None and (page := _page_of(start, pages)):
+            asked = switch(field.instruction, "*") or ""
+            text = format_number(
+                page[0], "decimal" if asked.lower() == "arabic" else NUMERALS.get(asked, page[1])
+            )
+            changed |= field.text != text
+            set_result(document, field, text)
+    return changed
+
+
+def _page_of(start: Xml, pages: dict[Xml, tuple[int, str]]) -> tuple[int, str] | None:
+    """A bookmark in a text box is where its anchor is, and one between rows with the next row."""
+    after = (p for node in start.itersiblings() for p in node.iter(tags.P))
+    nearby = [start, *start.iterancestors(tags.P)]
+    found = next((pages[xml] for xml in nearby if xml in pages), None)
+    if found is None and enclosing(start, tags.P) is None:
+        return next((pages[xml] for xml in after if xml in pages), None)
+    return found
