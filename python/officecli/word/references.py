@@ -58,7 +58,7 @@ def _is_plain(runs: list[Xml]) -> bool:
 
 
 def _number(paragraph: Xml | None, field: FieldCode, numbers: dict[Xml, Label]) -> str:
-    """`\\n` is a paragraph's own number; `\\w` adds those above it, and `\\r` the ones not shared."""
+    """`\\n` is a paragraph's own number; `\\w` adds those above, and `\\r` the unshared ones."""
     if paragraph is None or paragraph not in numbers:
         return ""
     chain = _numbered_chain(paragraph, numbers)

@@ -11,7 +11,7 @@ from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.display import Group
 from officecli.render.equations.pieces import Pen, Piece, centred, combined, row
-from officecli.render.geometry import scaling
+from officecli.render.geometry import Point, scaling
 
 _RELATIONS, _BINARY = "=<>≤≥≠≈≡∼≅∝→←↔⇒⇐⇔∈∉⊂⊃⊆⊇↦≪≫", "+−±∓×÷⋅·∗∘∪∩∧∨⊕⊗"
 _TOKENS = re.compile(
@@ -199,7 +199,7 @@ def _wide(char: str, width: float, pen: Pen) -> Piece:
         (width - h, -h),
         (width, 0),
     ]
-    shapes = {
+    shapes: dict[str, list[Point]] = {
         "\u0302^ˆ": [(0, 0), (middle, -h), (width, 0)],
         "\u030cˇ": [(0, -h), (middle, 0), (width, -h)],
         "\u0303~˜": [(0, 0), (0.3 * width, -h), (0.7 * width, 0), (width, -h)],
