@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from officecli.drawing.palette import Rgba
 from officecli.render.display import (
@@ -39,6 +39,8 @@ class Look(NamedTuple):
     highlight: Rgba | None = None
     link: str | None = None
     stroke: Stroke | None = None
+    finish: Any = None
+    """Effects that the format adds itself."""
 
 
 _PLAIN = Look()

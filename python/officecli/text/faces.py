@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partialmethod
 from struct import unpack_from
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -78,6 +78,27 @@ class Face:
         return glyphs[::-1] if rtl else glyphs
 
 
+class _Pen:
+    """Its methods have the names that HarfBuzz calls."""
+
+    def __init__(self, units: int) -> None:
+        self.steps: list[tuple[Any, ...]] = []
+        self._units = units
+
+    def _add(self, kind: str, *points: tuple[float, float]) -> None:
+        self.steps.append((kind, *(v / self._units for point in points for v in point)))
+
+    moveTo = partialmethod(_add, "M")
+    lineTo = partialmethod(_add, "L")
+    curveTo = partialmethod(_add, "C")
+    closePath = partialmethod(_add, "Z")
+
+    def qCurveTo(self, pull: tuple[float, float], end: tuple[float, float]) -> None:
+        start = [v * self._units for v in self.steps[-1][-2:]]
+        pulls = (((x + 2 * pull[0]) / 3, (y + 2 * pull[1]) / 3) for x, y in (start, end))
+        self._add("C", *pulls, end)
+
+
 class FileFace(Face):
     def __init__(self, file: str, position: int = 0) -> None:
         import uharfbuzz as hb
@@ -96,6 +117,11 @@ class FileFace(Face):
 
     def width_of(self, glyph: int) -> float:
         return float(self.shaper.get_glyph_h_advance(glyph) / self.units)
+
+    def outline(self, glyph: int) -> list[tuple[Any, ...]]:
+        """In M, L, C and Z steps, with y running up."""
+        self.shaper.draw_glyph_with_pen(glyph, pen := _Pen(self.units))
+        return pen.steps
 
     def _id(self, char: str) -> int:
         found = self.shaper.get_nominal_glyph(ord(char))

@@ -65,6 +65,7 @@ _KNOWN = {
     "book antiqua": StandIn(SERIF, 1.1, (0.923, 0.284, 0)),
     "palatino": StandIn(SERIF, 1.1, (1.05, 0.299, 0)),
     "bookman": StandIn(SERIF, 1.22, (0.942, 0.232, 0)),
+    "perpetua": StandIn(SERIF, 0.9, (0.82, 0.326, 0)),
     "century": StandIn(SERIF, 1.15, (0.986, 0.216, 0)),
     "consolas": StandIn(MONO, 0.916, (0.92, 0.251, 0)),
     "microsoft yahei": StandIn(SANS, 1.08, (1.058, 0.262, 0)),
@@ -143,6 +144,7 @@ _SYMBOL = (
     + "[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
     + " " * 34
     + "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑"
+    + "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪ 〉∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭"
 )
 _WINGDINGS = dict(
     zip(
@@ -152,7 +154,7 @@ _WINGDINGS = dict(
         strict=True,
     )
 )
-_WINGDINGS_2 = dict(zip(" OPQRST\x97\x98\xa1\xa2\xa3", " ✗✓☒☑☒☒•●■■□", strict=True))
+_WINGDINGS_2 = dict(zip(" OPQRST\x97\x98\xa1\xa2\xa3", " ✗✓☒☑☒☒●●■■□", strict=True))
 
 
 def is_symbolic(family: str) -> bool:

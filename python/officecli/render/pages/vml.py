@@ -43,6 +43,7 @@ from officecli.render.pages.floating import Axis, Placement
 from officecli.render.pages.values import EMU, ink_on, points
 from officecli.render.pages.vml_paths import outline_of
 from officecli.render.shapes.blips import picture_of
+from officecli.render.shapes.frames import draw_vector
 from officecli.text.measuring import Style
 
 if TYPE_CHECKING:
@@ -266,14 +267,15 @@ class _Shape:
 
     def _picture(self, image: Xml) -> list[Item]:
         scene, rect = figures.scene_of(self._source, self._xml, self._path), self._rect
-        if (picture := picture_of(scene.related(image) or scene.related(image, "o:relid"))) is None:
-            return scene.not_drawn(rect, "A picture", self._path, "It is linked, or not readable.")
+        part = scene.related(image) or scene.related(image, "o:relid")
         left, top, right, bottom = (
             _fraction(image.get(f"crop{side}")) for side in ("left", "top", "right", "bottom")
         )
         width = rect.width / max(0.001, 1 - left - right)
         height = rect.height / max(0.001, 1 - top - bottom)
         whole = Rect(rect.x - left * width, rect.y - top * height, width, height)
+        if (picture := picture_of(part)) is None:
+            return draw_vector(scene, part, whole, rect, self._path)
         opacity = min(1, _fraction(image.get("gain"), 1))  # a washed-out watermark
         return [Shape(rect.outline(), Texture(picture, whole, opacity=opacity))]
 

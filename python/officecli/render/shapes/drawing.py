@@ -10,7 +10,7 @@ from officecli.core.units import POINT, is_on
 from officecli.drawing.transform import orientation, read_box
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, find, find_all
-from officecli.render.display import Group, Item, Link, Paint, Shape
+from officecli.render.display import WHITE, Group, Item, Link, Paint, Shape, Stroke
 from officecli.render.geometry import IDENTITY, Matrix, Rect, rotation, scaling
 from officecli.render.shapes import frames, paints
 from officecli.render.shapes.effects import with_effects
@@ -172,6 +172,9 @@ def _figure(
         if stroke and figure.stroked:
             ends = (first(lines, (tag,)) for tag in qns("a:headEnd a:tailEnd"))
             items += stroked(figure.outline, stroke, *ends)
+            if paints.setting(lines, "cmpd", "sng") != "sng" and stroke.width > 1.5:
+                gap = Stroke(paint or scene.background or WHITE, stroke.width / 3, join=stroke.join)
+                items.append(Shape(figure.outline, None, gap))
     effects = first([*properties, effect.xml], qns("a:effectLst"))
     return items if effects is None else with_effects(scene, items, effects, effect.color, turn)
 

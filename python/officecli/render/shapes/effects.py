@@ -57,7 +57,7 @@ class _Mask:
         inside, paint = Image.new("L", self.bitmap.size), shape.fill
         for figure in figures:
             ImageDraw.Draw(one := Image.new("L", inside.size)).polygon(figure, 255)
-            inside = ImageChops.difference(inside, one)
+            inside = ImageChops.difference(inside, one) if len(figures) > 1 else one
         if isinstance(paint, Texture):
             if paint.picture.mode != "RGB" and not paint.tiled:
                 inside = ImageChops.multiply(inside, self.sample(paint).getchannel("A"))

@@ -7,9 +7,11 @@ from importlib.util import find_spec
 
 from officecli.base.errors import OfficeError
 from officecli.base.lazy import load
+from officecli.opc.part import Part
 from officecli.opc.xml import Xml, find
 from officecli.render.display import Item, Shape
 from officecli.render.geometry import Outline, Rect
+from officecli.render.metafiles import draw_metafile
 from officecli.render.shapes import blips
 from officecli.render.shapes.scene import Scene
 
@@ -59,5 +61,14 @@ def draw_picture(
     if texture := blips.texture(scene, fill, rect):
         return [Shape(outline, texture) for outline in outlines]
     part = scene.related(find(fill, "a:blip"), "r:embed")
+    return draw_vector(scene, part, blips.placement(fill, rect), rect, path)
+
+
+def draw_vector(
+    scene: Scene, part: Part | None, whole: Rect, rect: Rect, path: str | None
+) -> list[Item]:
+    """A picture that is no bitmap, placed at `whole` and cropped to `rect`."""
+    if part and (drawn := draw_metafile(part.data(), whole, scene.fonts)):
+        return [drawn._replace(clip=rect.outline())]
     why = f"{part.name} cannot be decoded." if part else "It is linked, or missing from the file."
     return scene.not_drawn(rect, "A picture", path, why)

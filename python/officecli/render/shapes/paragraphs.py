@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from officecli.base.lazy import load
 from officecli.core.units import POINT, is_on, quantity
+from officecli.drawing.palette import Rgba
 from officecli.drawing.text import BREAK, FIELD, RUN, piece_text
 from officecli.drawing.values import read_emu, read_percent
 from officecli.opc.names import local_name, qn, qns
@@ -19,6 +20,7 @@ from officecli.render.lettering import Look
 from officecli.render.shapes import blips, numbering
 from officecli.render.shapes.paints import FILLS, first, paint_of, setting, stroke_of
 from officecli.render.shapes.scene import Scene, points
+from officecli.render.shapes.text_effects import Finish
 from officecli.text.inline import Flow, InlineBox, Span, TabStop
 from officecli.text.measuring import Style
 
@@ -52,7 +54,7 @@ def run_style(
     stored = quantity(setting(settings, "sz"))
     size = max(1, stored[0] / 100) if stored else size
     if scale != 1:
-        size = max(1, round(size * scale))  # PowerPoint shrinks to whole points
+        size = max(1, round(size * scale - 0.01))  # PowerPoint shrinks to whole points
     names = (attribute(first(settings, (qn(f"a:{s}"),)), "@typeface") for s in (script, "latin"))
     family = next(filter(None, (scene.font_name(name or "") for name in names)), "")
     bold, italic = (is_on(setting(settings, key, "0")) for key in "bi")
@@ -73,6 +75,11 @@ def run_look(scene: Scene, settings: Sequence[Xml]) -> Look:
         if not any(own.get("val") == "tx" for own in click.iter("{*}hlinkClr")):
             fill = scene.palette.slot("hlink")
     edge = first(settings, qns("a:ln"))
+    effects = first(settings, qns("a:effectLst"))
+    finish = Finish(
+        None if fill is None or isinstance(fill, Rgba) else chosen,
+        effects if effects is not None and len(effects) else None,
+    )
     return Look(
         fill and flat_color(fill),
         underline=next((v for k, v in _UNDERLINES.items() if underline.startswith(k)), "single"),
@@ -81,6 +88,7 @@ def run_look(scene: Scene, settings: Sequence[Xml]) -> Look:
         highlight=scene.palette.resolve(first(settings, qns("a:highlight"))),
         link=scene.link(click),
         stroke=None if edge is None else stroke_of(scene, [edge]),
+        finish=None if finish == (None, None) else finish,
     )
 
 
@@ -111,7 +119,8 @@ class Paragraph:
         self.bullet = self._bullet(spans[0] if spans else None, level_of(xml), counters)
         self.bullet_at = self.margin + self.indent
         if self.bullet:
-            self.indent = max(0, self.indent + self.bullet.widest)
+            past = self.indent + self.bullet.widest
+            self.indent = past + 0.2 * self.bullet.empty.size if past > 0 else 0
         tabs = [
             TabStop(points(tab, "pos"), _TABS.get(tab.get("algn", ""), "left"))
             for tab in find_all(first(settings, qns("a:tabLst")), "a:tab")

@@ -16,6 +16,7 @@ from officecli.render.lettering import draw_line
 from officecli.render.shapes.paints import first, setting
 from officecli.render.shapes.paragraphs import LINE, Paragraph, Shrink, level_of
 from officecli.render.shapes.scene import Scene, child
+from officecli.render.shapes.text_effects import finished
 from officecli.text.inline import InlineBox, Line
 from officecli.text.measuring import advances
 from officecli.text.substitutes import is_east_asian
@@ -163,8 +164,12 @@ class TextBody:
         return None
 
     def fits(self, frame: Rect, shrink: Shrink) -> bool:
-        room, used = self.room(frame)[0], self.needed(frame, shrink)
-        inside = used.height <= room.height + 0.5 and used.width <= room.width + 0.5
+        """As in PowerPoint, empty lines at the end do not count."""
+        placed, used = self._place(room := self.room(frame)[0], shrink)
+        bottom = max(
+            (top + row.height for row, _, top in placed if row.line.fragments), default=used.y
+        )
+        inside = bottom - used.y <= room.height + 0.5 and used.width <= room.width + 0.5
         return inside and not self.split_word(frame, shrink)
 
     def best_shrink(self, frame: Rect) -> Shrink:
@@ -193,7 +198,8 @@ class TextBody:
                 edge = line.fragments[0].x
                 edge += line.width + ahead - mark.width if paragraph.rtl else -ahead
                 items += draw_line(mark, x + edge, top + baseline)
-            items += draw_line(line, x, top + baseline)
+            y = top + baseline
+            items += finished(self.scene, line, x, y, draw_line(line, x, y))
         if self.direction == "eaVert":
             items = [upright for item in items for upright in _stood_up(item)]
         clipped = setting(self.settings, "vertOverflow", "overflow") != "overflow"
