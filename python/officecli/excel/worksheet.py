@@ -209,9 +209,12 @@ class Worksheet:
                 first = cell_name(array.row, array.column)
                 hint = f"Change or clear {first}, which holds it."
                 raise invalid(f"{area} is one array formula, and part of it cannot change.", hint)
-            for number, records in self.rows.records(area):
-                others = {c: emptied(cell) for c, cell in records.items() if not cell.formula}
-                self.rows.put(number, others)
-            formulas.resize_array(self, array.row, array.column, Area(*array[:2], *array[:2]))
-            formulas.forget_groups(self)
-            self.document.record_change(self, area)
+            self.withdraw_array(area)
+
+    def withdraw_array(self, area: Area) -> None:
+        """Take an array back into its formula's cell. A dynamic one spills again on settling."""
+        for number, records in self.rows.records(area):
+            self.rows.put(number, {c: emptied(x) for c, x in records.items() if not x.formula})
+        formulas.resize_array(self, area.top, area.left, Area(*area[:2], *area[:2]))
+        formulas.forget_groups(self)
+        self.document.record_change(self, area)

@@ -38,6 +38,11 @@ class Fill:
             pieces += (_spelled(reference, rows, columns) if GRID.covers(area) else "#REF!", text)
         return "".join(pieces)
 
+    def downwards(self) -> tuple[str, list[int], int]:
+        """A `%` format, its row numbers, and by how much at most they may all be raised."""
+        pattern, numbers, lowest, highest = self._patterns.get(0) or self._pattern(0)
+        return pattern, numbers, highest if lowest <= 1 else 0
+
     def _pattern(self, columns: int) -> tuple[str, list[int], int, int]:
         """A format for one column, and the row offsets between which it is right."""
         pattern, numbers = self._texts[0].replace("%", "%%"), []

@@ -85,6 +85,10 @@ class GridChange(Change):
         """Where an area of this sheet is now; None if it is gone."""
         raise NotImplementedError
 
+    def disturbed(self) -> list[Area]:
+        """Any range whose content the change has altered meets one of these afterwards."""
+        return [GRID]
+
     def cell(self, row: int, column: int) -> tuple[int, int] | None:
         area = self.area(Area(row, column, row, column))
         return None if area is None else (area[0], area[1])
@@ -159,6 +163,14 @@ class Shift(GridChange):
         block = Area(1, at, MAX_ROW, at + abs(count) - 1)
         return cls(sheet, block, vertical=False, delete=count < 0)
 
+    def disturbed(self) -> list[Area]:
+        top, left, bottom, right = block = self.block
+        if self.vertical:
+            end = MAX_ROW if not block.whole_rows else top if self.delete else bottom
+            return [Area(max(top - self.delete, 1), left, min(end, MAX_ROW), right)]
+        end = MAX_COLUMN if not block.whole_columns else left if self.delete else right
+        return [Area(top, max(left - self.delete, 1), bottom, min(end, MAX_COLUMN))]
+
     def formula(self, text: str, home: str | None = None) -> str:
         # Filled-down formulas differ only in digits, so which of those are rows is found once.
         if not self._of_rows:
@@ -232,6 +244,11 @@ class Reorder(GridChange):
         self.first, self.count, self.before, self.vertical = first, count, before, vertical
         self.landing = before if before <= first else max(before - count, first)
 
+    def disturbed(self) -> list[Area]:
+        low, high = min(self.first, self.before) - 1, max(self.first + self.count, self.before)
+        area = Area(low, 1, high, MAX_COLUMN) if self.vertical else Area(1, low, MAX_ROW, high)
+        return [area.intersection(GRID) or GRID]
+
     def _span(self, low: int, high: int, end: int) -> tuple[int, int]:
         last = self.first + self.count - 1
         if self.first <= low and high <= last:
@@ -264,6 +281,9 @@ class MoveCells(GridChange):
         self.block, self.rows, self.columns = block, rows, columns
         self.target = None if target is None or target.lower() == sheet.lower() else target
         self.landing = block.moved(rows, columns)
+
+    def disturbed(self) -> list[Area]:
+        return [self.block] if self.target else [self.block, self.landing]
 
     def area(self, area: Area) -> Area | None:
         if self.block.covers(area):

@@ -229,6 +229,7 @@ def _set_hidden(sheet: Worksheet, row: int, *, hidden: bool) -> None:
     old = sheet.rows.row_attributes(row)
     if is_on(old.pop(b"hidden", b"").decode()) != hidden:
         sheet.rows.set_row_attributes(row, old | ({b"hidden": b"1"} if hidden else {}))
+        sheet.document.record_restructuring("SUBTOTAL\nAGGREGATE")
 
 
 def _tests(sheet: Worksheet, xml: Xml, area: Area) -> dict[int, Test] | None:

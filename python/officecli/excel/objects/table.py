@@ -160,6 +160,7 @@ class Table(SheetObject):
         if self.total_row and not wanted:
             table_columns.clear_totals(self)
             self.package.update(self.xml, {"totalsRowCount": None, "ref": self._above_totals()})
+            self.document.record_restructuring(self.title)
         elif wanted and not self.total_row:
             below = area._replace(top=area.bottom + 1, bottom=area.bottom + 1)
             if used := self.sheet.used_area(below):
@@ -257,6 +258,7 @@ class Table(SheetObject):
         self._check_free(area)
         old = parse_area(self.xml.get("ref", ""))
         self.package.set(self.xml, "ref", area)
+        self.document.record_restructuring(self.title)
         table_columns.fit_columns(self, old)
         if old and old != area:
             self.package.remove(find(self.xml, "x:sortState"))

@@ -10,8 +10,8 @@ from officecli.excel.worksheet import Worksheet
 from officecli.formula.engine.calculator import Calculator
 from officecli.formula.engine.cells import Cells
 from officecli.formula.engine.programs import ROAMING, Program
-from officecli.formula.references import GRID, MAX_COLUMN, MAX_ROW, Area, column_letters
-from officecli.formula.rewriting import GridChange, MoveCells, Reorder, Shift
+from officecli.formula.references import Area, column_letters
+from officecli.formula.rewriting import GridChange
 from officecli.formula.values import SPILL, VALUE
 
 if TYPE_CHECKING:
@@ -101,55 +101,21 @@ def _blocked_spills(sheets: set[Cells]) -> Iterator[tuple[Cells, Area]]:
                 yield cells, run.array
 
 
-def _disturbed(document: ExcelDocument, event: Restructuring) -> Iterator[tuple[Worksheet, Area]]:
-    """Any range whose content a move has changed meets one of these areas afterwards."""
-    change, sheet = event.cause, event.sheet
-    if sheet is None:
-        return
-    if isinstance(change, Shift):
-        top, left, bottom, right = block = change.block
-        if not (block.whole_rows if change.vertical else block.whole_columns):
-            swept = (
-                block._replace(bottom=MAX_ROW)
-                if change.vertical
-                else block._replace(right=MAX_COLUMN)
-            )
-            yield sheet, swept
-        if change.delete and change.vertical:
-            yield sheet, Area(max(top - 1, 1), left, top, right)
-        elif change.delete:
-            yield sheet, Area(top, max(left - 1, 1), bottom, left)
-        else:
-            yield sheet, block.intersection(GRID) or block
-    elif isinstance(change, Reorder):
-        low = max(min(change.first, change.before) - 1, 1)
-        high = max(change.first + change.count, change.before)
-        area = Area(low, 1, high, MAX_COLUMN) if change.vertical else Area(1, low, MAX_ROW, high)
-        yield sheet, area.intersection(GRID) or area
-    elif isinstance(change, MoveCells):
-        yield sheet, change.block
-        yield document.find_sheet(change.target or "") or sheet, change.landing
-
-
 def _final_areas(document: ExcelDocument) -> list[tuple[Worksheet, Area]]:
     """The changed areas, where all the moves since have left them."""
     areas: list[tuple[Worksheet, Area]] = []
     taken = 0
-    for event in document.restructurings:
-        # An edit may write its cells at their new places before it reports the move.
-        recent, taken = document.changes[taken : event.changes], event.changes
-        areas += recent
-        if isinstance(event.cause, GridChange) and event.sheet is not None:
-            moved = [
-                (s, event.cause.area(a) if s.entry is event.sheet.entry else a) for s, a in areas
-            ]
-            if (
-                isinstance(event.cause, Shift)
-                and event.cause.block.whole_rows | event.cause.block.whole_columns
-            ):
-                areas = []
-            areas = [*areas, *recent, *((sheet, area) for sheet, area in moved if area)]
-            areas = list(dict.fromkeys([*areas, *_disturbed(document, event)]))
+    for change, moved, count in document.restructurings:
+        areas += document.changes[taken:count]
+        taken = count
+        if not isinstance(change, GridChange) or moved is None:
+            continue
+        carried = [(moved, area) for area in change.disturbed()]
+        for sheet, area in areas:
+            now = change.area(area) if sheet.entry is moved.entry else area
+            # An area that is only partly moved is covered by itself and by what is disturbed.
+            carried.append((sheet, now or area))
+        areas = list(dict.fromkeys(carried))
     return [*areas, *document.changes[taken:]]
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain, repeat
+from typing import Any
 
 from officecli.excel.formulas import formula_cells
-from officecli.excel.store.markup import attributes_of, unescape
+from officecli.excel.store.markup import attributes_of, escape, unescape
 from officecli.excel.store.records import COLUMNS
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.filling import Fill
@@ -23,6 +25,11 @@ _SHARED_INDEX = re.compile(rb"""\ssi\s*=\s*["'](\d+)""")
 _Found = tuple[bytes, bytes, bytes, bytes, bytes]
 
 
+def find_in(sheet: Worksheet, pattern: re.Pattern[bytes]) -> list[Any]:
+    """`findall` over all rows, for a pattern that stays within one."""
+    return list(chain.from_iterable(map(pattern.findall, sheet.rows.pieces())))
+
+
 class Scan:
     """Good until a formula of the sheet changes."""
 
@@ -31,7 +38,7 @@ class Scan:
 
     @cached_property
     def _summary(self) -> tuple[int, set[str], bool]:
-        found = [one for piece in self.sheet.rows.pieces() for one in _FORMULA.findall(piece)]
+        found = find_in(self.sheet, _FORMULA)
         joined = b"\0".join(found) + b"\0"
         doubtful = joined.count(b"<v>") < len(found) or b"<v>\0" in joined or b"<v>0\0" in joined
         if b"&#" in joined:
@@ -61,8 +68,7 @@ class Scan:
 
     def _found(self) -> Iterable[_Found]:
         count = self._summary[0]
-        pieces = self.sheet.rows.pieces() if count else ()
-        found = [one for piece in pieces for one in _ADDRESSED.findall(piece)]
+        found = find_in(self.sheet, _ADDRESSED) if count else []
         if len(found) == count:
             return found
         return [
@@ -85,20 +91,19 @@ class Scan:
         arrays: list[Run] = []
         for letters, digits, cell, head, raw in self._found():
             row, span = int(digits), latest.get(letters)
-            follows = span is not None and span.bottom == row - 1
-            text = raw.decode() if raw.isascii() and b"&" not in raw else unescape(raw)
-            group = None
-            if head:
-                text = "" if head.endswith(b"/") else text
-                if b"array" in head or b"dataTable" in head:
-                    arrays.append(_array(row, COLUMNS[letters], cell, head, text))
-                    continue
-                if b"shared" in head and (index := _SHARED_INDEX.search(head)):
-                    if not text:
-                        group = index[1]
-                    elif b"ref" in head:
-                        masters.setdefault(index[1], (text, (row, COLUMNS[letters])))
-            if span and follows and (span.group == group if group else span.spells(row, text)):
+            if span and span.bottom == row - 1 and not head and next(span.texts, 0) == raw:
+                span.bottom = row
+                continue
+            text, group = "" if head.endswith(b"/") else unescape(raw), None
+            if b"array" in head or b"dataTable" in head:
+                arrays.append(_array(row, COLUMNS[letters], cell, head, text))
+                continue
+            if b"shared" in head and (index := _SHARED_INDEX.search(head)):
+                if not text:
+                    group = index[1]
+                elif b"ref" in head:
+                    masters.setdefault(index[1], (text, (row, COLUMNS[letters])))
+            if span and group and (span.group, span.bottom) == (group, row - 1):
                 span.bottom = row
             elif text or group:
                 span = latest[letters] = _Span(COLUMNS[letters], row, text, group)
@@ -119,22 +124,20 @@ class Scan:
 class _Span:
     """A run as it grows: one formula filled down, or members of one shared group."""
 
-    __slots__ = ("bottom", "column", "fill", "group", "text", "top")
+    __slots__ = ("bottom", "column", "group", "text", "texts", "top")
 
     def __init__(self, column: int, row: int, text: str, group: bytes | None) -> None:
         self.column, self.top, self.bottom, self.text, self.group = column, row, row, text, group
-        self.fill: Fill | None = None
+        self.texts = _filled_down(text) if text else iter(())
 
-    def spells(self, row: int, text: str) -> bool:
-        if self.fill is None:
-            if (
-                self.group
-                or text[:1] != self.text[:1]
-                or text[-1:].isdigit() != self.text[-1:].isdigit()
-            ):
-                return False
-            self.fill = Fill(self.text)
-        return self.fill.at(row - self.top) == text
+
+def _filled_down(text: str) -> Iterator[bytes]:
+    """The markup of the formula in each row below. The work waits until a row asks."""
+    pattern, rows, reach = Fill(text).downwards()
+    markup = escape(pattern)
+    if not rows:
+        yield from repeat(markup % ())
+    yield from map(markup.__mod__, zip(*(range(n + 1, n + reach + 1) for n in rows), strict=True))
 
 
 def _array(row: int, column: int, cell: bytes, head: bytes, text: str) -> Run:
@@ -143,5 +146,12 @@ def _array(row: int, column: int, cell: bytes, head: bytes, text: str) -> Run:
     if area is None or area[:2] != (row, column):
         area = Area(row, column, row, column)
     if attributes.get(b"t") == b"dataTable":
-        text = "{=TABLE}"
+        on = (b"1", b"true")
+        first, second = (
+            "#REF!" if attributes.get(b"del" + n) in on else attributes.get(b"r" + n, b"").decode()
+            for n in (b"1", b"2")
+        )
+        both, across = attributes.get(b"dt2D") in on, attributes.get(b"dtr") in on
+        inputs = f"{first},{second}" if both else f"{first}," if across else f",{first}"
+        text = f"{{=TABLE({inputs})}}"
     return Run(column, row, row, text, (row, column), area, b"cm" in attributes_of(cell))

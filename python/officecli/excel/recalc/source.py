@@ -5,19 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from officecli.core.units import is_on
 from officecli.excel import names
-from officecli.excel.recalc.scanning import Scan
+from officecli.excel.recalc.scanning import Scan, find_in
 from officecli.excel.store.markup import decode_controls
-from officecli.excel.store.records import CELL, COLUMNS, Fields, to_record
-from officecli.excel.values import CellError, Value, value_of
+from officecli.excel.values import CellError, Value
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import MAX_COLUMN, Area, column_letters
 from officecli.formula.tables import Table
-from officecli.formula.values import ERROR_VALUES, VALUE, Scalar, Unknown
+from officecli.formula.values import ERROR_VALUES, VALUE, Scalar
 from officecli.formula.workbook import Run
 from officecli.opc.xml import attribute, find_all
 
@@ -26,7 +24,12 @@ if TYPE_CHECKING:
 
 _HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
 _SINGLE_SCANS = 8  # one pass over all cells costs about as much as this many for one column
-_ADDRESS = rb'<c r="([A-Z]+)\d+"'
+_IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
+# The row, `t="s"`, the value, and `/` if it is empty. Any other cell has only the row.
+_PLAIN_CELL = (
+    rb'<c r="%b(\d+)"(?: s="\d+")?(?:(?:( t="s")|(?: t="n")?)>(?:<f[^<]*(?:</f>)?)?'
+    rb"<v>((?(2)\d+|-?\d+\.?\d*(?:[eE][-+]?\d\d?)?))</v>|(/))?"
+)
 
 
 def to_scalar(value: Value) -> Scalar:
@@ -54,48 +57,35 @@ class SheetSource:
     def value(self, row: int, column: int) -> Scalar:
         return to_scalar(self.sheet.value(row, column)) if self.sheet.has_cells else None
 
-    @cached_property
-    def _is_regular(self) -> bool:
-        """Whether each cell starts with its address, so that a column can be found in the bytes."""
-        irregular = re.compile(rb'<c(?! r="[A-Z])[\s/>]')
-        return not any(irregular.search(piece) for piece in self.sheet.rows.pieces())
-
     def columns(self, left: int, right: int) -> dict[int, list[Scalar]]:
         found: dict[int, list[Scalar]] = {column: [] for column in range(left, right + 1)}
         if not self.sheet.has_cells:
             return found
-        rows = self.sheet.rows
         self._scans += len(found)
-        if self._scans <= _SINGLE_SCANS and self._is_regular:
-            for column, values in found.items():
-                address = b'<c r="%b(\\d+)"' % column_letters(column).encode()
-                pattern = re.compile(CELL.pattern.replace(_ADDRESS, address), re.S)
-                for piece in rows.pieces():
-                    for fields in pattern.findall(piece):
-                        self._put(values, int(fields[0]), fields)
-        else:
-            for row, cells in rows.fields():
-                for fields in cells:
-                    if fields[4] or fields[5]:
-                        self._put(found.setdefault(COLUMNS[fields[0]], []), row, fields)
+        if self._scans <= _SINGLE_SCANS:
+            return {column: self._column(column) for column in found}
+        for row, cells in self.sheet.row_values():
+            for column, value in cells.items():
+                values = found.get(column) or found.setdefault(column, [])
+                values += [None] * (row - len(values))
+                values.append(value if type(value) is str else to_scalar(value))
         return found
 
-    def _put(self, values: list[Scalar], row: int, fields: Fields) -> None:
-        _, _, kind, others, raw, content = fields
-        value: Scalar
-        try:
-            if others or kind not in (b"", b"s"):
-                raise ValueError
-            if not raw:
-                if not content:
-                    return
-                raw = content[content.rindex(b"<v>") + 3 : -4]
-            value = self.sheet.document.shared_text(int(raw)) if kind else float(raw)
-        except ValueError:
-            value = to_scalar(value_of(to_record(fields), self.sheet.document))
-        if row > len(values):
-            values += [None] * (row - len(values))
-        values[row : row + 1] = (value,)
+    def _column(self, column: int) -> list[Scalar]:
+        """Plain numbers and shared strings are read straight from the bytes."""
+        sheet, document = self.sheet, self.sheet.document
+        values: list[Scalar] = [None] * (sheet.rows.last_row() + 1)
+        cells = find_in(sheet, re.compile(_PLAIN_CELL % column_letters(column).encode()))
+        if len(cells) < len(sheet.rows.numbers()) and find_in(sheet, _IRREGULAR):
+            cells = [(row, b"", b"", b"") for row in sheet.rows.numbers()]
+        text = strings.text if (strings := document.strings) else document.shared_text
+        for digits, shared, raw, empty in cells:
+            row = int(digits)
+            if raw:
+                values[row] = text(int(raw)) if shared else float(raw)
+            elif not empty:
+                values[row] = self.value(row, column)
+        return values
 
     def extent(self) -> tuple[int, int]:
         return (self.sheet.rows.last_row(), MAX_COLUMN) if self.sheet.has_cells else (0, 0)
@@ -172,7 +162,9 @@ class WorkbookSource:
     def pivot_cell(
         self, sheet: str, area: Area, field: str, items: Sequence[tuple[str, Scalar]]
     ) -> tuple[int, int] | None:
-        raise Unknown("it reads a pivot table")
+        from officecli.excel.recalc.pivot_data import pivot_cell
+
+        return pivot_cell(self.document.sheet(sheet), area, field, items)
 
     def now(self) -> datetime:
         return datetime.now()

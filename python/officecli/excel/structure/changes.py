@@ -16,6 +16,12 @@ class DeleteLines(GridChange):
         super().__init__(sheet)
         self.numbers, self.vertical = sorted(set(numbers)), vertical
 
+    def disturbed(self) -> list[Area]:
+        seams = sorted({number - gone for gone, number in enumerate(self.numbers)})
+        if self.vertical:
+            return [Area(max(seam - 1, 1), 1, seam, MAX_COLUMN) for seam in seams]
+        return [Area(1, max(seam - 1, 1), MAX_ROW, seam) for seam in seams]
+
     def area(self, area: Area) -> Area | None:
         top, left, bottom, right = area
         first, last, end = (top, bottom, MAX_ROW) if self.vertical else (left, right, MAX_COLUMN)
@@ -34,6 +40,9 @@ class Swap(GridChange):
         super().__init__(sheet)
         self._blocks = (one, other), (other, one)
 
+    def disturbed(self) -> list[Area]:
+        return list(self._blocks[0])
+
     def area(self, area: Area) -> Area:
         for source, target in self._blocks:
             if source.covers(area):
@@ -47,6 +56,9 @@ class Permutation(GridChange):
     def __init__(self, sheet: str, block: Area, moves: Mapping[int, int]) -> None:
         super().__init__(sheet)
         self._block, self._moves = block, moves
+
+    def disturbed(self) -> list[Area]:
+        return [self._block]
 
     def area(self, area: Area) -> Area:
         if area.height > 1 or not self._block.covers(area):

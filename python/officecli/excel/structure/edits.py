@@ -24,6 +24,7 @@ def rearrange(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> No
     for table, area in listed:
         tables.check_table(table, area, change)
     _check_rigid(sheet, change)
+    _withdraw_torn_spills(sheet, change)
     places.rebase_rules(sheet, change)
     follow(document, change)
     moving.move_cells(sheet, change, extent)
@@ -117,6 +118,16 @@ def _shift(sheet: Worksheet, change: Shift) -> None:
         if area.overlaps(path) and not inside:
             raise invalid(f"That would shift only part of {what} {area}.")
     rearrange(sheet, change, path)
+
+
+def _withdraw_torn_spills(sheet: Worksheet, change: GridChange) -> None:
+    """A spill that does not move whole would leave values behind, or run over what moves in."""
+    for array in formulas.groups_of(sheet).arrays:
+        if array.dynamic and (area := array.area):
+            now = change.area(area)
+            whole = now and (now.height, now.width) == (area.height, area.width)
+            if not (now and whole) or [change.cell(*c) for c in area.cells()] != list(now.cells()):
+                sheet.withdraw_array(area)
 
 
 def _rigid(sheet: Worksheet) -> Iterator[tuple[str, Area]]:

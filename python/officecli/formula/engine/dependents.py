@@ -9,6 +9,7 @@ from officecli.formula.engine.cells import Cells
 from officecli.formula.engine.frame import Book
 from officecli.formula.engine.mentions import Mentions
 from officecli.formula.engine.programs import Program, Programs
+from officecli.formula.engine.what_if import edges
 from officecli.formula.nodes import Reference
 from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area
 from officecli.formula.values import Range
@@ -127,6 +128,10 @@ class Dependents:
             program = self._programs.of(cells, run)
             for target, reference in program.precedents:
                 self._shelves[target.index].add(_watch(cells, run, reference, program.origin))
+            if run.array and run.text.startswith("{="):
+                for edge in edges(run.array):
+                    watch = _Watch(*edge, False, False, cells, run, run.top, run.top)
+                    self._shelves[cells.index].add(watch)
             if program.roams:
                 self._roaming.append((cells, run, program))
                 self._traced = None

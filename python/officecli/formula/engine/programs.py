@@ -7,6 +7,7 @@ from functools import cached_property
 from officecli.formula import nodes
 from officecli.formula.engine.cells import Cells
 from officecli.formula.engine.frame import Book, Code
+from officecli.formula.engine.what_if import DATA_TABLE, data_table
 from officecli.formula.parser import parse
 from officecli.formula.rewriting import split_prefix, split_references
 from officecli.formula.storage import bare_name
@@ -60,10 +61,10 @@ class Program:
     def code(self) -> Code:
         from officecli.formula.engine.compiler import Compiler, unknown
 
+        if inputs := DATA_TABLE.fullmatch(self.text):
+            return lambda frame: data_table(frame, inputs[1], inputs[2])
         if self.tree is None:
-            return unknown(
-                "it is a data table" if self.text.startswith("{=TABLE") else "it does not parse"
-            )
+            return unknown("it does not parse")
         return Compiler(self.book, self.home, self.origin).formula(self.tree, self.arrays)
 
     @cached_property
@@ -116,7 +117,7 @@ class Program:
     def _note_table(self, node: nodes.TableReference, found: list[Precedent]) -> None:
         book = self.book
         table = book.tables.get(node.table.lower()) or book.table_at(self.home, *self.origin)
-        self._words |= {"#TABLES", node.table.upper()}
+        self._words |= {"#TABLES", (table.name if table else node.table).upper()}
         if table is None or (cells := book.sheet(table.sheet)) is None:
             return
         if "#This Row" not in node.items:

@@ -31,11 +31,12 @@ def _delimiters(given: Value, any_case: bool) -> re.Pattern[str]:
 
 
 def _delimiter_at(
-    text: str, given: Value, number: float, any_case: bool, to_end: bool
+    text: str, given: Value, number: float | None, any_case: bool, to_end: int
 ) -> tuple[int, int] | None:
-    instance = math.floor(number)
-    require(instance != 0 and (abs(instance) <= len(text) or not text), VALUE)
-    require(not text or min(len(to_text(d)) for d in as_array(given).items) <= len(text), VALUE)
+    instance = 1 if number is None else math.floor(number)
+    shortest = min(len(to_text(item)) for item in as_array(given).items)
+    require(instance != 0 and to_end in (0, 1), VALUE)
+    require(number is None or not text or max(abs(instance), shortest) <= len(text), VALUE)
     pattern = _delimiters(given, any_case)
     end = (len(text), len(text))
     if not pattern.pattern:
@@ -49,9 +50,9 @@ def _delimiter_at(
 def text_before(
     text: str,
     delimiter: Forced,
-    instance: float = 1.0,
+    instance: float | None = None,
     any_case: bool = False,
-    to_end: bool = False,
+    to_end: int = 0,
     otherwise: Scalar = NA,
 ) -> Scalar:
     span = _delimiter_at(text, delimiter, instance, any_case, to_end)
@@ -62,9 +63,9 @@ def text_before(
 def text_after(
     text: str,
     delimiter: Forced,
-    instance: float = 1.0,
+    instance: float | None = None,
     any_case: bool = False,
-    to_end: bool = False,
+    to_end: int = 0,
     otherwise: Scalar = NA,
 ) -> Scalar:
     span = _delimiter_at(text, delimiter, instance, any_case, to_end)

@@ -1,0 +1,13 @@
+"""`view dependents`: the formulas that read a cell, with their values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from officecli.core.reply import Reply
+from officecli.excel.document import ExcelDocument
+from officecli.excel.recalc.tracing import trace
+
+
+def view(document: ExcelDocument, command: Any) -> Reply:
+    return trace(document, command, "dependents")
