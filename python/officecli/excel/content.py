@@ -95,7 +95,12 @@ def stored_formula(sheet: Worksheet, row: int, column: int, typed: str) -> str:
 
     tables = sheet.tables() if "[" in typed else []
     names = [part.xml.get("displayName") for part, area in tables if area.holds(row, column)]
-    return to_stored(legal(typed), names[0] if names else None)
+    stored = to_stored(legal(typed), names[0] if names else None)
+    if "(" in stored:
+        from officecli.formula.functions.registry import check_calls
+
+        check_calls(stored)
+    return stored
 
 
 def _fill(sheet: Worksheet, area: Area, make: Callable[[int, int, Record], Record]) -> None:

@@ -45,6 +45,11 @@ class Workbook(Root):
         sheets = [Sheet(self, sheet) for sheet in self.document.worksheets]
         return sum(replace_in(sheet, GRID, finder, props, done) for sheet in sheets)
 
+    def apply(self, props: Props) -> None:
+        super().apply(props)
+        if any(key.startswith("calc.iterate") or key == "calc.fullPrecision" for key in props):
+            self.document.record_restructuring()
+
     def on_normal_font(self, create: bool) -> list[Xml]:
         styles = self.document.styles
         if create:

@@ -48,8 +48,14 @@ class Sheet(Protocol):
         Each column asked for is there. A list may end at its last value; place 0 is unused.
         """
 
-    def extent(self) -> tuple[int, int]:
-        """A row and a column past which all is blank."""
+    def last_row(self) -> int:
+        """Past it, all is blank."""
+
+    def last_column(self) -> int:
+        """Likewise; asked only for wide areas, since it may be dear."""
+
+    def as_displayed(self, row: int, column: int, number: float) -> float:
+        """A number rounded to what the cell's format shows."""
 
     def blocks_spill(self, area: Area) -> bool:
         """Whether the area meets merged cells or a table."""
@@ -60,6 +66,9 @@ class Sheet(Protocol):
 class Workbook(Protocol):
     @property
     def date1904(self) -> bool: ...
+
+    @property
+    def full_precision(self) -> bool: ...
 
     @property
     def iteration(self) -> tuple[int, float] | None:

@@ -7,7 +7,6 @@ import openpyxl
 import pytest
 
 import officecli
-from officecli.base.errors import OfficeError
 from support import add_item, parts, repack, set_item
 
 SHEETS = ("Sheet1", "Other")
@@ -90,10 +89,7 @@ def test_random_edits_leave_no_stale_value(cli, seed):
     with officecli.open(file) as document:
         for _ in range(12):
             items = [edit(rng) for _ in range(rng.choice((1, 1, 4)))]
-            try:
-                document.batch(items)
-            except OfficeError:
-                continue  # refused, and rolled back
+            document.batch(items)  # some are refused, and rolled back
             document.save()
             fresh = cli.folder / "fresh.xlsx"
             fresh.write_bytes(file.read_bytes())

@@ -11,9 +11,10 @@ from officecli.core.units import is_on
 from officecli.excel import names
 from officecli.excel.recalc.scanning import Scan, find_in
 from officecli.excel.store.markup import decode_controls
+from officecli.excel.store.records import COLUMNS
 from officecli.excel.values import CellError, Value
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import MAX_COLUMN, Area, column_letters
+from officecli.formula.references import Area, column_letters
 from officecli.formula.tables import Table
 from officecli.formula.values import ERROR_VALUES, VALUE, Scalar
 from officecli.formula.workbook import Run
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
 _SINGLE_SCANS = 8  # one pass over all cells costs about as much as this many for one column
+_LETTERS = re.compile(rb'<c r="([A-Z]+)')
 _IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
 # The row, `t="s"`, the value, and `/` if it is empty. Any other cell has only the row.
 _PLAIN_CELL = (
@@ -87,8 +89,23 @@ class SheetSource:
                 values[row] = self.value(row, column)
         return values
 
-    def extent(self) -> tuple[int, int]:
-        return (self.sheet.rows.last_row(), MAX_COLUMN) if self.sheet.has_cells else (0, 0)
+    def last_row(self) -> int:
+        return self.sheet.rows.last_row() if self.sheet.has_cells else 0
+
+    def last_column(self) -> int:
+        if not self.sheet.has_cells:
+            return 0
+        if find_in(self.sheet, _IRREGULAR):
+            return used.right if (used := self.sheet.used_area()) else 0
+        return max(map(COLUMNS.__getitem__, set(find_in(self.sheet, _LETTERS))), default=0)
+
+    def as_displayed(self, row: int, column: int, number: float) -> float:
+        from officecli.formula.functions.maths import round_to
+        from officecli.text.number_format import compile_format
+
+        code = self.sheet.document.styles.number_format(self.sheet.record(row, column).style)
+        places = compile_format(code).places(number)
+        return number if places is None else round_to(number, places)
 
     def blocks_spill(self, area: Area) -> bool:
         from officecli.excel.merges import merged_areas
@@ -116,6 +133,7 @@ class WorkbookSource:
     def __init__(self, document: ExcelDocument) -> None:
         self.document = document
         self.date1904 = document.date1904
+        self.full_precision = is_on(attribute(document.main.xml, "x:calcPr/@fullPrecision") or "1")
         self.sources = [SheetSource(sheet) for sheet in document.sheets]
 
     @property

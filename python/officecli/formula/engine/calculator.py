@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import NamedTuple
 
 from officecli.formula.engine.cells import Cells, Pending
 from officecli.formula.engine.dependents import Dependents
@@ -36,6 +37,28 @@ _SPILL_ROUNDS = 32
 _PYTHON_FRAMES = 16_000  # enough for the deepest LAMBDA that is allowed
 
 
+class _Waiter(NamedTuple):
+    """A formula set aside until the `needed` cells of a sheet are computed."""
+
+    place: Place
+    run: Run
+    cells: Cells
+    needed: Iterator[tuple[int, int]]
+    tries: int
+    is_guess: bool
+
+
+def _waiter(place: Place, run: Run, pending: Pending, tries: int) -> _Waiter:
+    """An array of lookups would start again for each cell it finds, so guess at the whole column.
+
+    A cell that is only guessed at makes no cycle.
+    """
+    if tries % 16:
+        return _Waiter(place, run, pending.cells, pending.needed(), tries, False)
+    columns = pending.area._replace(top=1, bottom=GRID.bottom)
+    return _Waiter(place, run, pending.cells, pending.cells.waiting_in(columns), tries, True)
+
+
 class Calculator:
     """Keep one for as long as the workbook's formulas, names and sheets stay the same."""
 
@@ -43,6 +66,7 @@ class Calculator:
         self.book = Book(workbook)
         self.programs = Programs(self.book)
         self.checkpoint = checkpoint
+        self._rounds = not workbook.full_precision
         self.reset()
 
     def reset(self) -> None:
@@ -134,27 +158,33 @@ class Calculator:
                 self._resolve(cells, row, column)
 
     def _resolve(self, cells: Cells, row: int, column: int) -> None:
-        stack: list[tuple[Place, Run, Cells, Iterator[tuple[int, int]]]] = []
+        stack: list[_Waiter] = []
         depths: dict[Place, int] = {}
+        tries = 0
         while True:
             run = cells.owner(row, column)
             if run is None:
                 cells.mark(Area(row, column, row, column), waiting=False)
             else:
-                place = (cells, row, column) if run.array is None else (cells, *run.origin)
-                if place in depths:
-                    self._break_cycle([(entry[0], entry[1]) for entry in stack[depths[place] :]])
+                place = (cells, row, column) if run[5] is None else (cells, *run.origin)
+                if depths and place in depths:
+                    loop = stack[depths[place] :]
+                    if any(waiter.is_guess for waiter in loop):
+                        while not stack[-1].is_guess:
+                            del depths[stack.pop().place]
+                    else:
+                        self._break_cycle([(waiter.place, waiter.run) for waiter in loop])
                 elif (pending := self._attempt(place, run)) is not None:
                     depths[place] = len(stack)
-                    stack.append((place, run, pending.cells, pending.needed()))
+                    stack.append(_waiter(place, run, pending, tries + 1))
             if not stack:
                 return
-            place, _, cells, needed = stack[-1]
-            if (cell := next(needed, None)) is None:
-                del depths[stack.pop()[0]]
-                cells, row, column = place
+            waiter = stack[-1]
+            if (cell := next(waiter.needed, None)) is None:
+                del depths[stack.pop().place]
+                (cells, row, column), tries = waiter.place, waiter.tries
             else:
-                row, column = cell
+                cells, (row, column), tries = waiter.cells, cell, 0
 
     def _break_cycle(self, members: list[tuple[Place, Run]]) -> None:
         """Its formulas keep their stored values, or like Excel's show 0 if they have none."""
@@ -183,6 +213,8 @@ class Calculator:
                 value = _result(program, frame)
                 if type(value) is not float:
                     value = storable(value.items[0] if isinstance(value, Array) else value)
+                if self._rounds and type(value) is float:
+                    value = cells.sheet.as_displayed(row, column, value)
                 cells.store(row, column, value)
                 cells.waiting[column][row] = 0
             elif run.dynamic:

@@ -13,6 +13,7 @@ from officecli.formula.values import Array, Scalar, Unknown, require_size
 from officecli.formula.workbook import Run, Sheet
 
 _SINGLE_READS = 2000  # after this many, reading whole columns is cheaper
+_WIDE = 200
 _CACHED_CELLS = 8_000_000
 
 
@@ -38,7 +39,9 @@ class Cells:
 
     def reset(self) -> None:
         """Forget all values, but not the formulas."""
-        self.__dict__.pop("extent", None)
+        self._last_row: int | None = None
+        self._last_column: int | None = None
+        self._spilled = Area(1, 1, 1, 1)
         self.results: dict[int, dict[int, Scalar]] = {}
         """New values, by column and then by row."""
         self.waiting: dict[int, bytearray] = {}
@@ -110,7 +113,7 @@ class Cells:
         self.spills[run.origin] = area
         for column in range(area.left, area.right + 1):
             self.arrays.setdefault(column, []).append(run)
-        self.extent = max(self.extent[0], area.bottom), max(self.extent[1], area.right)
+        self._spilled = self._spilled.bounding(area)
         self.forget()
 
     def formula(self, row: int, column: int) -> str | None:
@@ -197,15 +200,22 @@ class Cells:
         self.memo.clear()
         self._cached = 0
 
-    @cached_property
-    def extent(self) -> tuple[int, int]:
-        return self.sheet.extent()
+    def extent(self, area: Area) -> tuple[int, int]:
+        """A row and a column past which an area is blank."""
+        if self._last_row is None:
+            self._last_row = self.sheet.last_row()
+        rows = max(self._last_row, self._spilled[2])
+        if area[3] - area[1] < _WIDE:
+            return rows, area[3]
+        if self._last_column is None:
+            self._last_column = self.sheet.last_column()
+        return rows, max(self._last_column, self._spilled[3])
 
     def clip(self, area: Area) -> Area | None:
-        rows, columns = self.extent
+        rows, columns = self.extent(area)
         if area[2] <= rows and area[3] <= columns:
             return area
-        return area.intersection(Area(1, 1, rows, columns)) if rows and columns else None
+        return area.intersection(Area(1, 1, rows, columns))
 
     def array(self, area: Area) -> Array:
         found = self._arrays.get(area)
@@ -228,7 +238,7 @@ class Cells:
             return Array([self.current(row, column) for row, column in area.cells()], width)
         items: list[Scalar] = [None] * (height * width)
         longest = 0
-        for index, values in enumerate(self._load(left, min(right, self.extent[1]))):
+        for index, values in enumerate(self._load(left, min(right, self.extent(area)[1]))):
             part = values[top : bottom + 1]
             items[index : len(part) * width : width] = part
             longest = max(longest, len(part))

@@ -8,7 +8,7 @@ from typing import Any
 from officecli.formula.engine.frame import Frame
 from officecli.formula.functions.aggregates import total
 from officecli.formula.functions.collecting import numbers_in
-from officecli.formula.functions.matching import Criterion
+from officecli.formula.functions.matching import Criterion, within_bounds
 from officecli.formula.functions.registry import function
 from officecli.formula.references import GRID
 from officecli.formula.values import VALUE, Array, Range, Scalar, require
@@ -17,21 +17,25 @@ from officecli.formula.values import VALUE, Array, Range, Scalar, require
 def _read(ranges: Sequence[Range]) -> list[Array]:
     """Ranges of one size, cut where all of them have run out of cells."""
     require(len({(cells.height, cells.width) for cells in ranges}) == 1, VALUE)
-    height = max(cells.cells.extent[0] - cells.area.top + 1 for cells in ranges)
-    width = max(cells.cells.extent[1] - cells.area.left + 1 for cells in ranges)
+    height = max(cells.cells.extent(cells.area)[0] - cells.area.top + 1 for cells in ranges)
+    width = max(cells.cells.extent(cells.area)[1] - cells.area.left + 1 for cells in ranges)
     height, width = max(1, min(height, ranges[0].height)), max(1, min(width, ranges[0].width))
     return [cells.part(0, 0, height, width).array() for cells in ranges]
 
 
 def _meeting(arrays: Sequence[Array], criteria: Sequence[Criterion]) -> Sequence[int]:
-    """An equality is looked up in an index, and the other criteria test only what it finds."""
+    """Indexes give the fewest candidates, and the other criteria test only those."""
     tests = list(zip(criteria, arrays, strict=False))
-    equalities = [test for test in tests if test[0].is_equality]
-    first = min(equalities, key=lambda test: len(test[0].places(test[1])), default=tests[0])
-    places = first[0].places(first[1])
-    for test in tests:
-        if test is not first:
-            holds, items = test[0].test, test[1].items
+    choices = [(c.places(array), [c]) for c, array in tests if c.is_equality]
+    for array in {id(array): array for c, array in tests if c.is_bound}.values():
+        bounds = [c for c, other in tests if c.is_bound and other is array]
+        if not choices or min(len(places) for places, _ in choices) > 2000:
+            choices.append((within_bounds(array, bounds), bounds))
+    choices = choices or [(criteria[0].places(arrays[0]), [criteria[0]])]
+    places, met = min(choices, key=lambda choice: len(choice[0]))
+    for criterion, array in tests:
+        if criterion not in met:
+            holds, items = criterion.test, array.items
             places = [place for place in places if holds(items[place])]
     return places
 
@@ -40,7 +44,7 @@ def _numbers(values: Range, conditions: Sequence[Any]) -> list[float]:
     arrays = _read([*conditions[::2], values])
     items = arrays[-1].items
     places = _meeting(arrays, [Criterion(given) for given in conditions[1::2]])
-    return numbers_in([items[place] for place in places])
+    return numbers_in([items[place] for place in sorted(places)])
 
 
 def _resized(frame: Frame, values: Range | None, like: Range) -> Range:

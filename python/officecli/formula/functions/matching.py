@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -112,6 +113,7 @@ class Criterion:
         self.is_equality = self.sign in ("", "=") and not (
             isinstance(wanted, str) and (not wanted or has_wildcards(wanted))
         )
+        self.is_bound = self.sign in _ORDERS and type(wanted) is float
         self.test = self._test()
 
     def _test(self) -> Callable[[Scalar], bool]:
@@ -150,3 +152,19 @@ class Criterion:
                 memo.clear()
             memo[key] = [place for place, item in enumerate(array.items) if test(item)]
         return memo[key]  # type: ignore[no-any-return]
+
+
+def within_bounds(array: Array, bounds: Sequence[Criterion]) -> Sequence[int]:
+    """The places of the numbers that meet criteria such as `">=5"`, in no order."""
+    if "by size" not in array.memo:
+        items: Sequence[Any] = array.items
+        places = [place for place, item in enumerate(items) if type(item) is float]
+        places.sort(key=items.__getitem__)
+        array.memo["by size"] = places, [items[place] for place in places]
+    ordered: tuple[list[int], list[Any]] = array.memo["by size"]
+    places, numbers = ordered
+    low, high = 0, len(places)
+    for bound in bounds:
+        edge = (bisect_left if bound.sign in ("<", ">=") else bisect_right)(numbers, bound.wanted)
+        low, high = (low, min(high, edge)) if "<" in bound.sign else (max(low, edge), high)
+    return places[low:high]

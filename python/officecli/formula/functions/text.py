@@ -67,10 +67,9 @@ _of_text(
 )
 _of_text("TRIM", lambda text: re.sub(" +", " ", text.strip(" ")))
 _of_text("CLEAN", lambda text: re.sub("[\x00-\x1f]", "", text))
-# In an English Excel these three change nothing.
+# In an English Excel these two change nothing.
 _of_text("ASC", str)
 _of_text("DBCS", str)
-_of_text("JIS", str)
 
 
 @function("PHONETIC")

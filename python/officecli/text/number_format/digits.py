@@ -121,6 +121,11 @@ def _count(pieces: list[Piece]) -> int:
     return sum(kind == "digit" for kind, _ in pieces)
 
 
+def decimal_places(pieces: list[Piece]) -> int:
+    pieces, _, shift = _without_commas(pieces)
+    return _count(_cut(pieces, ".")[2]) + shift
+
+
 def number_writer(pieces: list[Piece]) -> Writer:
     pieces, grouped, shift = _without_commas(pieces)
     if not any(kind in ("digit", ".") for kind, _ in pieces):

@@ -10,7 +10,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from officecli.text.number_format.built_in import BUILT_IN
-from officecli.text.number_format.digits import FILL, SPACE, general, literal, number_writer
+from officecli.text.number_format.digits import (
+    FILL,
+    SPACE,
+    decimal_places,
+    general,
+    literal,
+    number_writer,
+)
 from officecli.text.number_format.sections import Section, read_sections
 
 Value = float | str | bool | None
@@ -112,6 +119,14 @@ class NumberFormat:
         if _TESTS[second[0]](number, second[1]):
             return 1, not _only_negative(second)
         return (2 if count > 2 else None), True
+
+    def places(self, number: float) -> int | None:
+        """The decimal places of a number that show; None where the format fixes none."""
+        index = self._choose(number)[0]
+        section = None if index is None or index < 0 else self._sections[index]
+        if section is None or section.is_date or section.has("exponent", "/"):
+            return None
+        return decimal_places(section.pieces) if section.has("digit") else None
 
     def show(self, value: Value, date1904: bool = False, width: int | None = None) -> Shown:
         """`width` is the most characters that General may take; see `general`."""
