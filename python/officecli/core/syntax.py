@@ -117,6 +117,10 @@ def _unquote(text: str) -> str:
 
 
 def parse_path(text: str) -> list[Step]:
+    if text[:1] == "/" and "[" not in text and "]" not in text and ":" not in text:
+        names = text[1:].split("/")
+        if all(names):
+            return [Step(name, (), name) for name in names]
     scanner = _Scanner(text, "invalid_path")
     scanner.need("/", "a leading /")
     steps: list[Step] = []

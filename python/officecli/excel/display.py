@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from officecli.excel.formulas import read_formula
-from officecli.excel.store.records import COLUMNS, Record, to_record
+from officecli.excel.store.records import CELL, COLUMNS, Record, to_record
 from officecli.excel.values import CellError, Value, plain_text, value_of
 from officecli.formula.references import GRID, Area
 
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
     from officecli.excel.worksheet import Worksheet
 
 _REMEMBERED = 200_000
+# A short number with no format shows as it is stored, which is most cells of most large sheets.
+_CELL_AND_NUMBER = re.compile(
+    rb'<c r="([A-Z]+)\d+"(?:>(?:<f>[^<]*</f>)?<v>(-?[1-9]\d{0,8}+(?:\.\d{0,5}[1-9])?)</v></c>'
+    rb"|([^>/]*+(?:/>|>(?:<v>[^<]*+</v></c>|.*?</c\s*>))))",
+    re.S,
+)
 
 
 class Display:
@@ -54,29 +61,21 @@ class Display:
 
     def rows(self, sheet: Worksheet, area: Area = GRID) -> Iterator[tuple[int, dict[int, str]]]:
         """For each row that shows something in the area, its texts by column."""
-        known: dict[tuple[bytes, bytes, bytes], str] = {}
-        general = {b"": self.code(0) == "General"}
-        for number, cells in sheet.rows.fields(area):
-            texts: dict[int, str] = {}
-            for fields in cells:
-                letters, style, kind, others, raw, content = fields
-                if content.startswith(b"<f") and content.endswith(b"</v>"):
-                    raw = content[content.rfind(b">", 0, -1) + 1 : -4]
-                if not raw or others:
-                    text = (
-                        self.shown(sheet, number, COLUMNS[letters], to_record(fields))
-                        if raw or content
-                        else ""
-                    )
-                elif not kind and general.get(style) and raw.replace(b".", b"", 1).isdigit():
-                    text = f"{float(raw):.15G}"
-                elif (text := known.get((style, kind, raw), "")) == "":
-                    text = self.text(Record(int(style or 0), kind, raw))
-                    general[style] = self.code(int(style or 0)) == "General"
-                    if len(known) < _REMEMBERED:
-                        known[style, kind, raw] = text
-                if text:
-                    texts[COLUMNS[letters]] = text
+        known, plain = _Texts(self), self.code(0) == "General"
+        for number, markup in sheet.rows.rows(area.top, area.bottom):
+            cells = _CELL_AND_NUMBER.findall(markup)
+            if not area.whole_rows:
+                cells = [cell for cell in cells if area.left <= COLUMNS[cell[0]] <= area.right]
+            texts = {
+                COLUMNS[letters]: known[rest or b"><v>%b</v></c>" % digits]
+                if rest or not plain
+                else digits.decode()
+                for letters, digits, rest in cells
+            }
+            if not all(texts.values()):
+                for column in [column for column, text in texts.items() if text is None]:
+                    texts[column] = self.shown(sheet, number, column, sheet.record(number, column))
+                texts = {column: text for column, text in texts.items() if text}
             if texts:
                 yield number, texts
 
@@ -85,6 +84,23 @@ class Display:
         if record.formula and not (record.value or record.inline) and record.type != b"str":
             return f"={shown_formula(read_formula(sheet, row, column, record).text)}"
         return self.text(record)
+
+
+class _Texts(dict[bytes, Any]):
+    """What cells show, by their markup after the address; None for a formula with no result."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+
+    def __missing__(self, rest: bytes) -> str | None:
+        cell = CELL.match(b'<c r="A1"' + rest)
+        record = to_record(cell.groups(b"")) if cell else Record()  # type: ignore[arg-type]
+        if record.formula:
+            return self._display.text(record) if record.value else None
+        text = self._display.text(record)
+        if len(self) < _REMEMBERED:
+            self[rest] = text
+        return text
 
 
 @lru_cache(maxsize=512)

@@ -92,7 +92,8 @@ class ExcelDocument(Document):
 
     @property
     def date1904(self) -> bool:
-        return is_on(attribute(self.main.xml, "x:workbookPr/@date1904"))
+        main = self.main
+        return main.cached("1904", lambda: is_on(attribute(main.xml, "x:workbookPr/@date1904")))
 
     @property
     def styles(self) -> Styles:

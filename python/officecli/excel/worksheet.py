@@ -10,7 +10,7 @@ from officecli.base import limits
 from officecli.base.errors import OfficeError, corrupt, invalid
 from officecli.excel import formulas
 from officecli.excel.formulas import Formula
-from officecli.excel.store.records import COLUMNS, Record, to_record
+from officecli.excel.store.records import COLUMNS, Record, column_at, to_record
 from officecli.excel.store.rows import RowStore
 from officecli.excel.values import Value, emptied, value_of, with_value
 from officecli.formula.references import GRID, Area, cell_name, parse_area
@@ -169,9 +169,11 @@ class Worksheet:
             return
         self._release_arrays(row, cells)
         spanning = False
-        if b"<f" in self.rows.row(row):
+        markup = self.rows.row(row)
+        if (first := markup.find(b"<f")) >= 0:
+            first = column_at(markup, first)
             for column in cells:
-                if (old := self.rows.record(row, column)) and old.formula:
+                if column >= first and (old := self.rows.record(row, column)) and old.formula:
                     self.document.drop_calculation_chain()
                     attributes = formulas.split_formula(old.formula)[0]
                     spanning |= formulas.spans_cells(old.formula)

@@ -113,6 +113,12 @@ def regular(row: bytes, number: int) -> bytes:
     return _CELL_TAG.sub(addressed, row)
 
 
+def column_at(row: bytes, offset: int) -> int:
+    """The column of the cell in which an offset into a regular row lies."""
+    cell = CELL.match(row, max(row.rfind(b"<c ", 0, offset), 0))
+    return COLUMNS[cell[1]] if cell else 1
+
+
 def split_row(row: bytes) -> tuple[bytes, bytes]:
     """A row's attributes but for `r`, and its content."""
     if not (head := _ROW.match(row)):

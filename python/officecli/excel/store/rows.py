@@ -232,8 +232,10 @@ class RowStore:
         """Replace, add or (with None) remove cells of one row, by column."""
         if cells:
             markup = {c: b"" if cell is None else cell.markup(row, c) for c, cell in cells.items()}
-            self.put_row(row, with_cells(self.row(row), row, markup))
-            if added := [column for column, cell in markup.items() if cell]:
+            old = self.row(row)
+            self.put_row(row, edited := with_cells(old, row, markup))
+            grown = edited.count(b"<c ") != old.count(b"<c ") or len(markup) > 1
+            if grown and (added := [column for column, cell in markup.items() if cell]):
                 self.cover(Area(row, min(added), row, max(added)))
 
     def put_row(self, number: int, row: bytes) -> None:
