@@ -14,6 +14,7 @@ from officecli.formula.references import GRID, Area
 
 if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
+    from officecli.excel.store.strings import StringStore
     from officecli.excel.worksheet import Worksheet
 
 _REMEMBERED = 200_000
@@ -23,6 +24,8 @@ _CELL_AND_NUMBER = re.compile(
     rb"|([^>/]*+(?:/>|>(?:<v>[^<]*+</v></c>|.*?</c\s*>))))",
     re.S,
 )
+_PLAIN_SHARED = re.compile(rb' t="s"><v>(\d+)</v></c>')
+_PLAIN_NUMBER = re.compile(rb">(?:<f>[^<]*</f>)?<v>(-?\d+(?:\.\d+)?)</v></c>")
 
 
 class Display:
@@ -61,7 +64,7 @@ class Display:
 
     def rows(self, sheet: Worksheet, area: Area = GRID) -> Iterator[tuple[int, dict[int, str]]]:
         """For each row that shows something in the area, its texts by column."""
-        known, plain = _Texts(self), self.code(0) == "General"
+        known, plain = _Texts(self, self._document), self.code(0) == "General"
         for number, markup in sheet.rows.rows(area.top, area.bottom):
             cells = _CELL_AND_NUMBER.findall(markup)
             if not area.whole_rows:
@@ -89,10 +92,17 @@ class Display:
 class _Texts(dict[bytes, Any]):
     """What cells show, by their markup after the address; None for a formula with no result."""
 
-    def __init__(self, display: Display) -> None:
-        self._display = display
+    def __init__(self, display: Display, document: ExcelDocument) -> None:
+        self._display, self._document = display, document
+        self._strings: StringStore | None = None
 
     def __missing__(self, rest: bytes) -> str | None:
+        if (shared := _PLAIN_SHARED.fullmatch(rest)) and self._display.code(0) == "General":
+            self._strings = self._strings or self._document.strings
+            self[rest] = self._strings.text(int(shared[1])) if self._strings else ""
+            return self[rest]  # type: ignore[no-any-return]
+        if (long := _PLAIN_NUMBER.fullmatch(rest)) and self._display.code(0) == "General":
+            return plain_text(float(long[1]))
         cell = CELL.match(b'<c r="A1"' + rest)
         record = to_record(cell.groups(b"")) if cell else Record()  # type: ignore[arg-type]
         if record.formula:

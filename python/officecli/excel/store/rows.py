@@ -181,7 +181,16 @@ class RowStore:
         return max(last, top if edited.get(top) else max(filter(edited.get, edited), default=0))
 
     def rows(self, top: int = 1, bottom: int = MAX_ROW) -> Iterator[tuple[int, bytes]]:
-        return ((number, self.row(number)) for number in self.numbers(top, bottom))
+        if top == bottom:
+            yield from ((top, row) for row in [self.row(top)] if row)
+            return
+        (numbers, offsets), at = self._run.index, 0
+        for number in self.numbers(top, bottom):
+            if (row := self._edited.get(number)) is None:
+                at = at if numbers[at] == number else bisect_left(numbers, number)
+                row = regular(self._run.data[offsets[at] : offsets[at + 1]], number)
+                at = min(at + 1, len(numbers) - 1)
+            yield number, row
 
     def rows_matching(self, pattern: re.Pattern[bytes]) -> list[int]:
         """The rows whose markup holds a pattern, found in one pass over the bytes."""
