@@ -15,6 +15,12 @@ from officecli.opc.xml import Xml, attribute, find, new
 _SCRIPTS = r"\s*(javascript|vbscript|data):"
 
 
+def checked_address(address: str) -> str:
+    if re.match(_SCRIPTS, address, re.I):
+        raise invalid(f"A link to {address[:40]} would run a script.", "Use http, https or mailto.")
+    return ("https://" * address.lower().startswith("www.") + address).replace(" ", "%20")
+
+
 class Link(Binding):
     """An address outside the file. A format adds its own targets in a subclass."""
 
@@ -37,11 +43,7 @@ class Link(Binding):
         return link.target if link else None
 
     def attributes(self, part: Part, address: str) -> dict[str, str | None]:
-        if re.match(_SCRIPTS, address, re.I):
-            raise invalid(
-                f"A link to {address[:40]} would run a script.", "Use http, https or mailto."
-            )
-        address = ("https://" * address.lower().startswith("www.") + address).replace(" ", "%20")
+        address = checked_address(address)
         known = (link.id for link in part.rels.of_type("hyperlink") if link.target == address)
         return {"r:id": next(known, None) or part.rels.add("hyperlink", address)}
 

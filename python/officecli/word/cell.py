@@ -9,7 +9,7 @@ from officecli.base.errors import invalid
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, find, new
+from officecli.opc.xml import Xml, find
 from officecli.word import content, grid, ids, removal, tags
 from officecli.word.base import Content, Story
 from officecli.word.borders import show_width, width_attributes
@@ -37,13 +37,7 @@ class Cell(Story, Content):
     def put_all(cls, parent: Any, nodes: Sequence[Xml], place: Place) -> None:
         ids.allow_extension(parent.document, parent.xml)
         super().put_all(parent, nodes, place)
-        table, needed = parent.parent.xml, grid.extent(parent.xml)
-        if needed > grid.MOST_COLUMNS:
-            raise invalid(f"Word allows {grid.MOST_COLUMNS} columns at most.")
-        if needed > len(widths := grid.widths(table)):
-            package, columns = parent.package, parent.package.ensure(table, "w:tblGrid")
-            for _ in range(needed - len(widths)):
-                package.insert(columns, new("w:gridCol", {"w:w": widths[-1]}))
+        grid.make_room(parent.document, parent.parent.xml, parent.xml)
 
     @property
     def _row(self) -> Xml:

@@ -69,6 +69,26 @@ def paragraph_text(holder: Xml) -> str:
     return text
 
 
+def paragraph_texts(scope: Xml) -> dict[Xml, str]:
+    """Of every paragraph in `scope`, in order; one pass is far quicker than a search in each."""
+    texts: dict[Xml, str] = {}
+    irregular: set[Xml] = set()
+    current = None
+    for node in scope.iter(P, T, *_NOT_PLAIN):
+        tag = node.tag
+        if tag == P:
+            texts[current := node] = ""
+        elif current is None:
+            continue
+        elif tag == T:
+            texts[current] += node.text or ""
+        else:
+            irregular.update((current, *node.iter(P)) if len(node) else (current,))
+    for paragraph in irregular:
+        texts[paragraph] = paragraph_text(paragraph)
+    return texts
+
+
 def blocks(holder: Xml) -> Iterator[Xml]:
     return iter_members(holder, tags.BLOCKS, tags.BLOCK_WRAPPERS)
 

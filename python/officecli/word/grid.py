@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from officecli.base.errors import invalid
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, attribute, clone, find, find_all, new
 from officecli.word import content, ids, tags
@@ -134,6 +135,16 @@ def new_cell(document: WordDocument, width: int, like: Xml | None = None) -> Xml
                 content.parent_of(change).remove(change)
     cell.append(paragraph)
     return cell
+
+
+def make_room(document: WordDocument, table: Xml, row: Xml) -> None:
+    """Give the grid as many columns as a row takes up."""
+    needed, known = extent(row), widths(table)
+    if needed > MOST_COLUMNS:
+        raise invalid(f"Word allows {MOST_COLUMNS} columns at most.")
+    for _ in range(needed - len(known)):
+        columns = document.package.ensure(table, "w:tblGrid")
+        document.package.insert(columns, new("w:gridCol", {"w:w": known[-1]}))
 
 
 def close_gap(document: WordDocument, table: Xml, start: int, end: int) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from officecli.base.errors import OfficeError, invalid
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.drawing.links import Link
+from officecli.drawing.links import checked_address
 from officecli.opc.copying import release_references
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, clone, new
@@ -64,7 +64,8 @@ class Hyperlink(Inline):
         if address.startswith("#") or not address:
             self.package.update(self.xml, {"r:id": None, "w:anchor": address[1:] or None})
         else:
-            self.package.update(self.xml, Link().attributes(self.part, address))
+            key = self.part.rels.add("hyperlink", checked_address(address))
+            self.package.set(self.xml, "r:id", key)
             if "anchor" not in self.props:
                 self.package.set(self.xml, "w:anchor", None)
         release_references(self.part, old)

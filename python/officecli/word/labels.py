@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.core.units import is_on
+from officecli.opc.names import qns
 from officecli.opc.xml import Xml, attribute, find
 from officecli.word import content, numbering
-from officecli.word.cascade import cascade
+from officecli.word.cascade import Cascade, cascade
 from officecli.word.tags import VAL, P
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def each_label(document: WordDocument, story: Xml) -> Iterator[tuple[Xml, Label]
     styles, started = cascade(document), set[tuple[str, int]]()
     # Lists with one definition count on together, unless one of them overrides its start.
     counters: dict[Xml | None, dict[int, int]] = {}
-    for paragraph in story.iter(P):
+    for paragraph in _candidates(styles, story):
         if (membership := styles.list_of(paragraph)) is None:
             continue
         key, depth = membership
@@ -124,6 +125,18 @@ def each_label(document: WordDocument, story: Xml) -> Iterator[tuple[Xml, Label]
         form = attribute(level, "w:numFmt/@w:val") or "decimal"
         text = _text(document, key, level, counts)
         yield paragraph, Label(text, depth, form, counts[depth], level)
+
+
+def _candidates(styles: Cascade, story: Xml) -> Iterable[Xml]:
+    """The paragraphs that may be in a list, found without looking into all the others."""
+    every = styles.styles.ids.items()
+    listed = {key for key, style in every if "numPr/numId" in styles.of_style(style, "w:pPr")}
+    if "numPr/numId" in styles.of_style(styles.styles.defaults.get("paragraph"), "w:pPr"):
+        return story.iter(P)
+    own, styled = qns("w:numPr w:pStyle")
+    marks = (m for m in story.iter(own, styled) if m.tag == own or m.get(VAL) in listed)
+    holders = (content.parent_of(content.parent_of(mark)) for mark in marks)
+    return dict.fromkeys(holder for holder in holders if holder.tag == P)
 
 
 def _advance(document: WordDocument, key: str, depth: int, counts: dict[int, int]) -> None:

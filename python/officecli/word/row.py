@@ -38,6 +38,13 @@ class Row(Content):
     def put_all(cls, parent: Any, nodes: Sequence[Xml], place: Place) -> None:
         ids.allow_extension(parent.document, parent.xml)
         super().put_all(parent, nodes, place)
+        for row in nodes:
+            grid.make_room(parent.document, parent.xml, row)
+
+    def write(self, props: Props) -> None:
+        super().write(props)
+        if {"gridBefore", "gridAfter"} & props.keys():
+            grid.make_room(self.document, self.parent.xml, self.xml)
 
     @property
     def cell_texts(self) -> None:

@@ -11,7 +11,7 @@ from officecli.core.normalise import Props
 from officecli.opc.names import NS, local_name, qn
 from officecli.opc.xml import Xml, attribute, find
 from officecli.word import content, ids, rewriting, splitting, tags
-from officecli.word.base import Inline
+from officecli.word.base import Inline, scopes
 
 _KINDS = {
     qn("w:br"): "pagebreak",
@@ -42,6 +42,14 @@ class RunLike(Inline):
     def under(cls, parent: Any) -> Sequence[Element]:
         runs = members.items if (members := cls.members(parent)) else []
         return [cls(parent, run, n) for n, run in enumerate(runs, 1) if kind_of(run) == cls.name]
+
+    @classmethod
+    def within(cls, scope: Element) -> Sequence[Element] | None:
+        """Nothing, at once, where the document has none; else the tree is walked."""
+        marks = [tag for tag, name in _KINDS.items() if name == cls.name]
+        marks += [qn("pic:pic")] * (cls.name == "picture")
+        found = (mark for xml in scopes(scope) for mark in xml.iter(*marks))
+        return [] if marks and next(found, None) is None else None
 
     def step(self) -> str:
         members = self.members(self.parent)

@@ -19,8 +19,7 @@ def edit_matches(scope: WordElement, finder: Finder, props: Props) -> int:
     for xml in list(scope.searched()):
         if next(xml.iter(tags.P), None) is None or xml.tag in (tags.R, tags.HYPERLINK):
             count += _edit_inline(scope, xml, finder, props)
-        for paragraph in list(xml.iter(tags.P)):
-            text = content.paragraph_text(paragraph)
+        for paragraph, text in content.paragraph_texts(xml).items():
             if (matches := finder.matches(text)) and not content.is_fallback(paragraph):
                 scope.document.visit(paragraph)
                 _edit(scope, paragraph, text, matches, props)

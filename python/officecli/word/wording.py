@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _WORD = r"[\u3040-\u9fff]|(?:[^\W\u3040-\u9fff]|(?<=\d)[.,](?=\d)|(?<=\w)['’](?=\w))+|\s+|."
+_ASCII_WORD = r"(?:\w|(?<=\d)[.,](?=\d)|(?<=\w)'(?=\w))+|\s+|."
 _LEAST_SHARED = 0.25
 _MOST_PAIRS = 4_000_000
 
@@ -22,7 +23,7 @@ def changes(old: str, new: str) -> list[Change]:
     """In order, with offsets into `old`. Texts that share next to nothing give one change."""
     if old == new or not old or not new:
         return [] if old == new else [Change(0, len(old), new)]
-    before, after = re.findall(_WORD, old, re.S), re.findall(_WORD, new, re.S)
+    before, after = _words(old), _words(new)
     offsets = [0, *accumulate(map(len, before))]
     found: list[Change] = []
     for low, high, first, last in _differing(before, after):
@@ -35,6 +36,11 @@ def changes(old: str, new: str) -> list[Change]:
     if shared < _LEAST_SHARED * min(len(old), len(new)):
         return [Change(0, len(old), new)]
     return found
+
+
+def _words(text: str) -> list[str]:
+    # The full pattern's wide classes are slow to compile, and most text does not need them.
+    return re.findall(_ASCII_WORD if text.isascii() else _WORD, text, re.S)
 
 
 def _differing(before: list[str], after: list[str]) -> list[tuple[int, int, int, int]]:

@@ -67,7 +67,7 @@ class _Annotator:
             elif child.tag in tags.RUN_WRAPPERS:
                 text += self._inline(child)
             elif child.tag in tags.MATH:
-                text += f"[Equation: {''.join(t.text or '' for t in child.iter(qn('m:t')))}]"
+                text += shared.formula(child)
             elif child.tag == qn("w:commentRangeStart"):
                 text += f"[comment {child.get(ID)}>"
         return text

@@ -24,8 +24,10 @@ def view(document: WordDocument, command: Any) -> Reply:
         prefixes = {p: f"{'  ' * label.depth}{label.text} " for p, label in found if label.text}
     extras = {p for node in root.iter(tags.TEXTBOX, *tags.MATH) for p in node.iterancestors(tags.P)}
 
+    texts = content.paragraph_texts(root) if len(blocks) > total // 4 else {}
+
     def shown(paragraph: Xml) -> str:
-        text = content.paragraph_text(paragraph)
+        text = texts[paragraph] if paragraph in texts else content.paragraph_text(paragraph)
         return f"{text} {_beside_text(paragraph)}".strip() if paragraph in extras else text
 
     lines, elements = [], []
@@ -47,7 +49,5 @@ def view(document: WordDocument, command: Any) -> Reply:
 
 def _beside_text(paragraph: Xml) -> str:
     boxes = (content.story_text(box).replace("\n", " ") for box in shared.text_boxes(paragraph))
-    formulas = (
-        "".join(t.text or "" for t in m.iter(qn("m:t"))) for m in paragraph.iter(qn("m:oMath"))
-    )
-    return " ".join([*(f"[Text box: {t}]" for t in boxes), *(f"[Equation: {t}]" for t in formulas)])
+    formulas = map(shared.formula, paragraph.iter(qn("m:oMath")))
+    return " ".join([*(f"[Text box: {text}]" for text in boxes), *formulas])
