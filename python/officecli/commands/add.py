@@ -50,7 +50,9 @@ def _create(parent: Element, name: str, given: dict[str, Any], place: Place) -> 
 
 def _copy(parent: Element, origin: str, given: dict[str, Any], place: Place) -> Element:
     document = source = parent.document
-    if other := re.fullmatch(r"(.+\.(?:do[ct]|xl[st]|p[po][ts])[xm]):(/.*)", origin, re.I):
+    if (name := origin.partition(":/")[0]) in document.sources:
+        source, origin = document.sources[name], origin[len(name) + 1 :]
+    elif other := re.fullmatch(r"(.+\.(?:do[ct]|xl[st]|p[po][ts])[xm]):(/.*)", origin, re.I):
         source = open_document(document.context.resolve(other[1]), document.context)
         origin = other[2]
     try:

@@ -27,6 +27,7 @@ def run(document: Document, command: Batch) -> Reply:
                 document.warnings.append({**warning, "message": f"[{index}] {warning['message']}"})
             if command.stop_on_error and not reply.success:
                 break
+        document.sources, document.restoring = {}, False
         failed = sum(not result["success"] for result in results)
         summary: dict[str, Any] = {
             **{"total": len(items), "executed": len(results), "succeeded": len(results) - failed},
@@ -57,12 +58,24 @@ def _items(command: Batch, context: Context) -> list[Any]:
 
 
 def _is_meta(item: Any) -> bool:
-    return isinstance(item, dict) and item.get("command") == "meta"
+    if not isinstance(item, dict) or item.get("command") != "meta":
+        return False
+    if item.get("format") and item.get("dumpVersion") not in (
+        None,
+        1,
+    ):  # the reference's has no format
+        raise OfficeError(
+            "unsupported_type", "The dump is from a newer officecli.", "Upgrade first."
+        )
+    return True
 
 
 def _run_item(document: Document, item: Any, batch: Batch) -> Reply:
     try:
-        return execute(document, decode_item(item, batch), nested=True)
+        command = decode_item(item, batch)
+        if document.restoring and hasattr(command, "force"):
+            command.force = True
+        return execute(document, command, nested=True)
     except OfficeError as error:
         return Reply.failed(error)
 

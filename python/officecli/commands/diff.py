@@ -9,10 +9,12 @@ from officecli.base.errors import OfficeError
 from officecli.commands.files import open_document
 from officecli.commands.formats import blank_document
 from officecli.commands.preview import describe
+from officecli.commands.settle import settle
 from officecli.core.comparing import compare
 from officecli.core.document import Document
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.diff import Diff
+from officecli.opc import disk
 
 
 def run(context: Context, command: Diff) -> Reply:
@@ -33,11 +35,46 @@ def run(context: Context, command: Diff) -> Reply:
             )
         old, new = (opened.get(name) or blank_document(min(formats), context) for name in names)
         changes = list(compare(old.root, new.root))
+        if command.out:
+            _write_redline(old, new, command)
     finally:
         for document in opened.values():
             document.package.source.release()
     data = {"count": len(changes), "changes": [change._asdict() for change in changes]}
-    return Reply(data, text="\n".join([*heading, *describe(changes)]))
+    reply = Reply(data, text="\n".join([*heading, *describe(changes)]))
+    reply.warnings = old.warnings
+    return reply
+
+
+def _write_redline(old: Document, new: Document, command: Diff) -> None:
+    from officecli.commands.saving import save_document
+    from officecli.word.document import WordDocument
+    from officecli.word.redline import accept_all, redline
+
+    if not isinstance(old, WordDocument) or not isinstance(new, WordDocument):
+        raise OfficeError("unsupported_type", "Only Word documents have tracked changes.")
+    path, journal = old.context.resolve_output(command.out or ""), old.package.journal
+    if path in (old.path, new.path):
+        raise OfficeError(
+            "invalid_argument", "The redline would overwrite one of the two versions."
+        )
+    with journal.savepoint(), new.package.journal.savepoint():
+        if accept_all(old) | accept_all(new):
+            old.warn("revisions_accepted", "Tracked changes in the two were taken as accepted.")
+        redline(old, new, command.author or "officecli", old.context.now().isoformat())
+        settle(old)
+    with journal.savepoint():
+        accept_all(old)
+        left = [
+            change
+            for change in compare(old.root, new.root)
+            if change.property == "text" or change.type == "style"
+        ]
+        journal.roll_back()
+    for change in left[:10]:
+        old.warn("not_tracked", f"The redline does not show the change to {change.path}.")
+    with disk.locked(path):
+        save_document(old, path, "diff")
 
 
 def _is_nothing(name: str) -> bool:

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 from officecli.core.element import Element, Pair
 
 
+_NOT_ITS_OWN = ("effective.", "paraId", "textId")
+
+
 class Change(NamedTuple):
     change: str
     """added, removed, changed or moved."""
@@ -42,7 +45,7 @@ def compare(
 
 
 def _own_values(element: Element) -> dict[str, Any]:
-    return {k: v for k, v in element.format().items() if not k.startswith("effective.")}
+    return {k: v for k, v in element.format().items() if not k.startswith(_NOT_ITS_OWN)}
 
 
 def _compare_pairs(pairs: Sequence[Pair], said: frozenset[Hashable]) -> Iterator[Change]:
@@ -83,13 +86,13 @@ def align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
     """The children that differ: two versions of one, or one that only a side has."""
     old, new = list(old), list(new)
     ours, theirs = ([child.fingerprint() for child in side] for side in (old, new))
-    gaps = list(_gaps(ours, theirs))
+    stretches = list(gaps(ours, theirs))
     # What left one place and arrived at another has moved, and is nobody's new version.
-    moved = {ours[n] for gone, _ in gaps for n in gone} & {
-        theirs[n] for _, come in gaps for n in come
+    moved = {ours[n] for gone, _ in stretches for n in gone} & {
+        theirs[n] for _, come in stretches for n in come
     }
     pairs: list[Pair] = []
-    for gone, come in gaps:
+    for gone, come in stretches:
         pairs += [(old[n], None) for n in gone if ours[n] in moved]
         pairs += _pair_up(
             [old[n] for n in gone if ours[n] not in moved],
@@ -99,7 +102,7 @@ def align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
     return pairs
 
 
-def _gaps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[range, range]]:
+def gaps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[range, range]]:
     """The stretches that differ. The ends that match are cut first, since matching is slow."""
     start, tail, shorter = 0, 0, min(len(ours), len(theirs))
     while start < shorter and ours[start] == theirs[start]:

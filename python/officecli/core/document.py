@@ -37,6 +37,10 @@ class Document:
         self.mutex = RLock()
         self.path: str | None = None
         self.warnings: list[Notice] = []
+        self.sources: dict[str, Document] = {}
+        """Documents that the running batch has defined, for `add` to copy from."""
+        self.restoring = False
+        """The running batch replays a whole dump, so the protection that it restored must wait."""
 
     @classmethod
     def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:

@@ -1,0 +1,232 @@
+"""Turn a document into a later version of itself, with every step a tracked change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from officecli.core.comparing import gaps
+from officecli.opc.copying import references
+from officecli.opc.fingerprints import fingerprint_of
+from officecli.opc.names import local_name, qn, qns
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, clone, find, new
+from officecli.word import content, numbering, parts, resolving, rewriting, splitting, tags
+from officecli.word.cloning import Cloner
+from officecli.word.content import parent_of, signature
+from officecli.word.tracking import NOT_FORMATTING, Tracker
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+_NOTES = qns("w:footnote w:endnote")
+_NO_MATTER = qns("w:rPr w:lastRenderedPageBreak w:commentReference")
+_LOOK_AHEAD, _ALIKE = 8, 0.5
+
+
+def accept_all(document: WordDocument) -> bool:
+    """False if there was nothing to accept."""
+    marks = [mark for part in parts.stories(document) for mark in part.xml.iter(*tags.REVISIONS)]
+    resolving.resolve(document, marks, accept=True)
+    return bool(marks)
+
+
+def redline(old: WordDocument, later: WordDocument, author: str, date: str) -> None:
+    """Edits `old`. Neither document may hold tracked changes of its own."""
+    old.tracker = tracker = Tracker(old, "set", {"author": author, "date": date})
+    try:
+        cloner = _SameLists(later, old)
+        for part in list(parts.stories(old)):
+            twin = later.main if part is old.main else later.package.get(part.name)
+            if twin and twin.xml.tag == part.xml.tag and local_name(part.xml.tag) != "comments":
+                _Story(tracker, cloner, part, twin).compare()
+        tracker.finish()
+    finally:
+        old.tracker = None
+
+
+class _SameLists(Cloner):
+    """A list that both versions have is one list, so that a new clause takes its number in it."""
+
+    def _list(self, key: str) -> str:
+        def levels(document: WordDocument) -> object:
+            instance = numbering.instance(document, key)
+            definition = None if instance is None else numbering.definition_of(document, instance)
+            shown = (
+                () if definition is None else definition.iter(*qns("w:numFmt w:lvlText w:start"))
+            )
+            return instance is None, list(map(signature, shown))
+
+        return key if levels(self.source) == levels(self.target) else super()._list(key)
+
+
+class _Story:
+    def __init__(self, tracker: Tracker, cloner: Cloner, part: Part, twin: Part) -> None:
+        self._tracker, self._cloner, self._part, self._twin = tracker, cloner, part, twin
+        self._document, self._package = tracker.document, tracker.package
+
+    def compare(self) -> None:
+        ours, theirs = self._part.xml, self._twin.xml
+        if (body := find(ours, "w:body")) is not None:
+            ours, theirs = body, theirs[-1]
+            if (section := find(ours, "w:sectPr")) is not None:
+                self._reformat(section, "", find(theirs, "w:sectPr"))
+        if local_name(ours.tag) not in ("footnotes", "endnotes"):
+            self._blocks(ours, theirs)
+            return
+        # A note that is new or gone comes and goes with the paragraph that refers to it.
+        notes = {note.get(tags.ID): note for note in theirs.iterchildren(*_NOTES)}
+        shared = _note_ids(self._document) & _note_ids(self._cloner.source)
+        for note in list(ours.iterchildren(*_NOTES)):
+            if (local_name(note.tag), key := note.get(tags.ID)) in shared and key in notes:
+                self._blocks(note, notes[key])
+
+    def _blocks(self, ours: Xml, theirs: Xml) -> None:
+        self._sequence(ours, list(content.blocks(ours)), list(content.blocks(theirs)), self._block)
+
+    def _sequence(
+        self, holder: Xml, ours: list[Xml], theirs: list[Xml], edit: Callable[[Xml, Xml], None]
+    ) -> None:
+        """Edit those that correspond, delete the others of ours, and insert the others of theirs."""
+        keys = [self._key(self._part, x) for x in ours], [self._key(self._twin, x) for x in theirs]
+        last: Xml | None = None
+        for old, later in _aligned(ours, theirs, *keys):
+            if old is not None and later is not None:
+                edit(old, later)
+            elif old is not None:
+                self._tracker.deleted(old)
+            elif later is not None:
+                (old,) = self._cloner.copy([later], self._twin, self._part)
+                if last is not None:
+                    self._package.insert_after(last, old)
+                elif ours:
+                    self._package.insert_before(ours[0], old)
+                else:
+                    self._package.insert(holder, old)
+                self._tracker.add(old)
+            last = old
+
+    def _key(self, part: Part, xml: Xml) -> tuple[Hashable, str]:
+        """What must be equal for one to be edited into the other; and its text."""
+        if xml.tag == tags.P:
+            return tuple(_fixtures(part, xml)), content.paragraph_text(xml)
+        spans = xml.iter(*qns("w:gridSpan w:vMerge w:gridBefore")) if xml.tag == tags.TR else ()
+        count = (
+            len(content.cells(xml))
+            if xml.tag == tags.TR
+            else len(xml.findall(f"{qn('w:tblGrid')}/*"))
+        )
+        return (xml.tag, count, repr(list(map(signature, spans)))), content.story_text(xml)
+
+    def _block(self, old: Xml, later: Xml) -> None:
+        if old.tag == tags.P:
+            self._paragraph(old, later)
+        else:
+            self._reformat(old, "w:tblPr", later)
+            self._sequence(old, content.rows(old), content.rows(later), self._row)
+
+    def _row(self, old: Xml, later: Xml) -> None:
+        self._reformat(old, "w:trPr", later)
+        for cell, twin in zip(content.cells(old), content.cells(later), strict=True):
+            self._reformat(cell, "w:tcPr", twin)
+            self._blocks(cell, twin)
+
+    def _paragraph(self, old: Xml, later: Xml) -> None:
+        was, now = content.paragraph_text(old), content.paragraph_text(later)
+        if was != now:
+            rewriting.replace(self._document, old, 0, was, now)
+        self._reformat(old, "w:pPr", later)
+        self._reformat(old, "w:pPr/w:rPr", later)
+        ours, theirs = splitting.pieces(old), splitting.pieces(later)
+        for start, end in pairwise(sorted({0, *(piece.end for piece in (*ours, *theirs))})):
+            own, wanted = (
+                next((p.run for p in side if p.end > start), None) for side in (ours, theirs)
+            )
+            if wanted is not None and _settings(own, "w:rPr") != _settings(wanted, "w:rPr"):
+                for run in splitting.isolate(self._document, old, start, end):
+                    self._reformat(run, "w:rPr", wanted)
+                ours = splitting.pieces(old)
+
+    def _reformat(self, old: Xml, path: str, later: Xml | None) -> None:
+        if later is None or _settings(old, path) == _settings(later, path):
+            return
+        wanted = new("w:pPr")
+        wanted.extend(map(clone, _formatting(find(later, path))))
+        (wanted,) = self._cloner.copy([wanted], self._twin, self._part)
+        if parent_of(old).tag == tags.INS:  # new words have no earlier look to go back to
+            self._tracker.exempt(old)
+        with self._tracker.formatting(old):
+            holder = self._package.ensure(old, path) if path else old
+            for child in _formatting(holder):
+                self._package.remove(child)
+            for child in list(wanted):
+                self._package.insert(holder, child)
+
+
+def _formatting(holder: Xml | None) -> list[Xml]:
+    children = () if holder is None else holder.iterchildren("*")
+    return [child for child in children if child.tag not in NOT_FORMATTING]
+
+
+def _settings(owner: Xml | None, path: str) -> list[object]:
+    return list(map(signature, _formatting(find(owner, path))))
+
+
+def _note_ids(document: WordDocument) -> set[tuple[str, str | None]]:
+    marks = document.main.xml.iter(*qns("w:footnoteReference w:endnoteReference"))
+    return {(local_name(mark.tag).removesuffix("Reference"), mark.get(tags.ID)) for mark in marks}
+
+
+def _fixtures(part: Part, paragraph: Xml) -> Iterator[Hashable]:
+    """What a paragraph holds besides words: pictures, fields, notes, links, equations."""
+    for run in content.runs(paragraph):
+        for child in run.iterchildren("*"):
+            if (
+                child.tag not in _NO_MATTER
+                and child.tag != tags.T
+                and not content.child_text(child)
+            ):
+                yield fingerprint_of(part, child)
+    for link in paragraph.iter(tags.HYPERLINK, tags.SIMPLE_FIELD):
+        targets = [found.target for _, _, key in references(link) if (found := part.rels.get(key))]
+        yield (
+            *targets,
+            link.get(qn("w:anchor")),
+            link.get(qn("w:instr")),
+            content.paragraph_text(link),
+        )
+    yield from (fingerprint_of(part, equation) for equation in paragraph.iterchildren(*tags.MATH))
+
+
+def _aligned(
+    ours: list[Xml],
+    theirs: list[Xml],
+    our_keys: list[tuple[Hashable, str]],
+    their_keys: list[tuple[Hashable, str]],
+) -> Iterator[tuple[Xml | None, Xml | None]]:
+    """All of both, in order; side by side where they are equal or alike."""
+    a = b = 0
+    for gone, come in gaps(list(our_keys), list(their_keys)):
+        yield from zip(ours[a : gone.start], theirs[b : come.start], strict=True)
+        a, b = gone.stop, come.start
+        for at in gone:
+            (shape, text), alone = our_keys[at], len(gone) == len(come) == 1
+            near = (
+                n for n in range(b, min(come.stop, b + _LOOK_AHEAD)) if their_keys[n][0] == shape
+            )
+            match = next((n for n in near if alone or _is_alike(text, their_keys[n][1])), None)
+            if match is None:
+                yield ours[at], None
+            else:
+                yield from ((None, later) for later in theirs[b:match])
+                yield ours[at], theirs[match]
+                b = match + 1
+        yield from ((None, later) for later in theirs[b : come.stop])
+        b = come.stop
+    yield from zip(ours[a:], theirs[b:], strict=True)
+
+
+def _is_alike(one: str, other: str) -> bool:
+    return SequenceMatcher(None, one.split(), other.split()).quick_ratio() >= _ALIKE

@@ -1,0 +1,142 @@
+"""A dump rebuilds its file; a redline leads to both of its versions."""
+
+import json
+import random
+import shutil
+
+import docx
+import pptx
+import pytest
+
+from support import add_item, parts, set_item, xpath
+
+
+def starts(samples):
+    logo = str(samples / "logo.png")
+    return {
+        "docx": [
+            add_item("/body", "p", text="Terms", style="Heading1"),
+            add_item("/body", "p", text="The buyer pays within thirty days of delivery."),
+            add_item("/body/p[2]", "run", text=" No later.", bold=True),
+            add_item("/body", "p", text="First clause", listStyle="ordered"),
+            add_item("/body", "table", data="Item,Price;Nails,4;Glue,9"),
+            add_item("/body", "p", text="Signed by both parties"),
+            add_item("/body/p[4]", "picture", src=logo),
+            add_item("/", "header", text="Draft of March"),
+        ],
+        "xlsx": [
+            set_item("/Sheet1/A1", values=[["Item", "Price"], ["007", 4], ["Sum", "=B2*2"]]),
+            set_item("/Sheet1/A1:B1", bold=True, fill="yellow"),
+            add_item("/Sheet1", "picture", src=logo),
+        ],
+        "pptx": [
+            add_item("/", "slide", title="Plan", text="One\nTwo"),
+            add_item("/slide[1]", "picture", src=logo),
+            add_item("/slide[1]", "shape", text="Note", fill="red", x="1cm"),
+        ],
+    }
+
+
+def replay(cli, file, path, target):
+    items = cli("dump", file, path)["data"]
+    cli.batch(target, *items)
+    cli.assert_valid(target)
+    return items
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
+def test_a_whole_dump_rebuilds_the_file_and_only_a_blank_one(cli, samples, extension):
+    file = cli.create(f"a.{extension}", *starts(samples)[extension])
+    items = replay(cli, file, "/", copy := cli.create(f"b.{extension}"))
+    assert cli("diff", file, copy)["data"]["changes"] == []
+    assert (samples / "logo.png").read_bytes() in parts(copy).values()
+    said = json.dumps([item for item in items if item["command"] in ("add", "set")])
+    assert {"docx": "No later.", "xlsx": "B2*2", "pptx": "Note"}[extension] in said
+    assert cli.run("batch", copy, "--commands", json.dumps(items)).reply.exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("extension", "path"), [("docx", "/body"), ("xlsx", "/Sheet1"), ("pptx", "/slide[1]")]
+)
+def test_a_subtree_joins_any_document(cli, samples, extension, path):
+    file = cli.create(f"a.{extension}", *starts(samples)[extension])
+    shutil.copy(file, twice := cli.folder / f"b.{extension}")
+    replay(cli, file, path, twice)
+    if extension == "docx":
+        assert [p.text for p in docx.Document(twice).paragraphs] == 2 * [
+            p.text for p in docx.Document(file).paragraphs
+        ]
+        assert len(docx.Document(twice).inline_shapes) == 2
+    elif extension == "pptx":
+        first, second = (
+            [(s.name, s.left) for s in slide.shapes] for slide in pptx.Presentation(twice).slides
+        )
+        assert first == second
+    else:
+        assert (
+            cli.get(twice, "/sheet[2]/B3")["text"] == "8" and len(cli.query(twice, "picture")) == 2
+        )
+
+
+def reading(file):
+    """Each paragraph's style, alignment, list and the look of each character."""
+    document = docx.Document(file)
+    cells = [
+        p
+        for table in document.tables
+        for row in table.rows
+        for cell in row.cells
+        for p in cell.paragraphs
+    ]
+    return len(document.inline_shapes), [
+        (
+            p.style.name,
+            p.alignment,
+            p._p.xpath(".//w:numId/@w:val"),
+            [(c, r.bold, r.italic) for r in p.runs for c in r.text],
+        )
+        for p in (*document.paragraphs, *cells, *document.sections[0].header.paragraphs)
+    ]
+
+
+def random_edit(dice):
+    paragraph = f"/body/p[{dice.randint(1, 4)}]"
+    word = dice.choice(["buyer", "thirty", "days", "clause", "Nails", "March", "both", "later"])
+    return dice.choice([
+        set_item("/", find=word, replace=dice.choice(["", "sixty", "the new seller"])),
+        set_item("/", find=word, italic=True),
+        set_item(paragraph, dice.choice([{"align": "center"}, {"style": "Heading2"}, {"bold": True}])),
+        add_item("/body", "p", text="A new clause", listStyle="ordered") | {"index": dice.randint(0, 6)},
+        add_item("/body/tbl[1]", "row", c1="Tape", c2="2") | {"index": dice.randint(0, 3)},
+        {"op": "remove", "path": dice.choice([paragraph, "/body/tbl[1]/tr[2]"])},
+        {"op": "move", "path": paragraph, "index": 0},
+    ])  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_accepting_a_redline_gives_new_and_rejecting_gives_old(cli, samples, seed):
+    old, dice = cli.create("old.docx", *starts(samples)["docx"]), random.Random(seed)
+    edits = json.dumps([random_edit(dice) for _ in range(5)])
+    cli.run("batch", old, "--best-effort", "--commands", edits, "-o", "new.docx")
+    assert "warnings" not in cli("diff", old, "new.docx", "-o", "redline.docx", "--author", "Mara")
+    cli.assert_valid(cli.folder / "redline.docx")
+    for action, version in (("accept", "new.docx"), ("reject", "old.docx")):
+        cli(
+            "set",
+            "redline.docx",
+            "/revision",
+            "-o",
+            f"{action}.docx",
+            **{"revision.action": action},
+        )
+        assert reading(cli.folder / f"{action}.docx") == reading(cli.folder / version)
+
+
+def test_a_redline_marks_only_the_words_that_differ(cli, samples):
+    old = cli.create("old.docx", *starts(samples)["docx"])
+    cli("set", old, "/", "--find", "thirty", "--replace", "sixty", "-o", "new.docx")
+    cli("diff", old, "new.docx", "-o", "redline.docx")
+    marked = xpath(
+        cli.folder / "redline.docx", "word/document.xml", "//w:del//text() | //w:ins//text()"
+    )
+    assert marked == ["thirty", "sixty"]
