@@ -10,7 +10,7 @@ from officecli.commands.files import open_document
 from officecli.commands.formats import blank_document
 from officecli.commands.preview import describe
 from officecli.commands.settle import settle
-from officecli.core.comparing import compare
+from officecli.core.comparing import Change, compare
 from officecli.core.document import Document
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.diff import Diff
@@ -65,11 +65,7 @@ def _write_redline(old: Document, new: Document, command: Diff) -> None:
         settle(old)
     with journal.savepoint():
         accept_all(old)
-        left = [
-            change
-            for change in compare(old.root, new.root)
-            if change.property == "text" or change.type == "style"
-        ]
+        left = list(filter(_matters, compare(old.root, new.root)))
         journal.roll_back()
     for change in left[:10]:
         old.warn("not_tracked", f"The redline does not show the change to {change.path}.")
@@ -79,3 +75,9 @@ def _write_redline(old: Document, new: Document, command: Diff) -> None:
 
 def _is_nothing(name: str) -> bool:
     return name in ("/dev/null", os.devnull)
+
+
+def _matters(change: Change) -> bool:
+    """Runs may be cut differently in two documents that read and look alike."""
+    is_text = change.property == "text" and change.type not in ("run", "picture")
+    return is_text or (change.type in ("style", "header", "footer") and change.change != "removed")

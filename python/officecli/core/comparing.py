@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from officecli.core.element import Element, Pair
 
-
 _NOT_ITS_OWN = ("effective.", "paraId", "textId")
 
 

@@ -2,46 +2,58 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from officecli.core.element import Element
 from officecli.dumping.trial import Item, Run, Trial
 from officecli.opc.xml import Xml
 
 
-def hollow(holder: Element, path: str, run: Run) -> list[Item]:
-    """Works from the end, so that each trial sees just what will be there when it is replayed."""
+def hollow(holder: Element, untouched: Element, path: str, run: Run) -> list[Item]:
+    """Works from the end, so that each trial sees just what will be there when it is replayed.
+
+    `untouched` is the same holder in another copy of the document, to read props from.
+    """
     document, container = holder.document, holder.container
     package, trial = document.package, Trial(document, run)
-    blocks, counts = list[tuple[Element, str]](), dict[str, int]()
-    for block in holder.children():
+    blocks, counts = list[tuple[Element, Element, str]](), dict[str, int]()
+    for block, model in zip(holder.children(), untouched.children(), strict=True):
         counts[block.name] = counts.get(block.name, 0) + 1
-        blocks.append((block, f"{path}/{block.kind.segment}[{counts[block.name]}]"))
+        blocks.append((block, model, f"{path}/{block.kind.segment}[{counts[block.name]}]"))
     found: list[list[Item]] = []
-    for done, (block, block_path) in enumerate(reversed(blocks)):
+    for done, (block, model, block_path) in enumerate(reversed(blocks)):
         if done % 100 == 0:
             document.context.checkpoint(done, len(blocks), f"dump {path}")
         peers = block.members(holder, block.peers)
         if block.xml.getparent() is not container or not peers or block.xml.tag not in peers.tags:
             continue
-        index, following = peers.position(block.xml), block.xml.getnext()
-        is_last, others = index == len(peers.items) - 1, _versions(holder)
-
-        def fits(made: Xml, following: Xml | None = following, others: int = others) -> bool:
-            return (
-                made.getparent() is container
-                and made.getnext() is following
-                and _versions(holder) == others
-            )
-
+        index = None if peers.items[-1] is block.xml else peers.position(block.xml)
+        fits = partial(_fits, holder, block.xml.getnext(), _other_parts(holder))
         with package.journal.savepoint() as journal:
             package.remove(block.xml)
-            if items := trial.items_for(block, path, block_path, None if is_last else index, fits):
+            if holder.name == "slide":
+                holder.part.forget()  # so that the shape's id is free again
+            if items := trial.items_for(_most_telling(model), path, block_path, index, fits):
                 found.append(items)
             else:
                 journal.roll_back()
     return [item for items in reversed(found) for item in items]
 
 
-def _versions(holder: Element) -> int:
+def _most_telling(model: Element) -> Element:
+    """A shape that is a placeholder is added as one."""
+    if model.name != "shape" or model.parent.name != "slide":
+        return model
+    placeholders = model.document.kinds["placeholder"].cls.under(model.parent)
+    return next((found for found in placeholders if found.xml is model.xml), model)
+
+
+def _fits(holder: Element, following: Xml | None, other_parts: int, made: Xml) -> bool:
+    in_place = made.getparent() is holder.container and made.getnext() is following
+    return in_place and _other_parts(holder) == other_parts
+
+
+def _other_parts(holder: Element) -> int:
     """Changes when an edit reaches any other part, as by defining a style."""
     own = holder.part
     return sum(part.version + 1 for part in holder.package if part is not own)

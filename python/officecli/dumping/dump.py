@@ -43,9 +43,9 @@ class Dumper:
         outer = outer.parent if outer is element else outer
         raise element.cannot("be dumped alone", f"Dump {outer.path}, which holds it.")
 
-    def _hollow(self, holder: Element, path: str) -> list[Item]:
+    def _hollow(self, holder: Element, untouched: Document, path: str) -> list[Item]:
         if holder.name != "sheet":
-            return blocks.hollow(holder, path, self._run)
+            return blocks.hollow(holder, resolve(untouched, path), path, self._run)
         from officecli.dumping import cells
 
         return cells.hollow(holder, path, self._run)  # type: ignore[arg-type]
@@ -53,7 +53,9 @@ class Dumper:
     def _whole(self, document: Document) -> list[Item]:
         scratch = self._fresh(document.package.to_bytes())
         holders = [child for child in scratch.root.children() if child.name in _HOLDERS]
-        filling = [item for holder in holders for item in self._hollow(holder, holder.path)]
+        filling = [
+            item for holder in holders for item in self._hollow(holder, document, holder.path)
+        ]
         items = [{"command": "set-parts", "parts": parts.listed(scratch.package)}, *filling]
         # Each block was proved alone; this proves them together, with formulas recalculated.
         replica = self._fresh(None)
@@ -63,11 +65,12 @@ class Dumper:
         return [{"command": "set-parts", "parts": parts.listed(document.package)}]
 
     def _page(self, page: Element) -> list[Item]:
-        """A slide or a sheet goes through a blank file, so that nothing else of its own comes along."""
+        """A slide or a sheet goes through a blank file, so that nothing else comes along."""
         carrier, path = self._fresh(None), f"/{page.name}[last()]"
         for spare in carrier.root.children() if page.name == "sheet" else ():
             spare.set({"name": "(spare)"})
-        filling = self._hollow(page.copy_to(carrier.root, Place()), path)
+        copy = page.copy_to(carrier.root, Place())
+        filling = self._hollow(copy, self._fresh(carrier.package.to_bytes()), path)
         return [
             _source(carrier),
             {"command": "add", "parent": "/", "from": f"{SOURCE}:{path}"},
@@ -101,4 +104,5 @@ def _source(carrier: Document) -> Item:
 
 
 def _rehomed(item: Item, old: str, new: str) -> Item:
+    item.get("props", {}).pop("id", None)  # it may be taken where the item is replayed
     return item | {key: new + item[key][len(old) :] for key in ("parent", "path") if key in item}

@@ -118,7 +118,7 @@ def writable(element: Element, verb: str, flat: bool) -> Iterator[tuple[str, Any
         {"text": element.get_text()} if flat and element.get_text() else {}
     )
     for key, value in values.items():
-        if (prop := table.lookup(key)[0]) and verb in prop.verbs:
+        if (prop := table.lookup(key)[0]) and verb in prop.verbs and key != "zorder":
             inner = [
                 kinds[name].table
                 for name in ("run", "paragraph")

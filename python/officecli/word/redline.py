@@ -89,7 +89,7 @@ class _Story:
     def _sequence(
         self, holder: Xml, ours: list[Xml], theirs: list[Xml], edit: Callable[[Xml, Xml], None]
     ) -> None:
-        """Edit those that correspond, delete the others of ours, and insert the others of theirs."""
+        """Edit those that correspond; delete our others, and insert theirs."""
         keys = [self._key(self._part, x) for x in ours], [self._key(self._twin, x) for x in theirs]
         last: Xml | None = None
         for old, later in _aligned(ours, theirs, *keys):
@@ -118,7 +118,7 @@ class _Story:
             if xml.tag == tags.TR
             else len(xml.findall(f"{qn('w:tblGrid')}/*"))
         )
-        return (xml.tag, count, repr(list(map(signature, spans)))), content.story_text(xml)
+        return (str(xml.tag), count, repr(list(map(signature, spans)))), content.story_text(xml)
 
     def _block(self, old: Xml, later: Xml) -> None:
         if old.tag == tags.P:

@@ -80,7 +80,7 @@ def test_a_subtree_joins_any_document(cli, samples, extension, path):
 
 def reading(file):
     """Each paragraph's style, alignment, list and the look of each character."""
-    document = docx.Document(file)
+    document, lists = docx.Document(file), {}
     cells = [
         p
         for table in document.tables
@@ -92,7 +92,7 @@ def reading(file):
         (
             p.style.name,
             p.alignment,
-            p._p.xpath(".//w:numId/@w:val"),
+            [lists.setdefault(key, len(lists)) for key in p._p.xpath(".//w:numId/@w:val")],
             [(c, r.bold, r.italic) for r in p.runs for c in r.text],
         )
         for p in (*document.paragraphs, *cells, *document.sections[0].header.paragraphs)
@@ -102,15 +102,20 @@ def reading(file):
 def random_edit(dice):
     paragraph = f"/body/p[{dice.randint(1, 4)}]"
     word = dice.choice(["buyer", "thirty", "days", "clause", "Nails", "March", "both", "later"])
-    return dice.choice([
-        set_item("/", find=word, replace=dice.choice(["", "sixty", "the new seller"])),
-        set_item("/", find=word, italic=True),
-        set_item(paragraph, dice.choice([{"align": "center"}, {"style": "Heading2"}, {"bold": True}])),
-        add_item("/body", "p", text="A new clause", listStyle="ordered") | {"index": dice.randint(0, 6)},
-        add_item("/body/tbl[1]", "row", c1="Tape", c2="2") | {"index": dice.randint(0, 3)},
-        {"op": "remove", "path": dice.choice([paragraph, "/body/tbl[1]/tr[2]"])},
-        {"op": "move", "path": paragraph, "index": 0},
-    ])  # fmt: skip
+    return dice.choice(
+        [
+            set_item("/", find=word, replace=dice.choice(["", "sixty", "the new seller"])),
+            set_item("/", find=word, italic=True),
+            set_item(
+                paragraph, dice.choice([{"align": "center"}, {"style": "Heading2"}, {"bold": True}])
+            ),
+            add_item("/body", "p", text="A new clause", listStyle="ordered")
+            | {"index": dice.randint(0, 6)},
+            add_item("/body/tbl[1]", "row", c1="Tape", c2="2") | {"index": dice.randint(0, 3)},
+            {"op": "remove", "path": dice.choice([paragraph, "/body/tbl[1]/tr[2]"])},
+            {"op": "move", "path": paragraph, "index": 0},
+        ]
+    )
 
 
 @pytest.mark.parametrize("seed", range(15))
