@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from officecli.opc.copying import Copier
-from officecli.opc.names import local_name, qn, qns
+from officecli.opc.names import NS, local_name, qn, qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, clone, find, new
 from officecli.word import content, ids, numbering, parts, stylesheet, tags
@@ -74,6 +74,14 @@ class Cloner:
                 node.set(PARA_ID, ids.paragraph_id(self.target))
         for drawing in holder.iter(qn("wp:docPr")):
             drawing.set("id", str(ids.next_id(self.target, "drawing")))
+        renamed: dict[str | None, str] = {}
+        for shape in holder.iter(f"{{{NS['v']}}}*"):
+            if (old := shape.get("id")) and shape.tag != qn("v:shapetype"):
+                number = ids.next_id(self.target, "old drawing")
+                shape.set("id", renamed.setdefault(old, f"{old.rstrip('0123456789')}{number}"))
+        for embedded in holder.iter(qn("o:OLEObject")):
+            if (old := embedded.get("ShapeID")) in renamed:
+                embedded.set("ShapeID", renamed[old])
         for control in holder.iter(qn("w:sdtPr")):
             if (key := find(control, "w:id")) is not None:
                 key.set(VAL, str(ids.next_id(self.target, "control")))

@@ -18,6 +18,7 @@ _SERIES = {
     "annotation": ("//@w:id", 10, 1),
     "comment": ("/w:comments/w:comment/@w:id", 10, 1),
     "drawing": ("//wp:docPr/@id", 10, 1),
+    "old drawing": ("//v:*/@id", 10, 100_000),
     "control": ("//w:sdtPr/w:id/@w:val", 10, 1),
 }
 
@@ -29,7 +30,8 @@ def used(document: WordDocument, series: str) -> dict[int, None]:
         for part in parts.stories(document):
             for text in part.xml.xpath(path, namespaces=NS, smart_strings=False):
                 try:
-                    found[int(text, base)] = None
+                    digits = text[len(text.rstrip("0123456789")) :] if "v:" in path else text
+                    found[int(digits, base)] = None
                 except ValueError:
                     continue
         return found

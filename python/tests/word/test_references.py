@@ -162,3 +162,14 @@ def test_a_bound_control_changes_the_data_that_word_would_show(tmp_path):
     document.set("/", title="Old")
     document.set("/sdt[1]", text="New")
     assert reread(document).core_properties.title == "New"
+
+
+def test_a_copy_of_an_embedded_object_has_its_own_ids(samples):
+    document = paragraphs("Figures")
+    document.add("/body/p[1]", "ole", src=str(samples / "figures.xlsx"))
+    for _ in range(2):
+        ok(document, "add", parent="/body", **{"from": "/body/p[1]"})
+    shapes = select(document, "//v:shape/@id")
+    assert len(set(shapes)) == 3
+    assert select(document, "//o:OLEObject/@ShapeID") == shapes
+    assert_valid(document)
