@@ -27,7 +27,8 @@ _Found = tuple[bytes, bytes, bytes, bytes, bytes]
 
 def find_in(sheet: Worksheet, pattern: re.Pattern[bytes]) -> list[Any]:
     """`findall` over all rows, for a pattern that stays within one."""
-    return list(chain.from_iterable(map(pattern.findall, sheet.rows.pieces())))
+    pieces = sheet.part.cached("pieces", lambda: list(sheet.rows.pieces()))
+    return list(chain.from_iterable(map(pattern.findall, pieces)))
 
 
 class Scan:

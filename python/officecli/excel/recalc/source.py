@@ -27,10 +27,11 @@ _HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
 _SINGLE_SCANS = 8  # one pass over all cells costs about as much as this many for one column
 _LETTERS = re.compile(rb'<c r="([A-Z]+)')
 _IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
-# The row, `t="s"`, the value, and `/` if it is empty. Any other cell has only the row.
+# The row, `t="s"`, the value, plain inline text, and `/` if it is empty. Others have only the row.
 _PLAIN_CELL = (
     rb'<c r="%b(\d+)"(?: s="\d+")?(?:(?:( t="s")|(?: t="n")?)>(?:<f[^<]*(?:</f>)?)?'
-    rb"<v>((?(2)\d+|-?\d+\.?\d*(?:[eE][-+]?\d\d?)?))</v>|(/))?"
+    rb"<v>((?(2)\d+|-?\d+\.?\d*(?:[eE][-+]?\d\d?)?))</v>"
+    rb'| t="inlineStr"><is><t>([^<&_\r]+)</t></is>|(/))?'
 )
 
 
@@ -79,12 +80,14 @@ class SheetSource:
         values: list[Scalar] = [None] * (sheet.rows.last_row() + 1)
         cells = find_in(sheet, re.compile(_PLAIN_CELL % column_letters(column).encode()))
         if len(cells) < len(sheet.rows.numbers()) and find_in(sheet, _IRREGULAR):
-            cells = [(row, b"", b"", b"") for row in sheet.rows.numbers()]
+            cells = [(row, b"", b"", b"", b"") for row in sheet.rows.numbers()]
         text = strings.text if (strings := document.strings) else document.shared_text
-        for digits, shared, raw, empty in cells:
+        for digits, shared, raw, inline, empty in cells:
             row = int(digits)
             if raw:
                 values[row] = text(int(raw)) if shared else float(raw)
+            elif inline:
+                values[row] = inline.decode(errors="replace")
             elif not empty:
                 values[row] = self.value(row, column)
         return values

@@ -109,7 +109,7 @@ class Calculator:
         if queue:
             readers = self.dependents.of
             while queue:
-                for cells, run, first, last in readers(*queue.pop()):
+                for cells, run, first, last in readers(*queue.pop(), True):
                     _mark(cells, run, first, last, queue)
 
     # Computing

@@ -82,8 +82,11 @@ class Dependents:
         """Values have changed, and so may what roaming formulas reach."""
         self._traced = None
 
-    def of(self, cells: Cells, area: Area) -> list[Hit]:
-        """The runs that read the area, each with the first and last of its rows that do."""
+    def of(self, cells: Cells, area: Area, whole: bool = False) -> list[Hit]:
+        """The runs that read the area, each with the first and last of its rows that do.
+
+        With `whole`, rows that read it only through others of their run may be among them.
+        """
         top, left, bottom, right = area
         if self._unread and (cells.index, left, right) not in self._asked:
             self._asked.add((cells.index, left, right))
@@ -119,6 +122,10 @@ class Dependents:
                     elif lower < top:
                         continue
                     if first <= last:
+                        if whole and home is cells and start <= run[0] <= end:
+                            # Each row reads the one above, so all that follow will be hit too.
+                            chained = up_slides and low_slides and upper <= -1 <= lower
+                            last = run[2] if chained else last
                         hits.append((home, run, first, last))
         return hits
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from officecli.formula.coercion import compare, match_key, sort_key
+from officecli.formula.coercion import compare, match_key, sort_key, to_number
 from officecli.formula.text_numbers import read_number
 from officecli.formula.values import ERROR_VALUES, Array, Error, Scalar
 
@@ -165,6 +165,8 @@ def within_bounds(array: Array, bounds: Sequence[Criterion]) -> Sequence[int]:
     places, numbers = ordered
     low, high = 0, len(places)
     for bound in bounds:
-        edge = (bisect_left if bound.sign in ("<", ">=") else bisect_right)(numbers, bound.wanted)
+        edge = (bisect_left if bound.sign in ("<", ">=") else bisect_right)(
+            numbers, to_number(bound.wanted)
+        )
         low, high = (low, min(high, edge)) if "<" in bound.sign else (max(low, edge), high)
     return places[low:high]
