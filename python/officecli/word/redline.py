@@ -12,7 +12,7 @@ from officecli.opc.copying import references
 from officecli.opc.fingerprints import fingerprint_of
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, clone, find, new
+from officecli.opc.xml import Xml, clone, find, find_all, new
 from officecli.word import content, numbering, parts, resolving, rewriting, splitting, tags
 from officecli.word.cloning import Cloner
 from officecli.word.content import parent_of, signature
@@ -50,16 +50,22 @@ def redline(old: WordDocument, later: WordDocument, author: str, date: str) -> N
 class _SameLists(Cloner):
     """A list that both versions have is one list, so that a new clause takes its number in it."""
 
-    def _list(self, key: str) -> str:
-        def levels(document: WordDocument) -> object:
-            instance = numbering.instance(document, key)
-            definition = None if instance is None else numbering.definition_of(document, instance)
-            shown = (
-                () if definition is None else definition.iter(*qns("w:numFmt w:lvlText w:start"))
-            )
-            return instance is None, list(map(signature, shown))
+    def __init__(self, source: WordDocument, target: WordDocument) -> None:
+        super().__init__(source, target)
+        ours = _lists(target)
+        self._shared = {key for key, levels in _lists(source).items() if ours.get(key) == levels}
 
-        return key if levels(self.source) == levels(self.target) else super()._list(key)
+    def _list(self, key: str) -> str:
+        return key if key in self._shared else super()._list(key)
+
+
+def _lists(document: WordDocument) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for instance in find_all(parts.related_xml(document, "numbering"), "w:num"):
+        if (definition := numbering.definition_of(document, instance)) is not None:
+            shown = definition.iter(*qns("w:numFmt w:lvlText w:start"))
+            found[instance.get(numbering.NUM_ID, "")] = list(map(signature, shown))
+    return found
 
 
 class _Story:
