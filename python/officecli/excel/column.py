@@ -103,22 +103,25 @@ class Column(Line):
 
     def _fit(self, wanted: bool) -> None:
         if wanted:
-            width = min(max(_NARROWEST, self._widest_text() + 2), _WIDEST)
+            width = min(max(_NARROWEST, self._needed_width()), _WIDEST)
             self.package.update(self.on_span(create=True)[0], {"width": width, "customWidth": 1})
 
     autofit = property(fset=_fit)
 
-    def _widest_text(self) -> int:
-        """In characters, where an East Asian one counts two. Text merged sideways is left out."""
-        from unicodedata import east_asian_width
+    def _needed_width(self) -> int:
+        """Text merged sideways is left out. Only the longest texts and the ends are measured."""
+        from heapq import nlargest
+        from math import ceil
+
+        from officecli.excel.measuring import Meter
 
         merged = [area for area in merged_areas(self.sheet) if area.width > 1]
         skipped = {area.top for area in merged if area.left == self.number}
         shown = Display(self.document).rows(self.sheet, self.area)
-        lines = {
-            x for n, texts in shown if n not in skipped for x in texts[self.number].split("\n")
-        }
-        wide = (
-            sum(east_asian_width(c) in "WF" for c in x) if not x.isascii() else 0 for x in lines
-        )
-        return max((len(line) + extra for line, extra in zip(lines, wide, strict=True)), default=0)
+        texts = [(row, cells[self.number]) for row, cells in shown if row not in skipped]
+        likely = nlargest(200, texts, lambda pair: len(pair[1].encode())) + texts[:20] + texts[-5:]
+        meter, needed = Meter(self.document), 0
+        for row, text in likely:
+            measured = meter.width(text, self.sheet.record(row, self.number).style)
+            needed = max(needed, ceil(measured + 1), max(map(len, text.split("\n"))) + 2)
+        return needed

@@ -95,6 +95,7 @@ def test_type_and_limit(cli, deck):
         ("leftover_text", "paragraph", {"text": "Signed, {{who}}"}),
         ("low_contrast", "paragraph", {"text": "Pale", "color": "EEEEEE"}),
         ("off_page", "table", {"rows": 1, "cols": 2, "colWidths": "8000,8000", "layout": "fixed"}),
+        ("text_overflow", "textbox", {"text": LONG, "width": "4cm", "height": "1cm"}),
         ("broken_reference", "field", {"instruction": "REF nowhere", "text": "there"}),
     ],
 )
@@ -164,3 +165,10 @@ def test_a_shape_grows_to_its_text(cli, deck):
     (height,) = xpath(deck.file, "ppt/slides/slide1.xml", "//p:sp//a:ext/@cy")
     assert int(height) / 12700 > 120
     assert issues(cli, "deck.pptx") == []
+
+
+def test_a_fitted_column_holds_large_bold_figures(cli):
+    look = {"numberformat": "#,##0.00", "font.size": 24, "font.bold": True}
+    cli.create("a.xlsx", set_item("/Sheet1/A1", look, value=1234567))
+    cli("set", "a.xlsx", "/Sheet1/col[A]", autofit="true")
+    assert issues(cli, "a.xlsx") == []

@@ -1,3 +1,5 @@
+import struct
+
 import pytest
 
 from officecli.generated.preset_adjusts import ADJUSTS
@@ -96,3 +98,32 @@ def test_a_table_takes_its_style_and_grows(deck):
     deck.add("table", box=(100, 100, 300, 90), data=data, style="medium2-accent1")
     assert deck.picture().getpixel((230, 110)) == near((0x44, 0x72, 0xC4))
     assert deck.place("South")[1] > 200
+
+
+def wmf():
+    def record(kind, *words):
+        return struct.pack(f"<IH{len(words)}h", 3 + len(words), kind, *words)
+
+    red_brush, select = record(0x2FC, 0, 255, 0, 0), record(0x12D, 0)
+    window, left_half = record(0x20C, 10, 20), record(0x41B, 10, 10, 0, 0)
+    return b"\1\0\x09\0" + bytes(14) + window + red_brush + select + left_half
+
+
+def emf():
+    def record(kind, *numbers):
+        return struct.pack(f"<2I{len(numbers)}i", kind, 8 + 4 * len(numbers), *numbers)
+
+    header = record(1, 0, 0, 20, 10, 0, 0, 2000, 1000, 0x464D4520, *[0] * 7, 100, 100, 100, 100)
+    return header + record(39, 1, 0, 255, 0) + record(37, 1) + record(43, 0, 0, 10, 10)
+
+
+@pytest.mark.parametrize("data", [wmf(), emf(), b"no picture"], ids=["wmf", "emf", "damaged"])
+def test_other_pictures(cli, deck, png, data):
+    path = deck.add("picture", src=png)
+    repack(deck.file, {next(name for name in parts(deck.file) if "media/" in name): data})
+    if data == b"no picture":
+        assert path in cli("view", "deck.pptx", "pdf")["warnings"][0]["message"]
+        assert deck.lines() == ["A picture"]
+    else:
+        picture = deck.picture()
+        assert [picture.getpixel((x, 150)) for x in (150, 250)] == [RED, WHITE]

@@ -42,6 +42,34 @@ def find(document: WordDocument) -> Iterator[Issue]:
             yield from checker.pictures(part.xml)
             yield from checker.references(part.xml)
     yield from checker.tables()
+    if any(
+        next(_shown(part.xml, "wps:txbx"), None) is not None for part in parts.stories(document)
+    ):
+        yield from _overfull_boxes(document)
+
+
+def _overfull_boxes(document: WordDocument) -> Iterator[Issue]:
+    from officecli.render.display import Group, walk
+    from officecli.render.layout import layout_of
+    from officecli.render.shapes.text_body import Fit
+
+    seen = set()
+    for page in layout_of(document).pages():
+        for item, _, _ in walk(page.items):
+            fit = item.facts if isinstance(item, Group) else None
+            if (
+                not isinstance(fit, Fit)
+                or fit.body.autofit == "spAutoFit"
+                or fit.body.shape in seen
+            ):
+                continue
+            seen.add(shape := fit.body.shape)
+            boxes = find_all(shape, "wps:txbx/w:txbxContent")
+            # The space after the last paragraph may be cut off unseen.
+            if boxes and (more := fit.used.height - fit.room.height) > 12:
+                path = element_at(document, boxes[0]).path
+                message = f"The text is {more:.0f}pt too tall for its box."
+                yield Issue("text_overflow", path, message, setting(path, autoFit="true"))
 
 
 def _shown(root: Xml, *names: str) -> Iterator[Xml]:

@@ -42,7 +42,9 @@ def _records(data: bytes, at: int) -> Iterator[tuple[int, bytes]]:
 def play(data: bytes, rect: Rect, fonts: Fonts) -> list[Item]:
     placeable = data[:4] == STARTS[0]
     device = Device(fonts, fitted(Rect(0, 0, 1, 1), rect))
-    device.state.window = list(between(*unpack_from("<4h", data, 6)) if placeable else rect)
+    device.state.window = list(
+        between(*unpack_from("<4h", data, 6)) if placeable else (0, 0, *rect[2:])
+    )
     for kind, body in _records(data, 40 if placeable else 18):
         if (made := _create(kind, body)) is not None:
             device.objects[next(n for n in count() if n not in device.objects)] = made

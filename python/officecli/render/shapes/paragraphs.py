@@ -212,6 +212,7 @@ class Paragraph:
         elif picture := blips.picture_of(scene.related(find(bullet, "a:blip"), "r:embed")):
             side = 0.7 * size
             return Flow([InlineBox(side, side, 0, [Image(picture, Rect(0, 0, side, side))])], style)
+        size *= 1.3 if font.symbolic and font.readable(text) == "●" else 1  # Wingdings' is larger
         color = scene.palette.resolve(first(settings, _BULLET_COLORS)) or lead.look.fill
         return Flow([Span(text, Style(font, size), Look(color))], style, rtl=self.rtl)
 

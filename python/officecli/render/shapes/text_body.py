@@ -131,7 +131,7 @@ class TextBody:
             x += (room.width - width) / 2
         elif not self.wraps or (centered and self._columns == 1):
             natural = self._natural_width(shrink)
-            width = min(width, natural) if self.wraps else natural
+            width = min(width, natural) if self.wraps else max(natural, 0 if centered else width)
             align = "center" if centered else next((p.align for p in self.paragraphs(shrink)), "")
             x += (room.width - width) * {"center": 0.5, "right": 1}.get(align, 0)
         placed, column, y, height = [], 0, 0.0, 0.0
@@ -211,7 +211,8 @@ class TextBody:
         room, turn = self.room(frame)
         items, height = self.scene.text_box(content, room.width) if self.scene.text_box else ([], 0)
         top = room.y + max(0, room.height - height) * self.anchor
-        return Group([Group(items, translation(room.x, top))], turn)
+        fit = Fit(self, frame, room, Rect(room.x, top, room.width, height))
+        return Group([Group(items, translation(room.x, top))], turn, facts=fit)
 
 
 def _stood_up(item: Item) -> Iterator[Item]:

@@ -9,7 +9,7 @@ from officecli.core.units import is_on
 from officecli.drawing.palette import Rgba
 from officecli.opc.xml import Xml, find, find_all, new
 from officecli.powerpoint.table_styles import definition, regions_of
-from officecli.render.display import Group, Item, Paint, Shape, rule
+from officecli.render.display import Group, Item, Paint, Shape, Stroke, rule
 from officecli.render.geometry import Point, Rect
 from officecli.render.shapes.paints import FILLS, first, paint_of, setting, stroke_of, themed
 from officecli.render.shapes.scene import Scene, child, points
@@ -19,6 +19,7 @@ _MARGINS = {"marL": "lIns", "marT": "tIns", "marR": "rIns", "marB": "bIns"}
 _MARGINS |= {"anchor": "anchor", "vert": "vert", "anchorCtr": "anchorCtr"}
 _OWN_EDGES = {"left": "lnL", "right": "lnR", "top": "lnT", "bottom": "lnB"}
 _OWN_EDGES |= {"tl2br": "lnTlToBr", "tr2bl": "lnBlToTr"}
+_Edges = dict[tuple[Point, Point], tuple[int, list[Xml], Rgba | None]]
 
 
 class _Cell(NamedTuple):
@@ -45,7 +46,7 @@ def draw_table(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[It
     xs = [whole.x + whole.right - x for x in xs] if rtl else xs
     behind = _fill(scene, settings, [find(style, "a:tblBg")], whole)
     items: list[Item] = [Shape(whole.outline(), behind)]
-    edges: dict[tuple[Point, Point], tuple[int, list[Xml], Rgba | None]] = {}
+    edges: _Edges = {}
     texts: list[Item] = []
     for cell in cells:
         left, right = xs[cell.columns.start], xs[cell.columns.stop]
@@ -73,10 +74,21 @@ def draw_table(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[It
             for segment in segments if border[1] else ():
                 if segment not in edges or edges[segment][0] < border[0]:
                     edges[segment] = border
+    items += _rules(scene, edges, whole)
+    return [Group(items + texts, box=whole)]
+
+
+def _rules(scene: Scene, edges: _Edges, whole: Rect) -> list[Item]:
+    rules: dict[tuple[Point, str], tuple[Point, Point, Stroke]] = {}
+    items: list[Item] = []
     for segment, (_, lines, color) in sorted(edges.items(), key=lambda edge: edge[1][0]):
         if stroke := stroke_of(scene, lines, whole, color):
-            items.append(rule(*segment, stroke if stroke.dashes else stroke._replace(cap="square")))
-    return [Group(items + texts, box=whole)]
+            start, end = segment
+            look = repr((start[0] == end[0], start[1] == end[1], stroke))
+            rules[end, look] = rules.pop((start, look), (start,))[0], end, stroke  # joins them up
+    for start, end, stroke in rules.values():
+        items.append(rule(start, end, stroke if stroke.dashes else stroke._replace(cap="square")))
+    return items
 
 
 def _cells(
