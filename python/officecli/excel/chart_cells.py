@@ -54,6 +54,8 @@ class WorkbookCells:
             return True
         if not found.part.dirty or not found.has_cells:
             return False
+        if not found.rows.was_edited(area.top, area.bottom):
+            return False  # a new result would have been written there
         formulas = (cell.formula for _, row in found.rows.records(area) for cell in row.values())
         return any(formulas) or found.rows.may_hold(
             b't="array"'

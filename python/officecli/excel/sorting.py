@@ -25,7 +25,10 @@ def sort(sheet: Worksheet, within: Area, given: str, has_header: bool | None) ->
     if given.strip().lower() in ("", "none"):
         _record_state(sheet, within, [])
         return
-    sheet.document.settle()
+    pending = list(sheet.document.changes)
+    sheet.document.settle()  # formulas are sorted by their results
+    for change in pending:  # charts have yet to see these
+        sheet.document.record_change(*change)
     if (used := sheet.used_area(within)) is None:
         raise invalid(f"There is nothing to sort in {within.text(short=True)}.")
     area = used if within.whole_rows else within._replace(bottom=used.bottom)

@@ -245,3 +245,17 @@ def test_a_failed_batch_forgets_its_merges_and_links():
     assert document.send(set_item("/Sheet1/B2:C3", merge=True))["success"]
     assert [node["path"] for node in document.query("range")] == ["/Sheet1/B2:C3"]
     assert not any("link" in document.get(f"/Sheet1/D{row}")["format"] for row in (1, 2))
+
+
+def test_an_edit_far_from_a_chart_leaves_it_alone(blank):
+    def build(_, sheet):
+        sheet.append([1, "=A1*2"])
+        chart = BarChart()
+        chart.add_data(Reference(sheet, 2, 1, 2, 1))
+        sheet.add_chart(chart, "D1")
+
+    before = parts(blank.saved_by_openpyxl(build).file)["xl/charts/chart1.xml"]
+    blank("set", "/Sheet1/Z90", value="note")
+    assert parts(blank.file)["xl/charts/chart1.xml"] == before
+    blank("set", "/Sheet1/A1", value=4)
+    assert xpath(blank.file, "xl/charts/chart1.xml", "//c:val//c:v/text()") == ["8"]

@@ -173,6 +173,10 @@ class RowStore:
             return [number for number in found if edited.get(number, True)]
         return found
 
+    def was_edited(self, top: int, bottom: int) -> bool:
+        """Whether any row between these two has been written since the sheet was read."""
+        return any(top <= number <= bottom for number in self._edited)
+
     def last_row(self) -> int:
         """The number of the last stored row; 0 if there is none."""
         edited, numbers = self._edited, self._run.index[0]
