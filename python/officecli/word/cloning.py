@@ -46,6 +46,7 @@ class Cloner:
         self._renew_ranges(holder)
         self._copier.relink(holder, source, target)
         self._renew_ids(holder)
+        ids.renumber_shape_types(self.target, holder, target.xml)
         self._copy_notes(holder)
         if self.source is not self.target:
             self._carry_definitions(holder)

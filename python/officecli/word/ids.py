@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from officecli.opc.names import NS
+from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, new
 from officecli.word import parts
 from officecli.word.tags import ID, PARA_ID, RANGES, REVISIONS
@@ -75,6 +75,18 @@ def allow_extension(document: WordDocument, inside: Xml, prefix: str = "w14") ->
 def renumber_revisions(document: WordDocument, detached: Xml) -> Xml:
     for mark in detached.iter(*REVISIONS):
         mark.set(ID, str(next_id(document)))
+    return detached
+
+
+def renumber_shape_types(document: WordDocument, detached: Xml, root: Xml) -> Xml:
+    """An old-style drawing carries its type's definition, whose id its part may have already."""
+    for own in detached.iter(qn("v:shapetype")):
+        old = own.get("id")
+        if any(other.get("id") == old for other in root.iter(qn("v:shapetype"))):
+            own.set("id", key := f"_x0000_t{next_id(document, 'old drawing')}")
+            for shape in detached.iter(qn("v:shape")):
+                if shape.get("type") == f"#{old}":
+                    shape.set("type", f"#{key}")
     return detached
 
 

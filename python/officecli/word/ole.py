@@ -51,6 +51,7 @@ class EmbeddedObject(RunLike):
             f'<o:OLEObject Type="Embed" ShapeID="_x0000_i{1024 + key}" DrawAspect="Icon" '
             f'ObjectID="_{1_000_000_000 + key}"/></w:object></w:r>'
         )
+        ids.renumber_shape_types(parent.document, run, parent.part.xml)
         return cls(parent, cls.put(parent, run, place))
 
     def on_shape(self, create: bool) -> list[Xml]:

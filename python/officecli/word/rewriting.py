@@ -57,6 +57,13 @@ def replace(
     document: WordDocument, paragraph: Xml, at: int, old: str, new: str, drop_fields: bool = False
 ) -> None:
     """Make the text `old`, found at an offset, read `new`, touching only the words that differ."""
+    if old and not drop_fields and not document.tracker:
+        # Within one w:t it makes no difference which words differ, and this is the usual case.
+        document.package.edit(paragraph)
+        change = Change(at, at + len(old), new)
+        host = next((piece for piece in pieces(paragraph) if piece.end > at), None)
+        if host and host.end >= change.end and not host.is_bound and _edit_in_place(host, change):
+            return
     for start, end, text in reversed(changes(old, new)):
         document.package.edit(paragraph)
         change = Change(at + start, at + end, text)
