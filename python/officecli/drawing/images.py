@@ -12,6 +12,7 @@ from officecli.base.context import Context
 from officecli.base.errors import invalid
 from officecli.base.sources import fetch
 from officecli.core.units import EMU_PER, INCH, quantity
+from officecli.drawing.pictures import size_of
 from officecli.opc.package import Package
 from officecli.opc.part import Part
 
@@ -153,13 +154,24 @@ def stand_in(label: str, width: int, height: int) -> Image:
 
 def media_part(package: Package, data: bytes, media_type: str, file_name: str) -> Part:
     """A part with these bytes: one that the package has, or a new one such as `image{}.png`."""
-    for part in package:
-        if "/media/" in part.name and part.content_type == media_type:
-            stored = None if part.dirty or part.entry is None else part.entry.size
-            if stored in (None, len(data)) and part.data() == data:
-                return part
+    alike = package.main.memo("media", lambda: _media_by_size(package)).setdefault(len(data), [])
+    for part in alike:  # it may list parts that have been removed since
+        if package.get(part.name) is part and (part.content_type, part.data()) == (
+            media_type,
+            data,
+        ):
+            return part
     folder = posixpath.dirname(package.main.name).rstrip("/")
-    return package.add(f"{folder}/media/{file_name}", media_type, data)
+    alike.append(package.add(f"{folder}/media/{file_name}", media_type, data))
+    return alike[-1]
+
+
+def _media_by_size(package: Package) -> dict[int, list[Part]]:
+    found: dict[int, list[Part]] = {}
+    for part in package:
+        if "/media/" in part.name:
+            found.setdefault(size_of(part), []).append(part)
+    return found
 
 
 def embed_image(owner: Part, image: Image) -> str:

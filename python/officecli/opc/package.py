@@ -31,6 +31,7 @@ class Package(Editor):
         self._order: list[Part] = []  # as in the ZIP, with folders and repeated names
         self._parts: dict[str, Part] = {}
         self._removed: dict[Part, None] = {}
+        self._taken_to: dict[str, int] = {}  # by name pattern: all lower numbers are in use
         if source is None:
             self._start_empty()
         else:
@@ -111,6 +112,7 @@ class Package(Editor):
 
     def delete(self, part: Part) -> None:
         """Remove a part with its own relationships, whatever still points at it."""
+        self._taken_to.clear()
         for doomed in (part, self.get(rels_name(part.name))):
             if doomed:
                 self.content_types.forget(doomed.name)
@@ -159,9 +161,10 @@ class Package(Editor):
 
     def _free_name(self, pattern: str) -> str:
         head, _, tail = pattern.partition("{}")
-        low_head, low_tail, number = head.lower(), tail.lower(), 1
+        low_head, low_tail, number = head.lower(), tail.lower(), self._taken_to.get(pattern, 1)
         while f"{low_head}{number}{low_tail}" in self._parts:
             number += 1
+        self.journal.put(self._taken_to, pattern, number)
         return f"{head}{number}{tail}"
 
 

@@ -64,7 +64,7 @@ def slot(
     prompts |= {"pic": "a picture", "body": "text", "obj": "text"}
     text = f'<a:r><a:rPr lang="en-US"/><a:t>Click to add {prompts.get(kind)}</a:t></a:r>'
     if kind not in prompts:
-        text = SLIDE_NUMBER if kind == "sldNum" else ""
+        text = SLIDE_NUMBER if kind == "sldNum" else '<a:endParaRPr lang="en-US"/>'
     return (
         f'<p:sp><p:nvSpPr><p:cNvPr id="#ID" name="{SHAPE_NAMES.get(kind, "Placeholder")} #N"/>'
         f'<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph{ph}/></p:nvPr></p:nvSpPr>'

@@ -13,6 +13,7 @@ from officecli.core.normalise import Props
 from officecli.core.syntax import Step, Test
 from officecli.core.units import parse_length, parse_number
 from officecli.drawing.transform import Box, new_xfrm, read_box, write_box
+from officecli.drawing.values import choice
 from officecli.opc.copying import release_references
 from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, find, new
@@ -23,7 +24,7 @@ from officecli.powerpoint.spaces import from_slide, to_slide
 
 SHAPE_TAGS = qns("p:sp p:grpSp p:graphicFrame p:cxnSp p:pic p:contentPart")
 _ALTERNATE, _CHOICE, _FALLBACK = qns("mc:AlternateContent mc:Choice mc:Fallback")
-_BOX_PROPS, _JOINTS = {"x", "y", "width", "height"}, qns("a:stCxn a:endCxn")
+_BOX_PROPS, _MAY_BE_JOINED = {"x", "y", "width", "height"}, qns("p:cxnSp p:grpSp")
 _LAYERS = (*SHAPE_TAGS, _ALTERNATE)
 
 
@@ -152,7 +153,8 @@ class Drawable(Element):
 
     def apply(self, props: Props) -> None:
         moves = _BOX_PROPS & props.keys() and not self._is_new
-        joined = moves and next(self.part.xml.iter(*_JOINTS), None) is not None
+        tree = find(self.part.xml, "p:cSld/p:spTree")
+        joined = moves and choice(tree, _MAY_BE_JOINED) is not None
         before = self.box if joined else None
         super().apply(props)
         if before and before != self.box and self.package.part_of(self.xml):

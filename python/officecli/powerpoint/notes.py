@@ -11,6 +11,7 @@ from officecli.drawing.text_holder import TextHolder
 from officecli.drawing.transform import Box
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, build, new
+from officecli.powerpoint import deck
 from officecli.powerpoint.ids import shape_ids
 from officecli.powerpoint.inheritance import placeholders_of, slide_size
 
@@ -37,7 +38,8 @@ def ensure_notes_master(main: Part) -> Part:
     from officecli.drawing.default_theme import add_theme
     from officecli.powerpoint import blank
 
-    if found := main.rels.first("notesMaster"):
+    listed = deck.listed(main, "p:notesMasterIdLst/p:notesMasterId")
+    if found := listed[0][1] if listed else main.rels.first("notesMaster"):
         return found
     package, (across, down) = main.package, slide_size(main.package)
     width = min(5486400, 3086100 * across // down)

@@ -35,7 +35,7 @@ class Shape(TextHolder, Drawable):
 
     def get_text(self) -> str:
         is_math = self.outer is not self.xml and equation.holds_only_math(self.xml)
-        return equation.text_of(self.xml) if is_math else super().get_text()
+        return equation.text_of(self.xml) if is_math else self.text
 
     @property
     def is_title(self) -> bool | None:

@@ -46,7 +46,7 @@ class Slide(Page):
     def adopt(cls, parent: Element, part: Part, place: Place) -> Self:
         """List a new slide part in the deck."""
         holder = parent.package.ensure(parent.xml, "p:sldIdLst")
-        keys = {"id": _free_id(holder), "r:id": parent.part.rels.add("slide", part)}
+        keys = {"id": _free_id(parent.part, holder), "r:id": parent.part.rels.add("slide", part)}
         slide = cls(parent, cls.enlist(holder, parent, new("p:sldId", keys), place))
         slide._join_section(place)
         return slide
@@ -152,9 +152,13 @@ class Slide(Page):
             package.append(package.ensure(first, "p14:sldIdLst"), member)
 
 
-def _free_id(holder: Xml) -> int:
-    used = {int(key) for key in holder.xpath("*/@id", smart_strings=False) if key.isdecimal()}
-    highest = max([255, *used])
-    return (
-        highest + 1 if highest < 2**31 - 1 else next(n for n in range(256, 2**31) if n not in used)
-    )
+def _free_id(main: Part, holder: Xml) -> int:
+    def used() -> set[int]:
+        return {int(key) for key in holder.xpath("*/@id", smart_strings=False) if key.isdecimal()}
+
+    series = main.memo("slide ids", lambda: {"highest": max([255, *used()])})
+    if series["highest"] >= 2**31 - 1:
+        taken = used()
+        return next(n for n in range(256, 2**31) if n not in taken)
+    main.package.journal.put(series, "highest", series["highest"] + 1)
+    return series["highest"]

@@ -153,12 +153,12 @@ class Border(Binding):
             for side, (down, across, facing) in _ACROSS.items():
                 inner = row + down in area.rows and column + across in area.columns
                 inside = ("horizontal" if down else "vertical") if inner else None
-                if self._side in ("all", inside or side):
+                if self._side in ("all", inside or side) and (area is whole or not inner):
                     # Two cells share an edge, and PowerPoint expects both to say the same.
-                    _draw(element, grid.at(row, column), _LINES[side], line)
+                    _draw(
+                        element, grid.at(row, column) if area is whole else xml, _LINES[side], line
+                    )
                     _draw(element, grid.at(row + down, column + across), _LINES[facing], line)
-        if isinstance(element, Cell) and self._side in _LINES:
-            _draw(element, xml, _LINES[self._side], line)
 
 
 def _draw(element: Element, cell: Xml | None, name: str, line: Xml | None) -> None:
