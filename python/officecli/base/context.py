@@ -43,6 +43,8 @@ class Context:
         self.read_only = read_only
         self.structured = True
         """Whether the caller will read a reply's data; if not, a long view builds only text."""
+        self.before_writing: Callable[[str], None] | None = None
+        """Told the path of a document that is about to be replaced."""
         self.embedded = False
         """The caller is a server or a program: it takes pictures in the reply, and cannot wait."""
 

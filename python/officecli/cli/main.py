@@ -1,45 +1,86 @@
-"""The `officecli` command."""
+"""The `officecli` command. Until it has work of its own to do, it imports almost nothing."""
 
-from __future__ import annotations
-
-import gc
 import os
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from officecli.base.context import Context
+
+_BRIEF = {"add", "batch", "get", "import", "query", "set", "view"}
 
 
 def main() -> None:
     argv = sys.argv[1:]
-    if argv[:1] in (["mcp"], ["mcp-serve"]) and not argv[1:]:
+    if getattr(sys, "frozen", False) and argv[:1] in (["--multiprocessing-fork"], ["-B"], ["-c"]):
+        from multiprocessing import freeze_support
+
+        freeze_support()  # a worker of --jobs
+    if argv in (["mcp"], ["mcp-serve"]):
         from officecli.mcp.office_tool import OfficeTool
         from officecli.mcp.stdio import serve
 
         serve([OfficeTool(None, False)])  # with no options to parse, the server is ready sooner
-        return
-    if argv[:1] in (["set"], ["add"], ["get"], ["view"], ["query"], ["batch"], ["import"]):
+    elif len(argv) == 2 and argv[0] == "--resident":
+        from officecli.resident import startup
+
+        startup.main(argv[1])
+    else:
+        try:
+            _run(argv)
+        except KeyboardInterrupt:
+            os._exit(130)
+
+
+def _run(argv: list[str]) -> None:
+    from officecli.resident import client
+
+    address, forwarding = client.address(argv), client.Forwarding()
+    if address and (answer := forwarding.run(address, argv)):
+        _finish(*answer)
+
+    import gc
+
+    if _BRIEF.intersection(argv[:1]):
         gc.disable()  # one command frees little, and collecting costs a tenth of a large one
-    try:
-        code = _run(argv)
-    except KeyboardInterrupt:
-        code = 130
-    os._exit(code)  # freeing large trees node by node would only delay the caller
-
-
-def _run(argv: list[str]) -> int:
     from officecli.commands.files import Documents
+    from officecli.shell.output import encoded
     from officecli.shell.process import process_context
+    from officecli.shell.progress import progress_line
     from officecli.shell.run import run_argv
 
-    documents = Documents()
-    outcome = run_argv(argv, process_context(stdin=True), documents)
-    for stream, text in ((sys.stdout, outcome.out), (sys.stderr, outcome.err)):
+    context, documents = process_context(stdin=True), Documents()
+    context.stdin = context.stdin and forwarding.read_input
+    with progress_line(lambda data: os.write(2, data), os.isatty(2)) as context.progress:
+        outcome = run_argv(argv, context, documents)
+    if address and argv[0] not in ("close", "help"):
+        client.start(address)
+    notice = "" if argv[:1] in (["update"], ["mcp"], ["serve"]) else _update_notice(context)
+    _finish(outcome.reply.exit_code, encoded(outcome.out), encoded(outcome.err) + encoded(notice))
+
+
+def _update_notice(context: "Context") -> str:
+    from officecli.base.errors import OfficeError
+    from officecli.base.settings import read_settings
+
+    try:
+        if not read_settings(context)["autoUpdate"]:
+            return ""
+    except OfficeError:
+        return ""
+    from officecli.clients.update import daily_notice
+
+    return daily_notice(context)
+
+
+def _finish(code: int, out: bytes, err: bytes) -> None:
+    for stream, data in ((sys.stdout, out), (sys.stderr, err)):
         try:
-            if text:
-                stream.buffer.write(text.encode(errors="replace") + b"\n")
+            if data and stream:
+                stream.buffer.write(data)
                 stream.buffer.flush()
-        except OSError:  # the reader has gone, as `head` does
+        except BrokenPipeError:  # the reader has had enough, as `head` does
             pass
-    _KEEP.append(documents)
-    return outcome.reply.exit_code
-
-
-_KEEP: list[object] = []
+        except OSError:
+            code = code or 1
+    os._exit(code)  # freeing large trees node by node would only delay the caller

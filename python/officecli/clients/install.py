@@ -17,6 +17,7 @@ from officecli.commands.history_store import history_root
 from officecli.commands.verbs import Command
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.install import Install
+from officecli.text.font_index import font_folders, installed
 
 _LIBRARIES = ("lxml", "msgspec", "isal", "pypdfium2", "uharfbuzz", "pillow")
 
@@ -49,6 +50,7 @@ def doctor(context: Context, command: Command) -> Reply:
         "system": platform.platform(),
         "launcher": " ".join(launcher(context)),
         **{name: _version(name) for name in _LIBRARIES},
+        "fonts": _fonts(context),
         "libreoffice": shutil.which("soffice", path=context.environ.get("PATH", "")) or "not found",
         "settings": settings_file(context),
         "history": history_root(context),
@@ -57,6 +59,17 @@ def doctor(context: Context, command: Command) -> Reply:
     lines = [f"{name:15} {value}" for name, value in facts.items()]
     text = "\n".join([*lines, "", *map(status_line, registrations)])
     return Reply({**facts, "registrations": registrations}, text=text)
+
+
+def _fonts(context: Context) -> str:
+    """How many there are, and what stands in for those that Office files use most."""
+    families = {name.lower() for name in installed(context, font_folders(context))}
+    twins = {"Calibri": "Carlito", "Cambria": "Caladea", "Arial": "Liberation Sans"}
+    found = {
+        name: next((x for x in (name, twin) if {x.lower(), x.lower().replace(" ", "")} & families), "built-in widths")
+        for name, twin in twins.items()
+    }
+    return ", ".join([f"{len(families)} families", *(f"{k}: {v}" for k, v in found.items())])
 
 
 def _version(library: str) -> str:

@@ -6,6 +6,7 @@ from _thread import allocate_lock
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from officecli.base import held
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.base.lazy import load
@@ -20,6 +21,7 @@ from officecli.opc.source import FileSource
 
 def open_document(path: str, context: Context, password: str | None = None) -> Document:
     """`path` has been through `Context.resolve`."""
+    held.catch_up(path)
     disk.clear_leftovers(path)
     try:
         return load_document(FileSource(path), context, path)
@@ -51,6 +53,18 @@ class Documents:
             yield document
         finally:
             document.package.source.release()
+        self.keep(document, path)
+
+    def prepare(self, path: str, context: Context, in_place: bool) -> None:
+        """Before any command on a file; `in_place` if it needs the document but not the disk."""
+        held.catch_up(path)
+
+    def commit(self, document: Document, path: str, label: str) -> None:
+        from officecli.commands.saving import save_document
+
+        save_document(document, path, label)
+
+    def keep(self, document: Document, path: str) -> None:
         decrypted = document.package.source.password is not None  # the next caller may not know it
         if not document.package.dirty and document.path == path and not decrypted:
             with self._lock:
@@ -69,6 +83,9 @@ def run(command: Command, context: Context, documents: Documents) -> Reply:
     try:
         if chosen.row["terminal"] and context.embedded:
             raise OfficeError("invalid_argument", f"{chosen.name} works only from a terminal.")
+        if getattr(command, "file", None):
+            in_place = chosen.access != "none" and not getattr(command, "out", None)
+            documents.prepare(context.resolve(command.file), context, in_place)
         if chosen.access == "none":
             return chosen.handler(context, command)  # type: ignore[no-any-return]
         if not command.file:
@@ -85,14 +102,12 @@ def run(command: Command, context: Context, documents: Documents) -> Reply:
 
 
 def _edit(command: Command, context: Context, documents: Documents, path: str) -> Reply:
-    from officecli.commands.saving import save_document
-
     target = context.resolve_output(command.out or command.file)
     with disk.locked(target), documents.use(path, context, command.password) as document:
         reply = execute(document, command)
         if document.package.dirty or (target != path and reply.success):
             context.check_cancelled()
-            save_document(document, target, _label(command))
+            documents.commit(document, target, _label(command))
             reply.warnings += document.warnings
             document.warnings = []
         return reply

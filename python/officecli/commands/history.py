@@ -9,6 +9,7 @@ from officecli.base.atomic import replacing
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, from_os_error, not_found
 from officecli.commands.history_store import History, Step, erase, folder_of, history_root
+from officecli.commands.saving import about_to_write
 from officecli.commands.verbs import Command
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.history import History as HistoryCommand
@@ -65,7 +66,7 @@ def travel(context: Context, command: Command) -> Reply:
             if fingerprint(read_directory(source)) != history.expected:
                 message = f"Another program has changed {command.file} since its last edit here."
                 raise OfficeError("file_changed", message, "Nothing was changed.")
-        disk.refuse_if_open_in_office(path)
+        about_to_write(context, path)
         for step in steps[:count]:
             try:
                 _exchange(history, step, path, back)

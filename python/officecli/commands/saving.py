@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.base.settings import read_settings
 from officecli.commands.formats import MAIN_TYPES, extension_of
@@ -19,12 +20,18 @@ from officecli.opc.zip_reader import read_directory
 
 def save_document(document: Document, path: str, command: str = "save") -> None:
     """The caller holds the lock on `path`. `command` labels the step in its history."""
-    disk.refuse_if_open_in_office(path)
+    about_to_write(document.context, path)
     with document.package.journal.savepoint(), _recording(document, path, command):
         if path != document.path:
             _match_extension(document, path)
         disk.save(document.package, path)
     document.path = path
+
+
+def about_to_write(context: Context, path: str) -> None:
+    disk.refuse_if_open_in_office(path)
+    if context.before_writing:
+        context.before_writing(path)
 
 
 def _match_extension(document: Document, path: str) -> None:

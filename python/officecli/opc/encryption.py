@@ -17,13 +17,10 @@ class EncryptedSource(FileSource):
         super().__init__(path)
         if plain is None:
             try:
-                plain = _decrypt(super().read(0, self.size), password)
+                plain = _decrypt(self.read(0, self.size), password)
             finally:
                 self.release()
         self.password, self._data, self.size = password, plain, len(plain)
-
-    def read(self, offset: int, size: int) -> bytes:
-        return self._data[offset : offset + size]
 
 
 def _decrypt(data: bytes, password: str) -> bytes:

@@ -46,6 +46,7 @@ class FileSource(Source):
     def __init__(self, path: str) -> None:
         self.path = path
         self._file: BinaryIO | None = None
+        self._data = b""
         try:
             status = os.stat(path)
         except OSError as fault:
@@ -68,7 +69,14 @@ class FileSource(Source):
         except OSError:
             return False
 
+    def pin(self) -> None:
+        """Read from memory from now on, whatever becomes of the file."""
+        self._data = self.read(0, self.size)
+        self.release()
+
     def read(self, offset: int, size: int) -> bytes:
+        if self._data:
+            return super().read(offset, size)
         try:
             if self._file is None:
                 self._file = open(self.path, "rb")  # noqa: SIM115

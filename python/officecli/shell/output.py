@@ -22,6 +22,11 @@ def to_json(value: Any, indent: int = 0) -> str:
     return (msgspec.json.format(data, indent=indent) if indent else data).decode()
 
 
+def encoded(text: str) -> bytes:
+    """For a stream: UTF-8 on every system, and ending its last line."""
+    return text.encode(errors="replace") + b"\n" if text else b""
+
+
 def render(reply: Reply, as_json: bool) -> tuple[str, str]:
     if as_json:
         return to_json(reply.envelope()), ""
