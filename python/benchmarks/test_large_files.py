@@ -1,6 +1,7 @@
 """Open, change and save a large file, beside the usual library for its format."""
 
 import csv
+import itertools
 from pathlib import Path
 
 import docx
@@ -136,3 +137,28 @@ def test_best_effort_batch_grows_linearly(benchmark, count, scale):
     benchmark.group = "best_effort_batch"
     reply = benchmark.pedantic(lambda: officecli.create(type="docx").batch(items, best_effort=True))
     assert reply["data"]["summary"]["failed"] == len(items) // 10
+
+
+WARM = {
+    "xlsx": ("/Data/I900", "value"),
+    "docx": ("/body/p[900]", "text"),
+    "pptx": ("/slide[9]/shape[3]", "text"),
+}
+
+
+@pytest.mark.parametrize("verb", ["get", "set"])
+@pytest.mark.parametrize("extension", WARM)
+def test_warm_call(benchmark, large, extension, verb):
+    document, (path, prop), count = (
+        officecli.open(large(extension)),
+        WARM[extension],
+        itertools.count(),
+    )
+
+    def call():
+        return (
+            document.get(path) if verb == "get" else document.set(path, {prop: f"v{next(count)}"})
+        )
+
+    benchmark.group = "warm_call"
+    assert benchmark.pedantic(call, rounds=200, warmup_rounds=2)

@@ -66,7 +66,10 @@ def _fonts(context: Context) -> str:
     families = {name.lower() for name in installed(context, font_folders(context))}
     twins = {"Calibri": "Carlito", "Cambria": "Caladea", "Arial": "Liberation Sans"}
     found = {
-        name: next((x for x in (name, twin) if {x.lower(), x.lower().replace(" ", "")} & families), "built-in widths")
+        name: next(
+            (x for x in (name, twin) if x.lower() in families),
+            "built-in widths",
+        )
         for name, twin in twins.items()
     }
     return ", ".join([f"{len(families)} families", *(f"{k}: {v}" for k, v in found.items())])
