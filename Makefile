@@ -6,7 +6,9 @@ WITH_PROGRAM := PATH="$(CURDIR)/$(BIN):$$PATH" OFFICECLI_BIN="$(CURDIR)/$(BIN)/o
 
 .PHONY: install sdk demo test lint generate bench binary gallery
 
+# pip compiles what it copies but not an editable checkout, and some machines keep no bytecode.
 install: $(INSTALLED)
+	$(BIN)/python -m compileall -q python/officecli
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -20,7 +20,7 @@ from officecli.opc.zip_reader import Entry
 FORMAT_VERSION = 1
 MOST_STEPS, MOST_BYTES_A_FILE, MOST_BYTES = 100, 500 << 20, 2 << 30
 MOST_SECONDS = 30 * 24 * 3600
-_SWEEP_SECONDS, _SWEEP_BYTES = 600, 4 << 20
+_SWEEP_SECONDS, _SWEEP_BYTES = 60, 50 << 20
 
 
 class Step(msgspec.Struct):

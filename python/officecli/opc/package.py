@@ -32,6 +32,7 @@ class Package(Editor):
         self._parts: dict[str, Part] = {}
         self._removed: dict[Part, None] = {}
         self._taken_to: dict[str, int] = {}  # by name pattern: all lower numbers are in use
+        self._relationships: dict[str, Relationships] = {}
         if source is None:
             self._start_empty()
         else:
@@ -73,7 +74,7 @@ class Package(Editor):
 
     @property
     def rels(self) -> Relationships:
-        return Relationships(self, "/")
+        return self.relationships_of("/")
 
     @property
     def main(self) -> Part:
@@ -94,7 +95,9 @@ class Package(Editor):
         return {part.entry.name for part in changed if part.entry}
 
     def relationships_of(self, name: str) -> Relationships:
-        return Relationships(self, name)
+        if name not in self._relationships:
+            self._relationships[name] = Relationships(self, name)
+        return self._relationships[name]
 
     def add(self, name: str, media_type: str, content: bytes | Xml) -> Part:
         """Add a part. A `{}` in the name takes the lowest free number."""

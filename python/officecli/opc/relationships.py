@@ -68,8 +68,10 @@ class Relationships:
         raise corrupt(f"The relationship {key} in {self._name} leads to no part.")
 
     def of_type(self, kind: str) -> list[Relationship]:
-        uri = relationship_type(kind)
-        return [found for found in self if found.type == uri]
+        uri, part = relationship_type(kind), self.package.get(self._name)
+        if part is None:
+            return []
+        return list(part.cached(uri, lambda: [found for found in self if found.type == uri]))
 
     def first(self, kind: str) -> Part | None:
         return next((part for found in self.of_type(kind) if (part := found.part)), None)
