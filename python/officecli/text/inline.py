@@ -99,7 +99,8 @@ class Flow:
 
     `empty` gives its height to a line with nothing on it. Tab stops are in order. They are counted
     from the same origin as a line's edges, or in a right-to-left paragraph from its leading edge
-    plus `lead`.
+    plus `lead`. A justified line may take the share `squeeze` off its spaces to hold another word.
+    Without `tall_blanks`, spaces and tabs add nothing to a line's height.
     """
 
     def __init__(
@@ -110,7 +111,10 @@ class Flow:
         rtl: bool = False,
         tabs: Sequence[TabStop] = (),
         tab_interval: float = 36,
+        squeeze: float = 0,
+        tall_blanks: bool = True,
     ) -> None:
+        self._squeeze, self._tall_blanks = squeeze, tall_blanks
         self.empty, self.rtl, self.tabs = empty, rtl, tabs
         self.tab_interval = tab_interval if tab_interval > 0 else 36
         pieces: list[tuple[Span | InlineBox, Style | None, str, int]] = []
@@ -188,12 +192,17 @@ class Flow:
         """
         origin = lead if self.rtl else left
         end, forced, tabs = self._fill(start, origin, origin + right - left)
+        may_squeeze = self._squeeze and align == "justify" and not forced and end < len(self.text)
+        if may_squeeze and not tabs and (at := self.text.rfind(" ", start, end)) >= 0:
+            blank = (self._edges[at + 1] - self._edges[at]) * self.text.count(" ", start, end)
+            end, forced, tabs = self._fill(start, 0, right - left + self._squeeze * blank)
         line = Line(start, end, forced, end >= len(self.text) and not forced)
         shown = self._trim(start, end - len(forced))
         self._gather(line, shown, tabs)
         spare = right - left - sum([fragment.width for fragment in line.fragments])
-        if align == "distribute" or (align == "justify" and not line.last and forced != "\f"):
-            spare = _spread(line.fragments, spare)
+        is_full = align == "justify" and not line.last and forced != "\f"
+        if is_full or align == "distribute" or (may_squeeze and spare < 0):
+            spare = _spread(line.fragments, spare, align == "distribute", bool(may_squeeze))
         if self._mixed:
             line.fragments = bidi.reorder([(f.level, f) for f in line.fragments])
         share = {"left": 0, "center": 0.5, "right": 1}.get(align, self.rtl)
@@ -270,7 +279,7 @@ class Flow:
             if isinstance(source, InlineBox):
                 line.ascent = max(line.ascent, source.ascent)
                 line.descent = max(line.descent, source.descent)
-            elif style:
+            elif style and (self._tall_blanks or text.strip(" \t")):
                 line.include(style)
             piece = self.text[at:end]
             for part in filter(None, re.split("(\t)", piece)) if tabs else (piece,):
@@ -288,14 +297,18 @@ class Flow:
             final.width += advances("-", final.style or self.empty)[0]
 
 
-def _spread(fragments: list[Fragment], spare: float) -> float:
+def _spread(fragments: list[Fragment], spare: float, distribute: bool, squeeze: bool) -> float:
     """Widen what follows the last tab to fill the line; returns the room still left."""
     after = max((n + 1 for n, f in enumerate(fragments) if f.text == "\t"), default=0)
     texts = [fragment for fragment in fragments[after:] if fragment.style]
     spaces = sum(fragment.text.count(" ") for fragment in texts)
     letters = sum(len(fragment.text) for fragment in texts)
-    if spare <= 0 or (not spaces and (letters < 2 or any(f.level & 1 for f in texts))):
+    if spare <= 0 and not (squeeze and spaces):
         return spare
+    if not spaces:  # justifying spreads only the letters of scripts that have no spaces
+        spreads = distribute or any(max(fragment.text) >= "\u2e80" for fragment in texts)
+        if letters < 2 or not spreads or any(fragment.level & 1 for fragment in texts):
+            return spare
     for fragment in texts:
         if spaces:
             fragment.widen = spare / spaces

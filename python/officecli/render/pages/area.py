@@ -113,6 +113,8 @@ class Area:
         self.paged = False
         """A column of the body, where breaks and footnotes count."""
         self.opens_page = False
+        self.breaks_at_end = False
+        """The next section starts a page, so a page break at the end of this one adds nothing."""
         self.trims_top = False
         """Space before a paragraph is dropped at the top."""
         self.pitch = 0.0

@@ -42,22 +42,30 @@ def _frame_of(block: Block) -> Attributes | None:
     return frame if frame and set(frame) - {"wrap", "hSpace", "vSpace", "anchorLock"} else None
 
 
-def _plain_blocks(source: Source, holder: Xml, path: str, ink: Rgba) -> Iterator[Block]:
-    fields: list[OpenField] = []
-    bookmarks: list[Xml] = []
+def _members(holder: Xml, path: str) -> Iterator[tuple[Xml, str]]:
     paragraphs = tables = 0
     for xml in iter_members(holder, (*tags.BLOCKS, BOOKMARK, _IMPORTED), tags.BLOCK_WRAPPERS):
         if xml.tag == tags.P:
             paragraphs += 1
             key = xml.get(tags.PARA_ID)
-            own = f"{path}/p[@paraId={key}]" if key else f"{path}/p[{paragraphs}]"
-            paragraph = Paragraph(source, xml, own, ink, fields, bookmarks)
+            yield xml, f"{path}/p[@paraId={key}]" if key else f"{path}/p[{paragraphs}]"
+        else:
+            tables += xml.tag == tags.TBL
+            yield xml, f"{path}/tbl[{tables}]" if xml.tag == tags.TBL else path
+
+
+def _plain_blocks(source: Source, holder: Xml, path: str, ink: Rgba) -> Iterator[Block]:
+    fields: list[OpenField] = []
+    bookmarks: list[Xml] = []
+    members = _members(holder, path)
+    for xml, own in members:
+        if xml.tag == tags.P:
+            paragraph = Paragraph(source, xml, own, ink, fields, bookmarks, members)
             if not paragraph.is_hidden and not (paragraph.is_empty and _only_closes_cell(xml)):
                 bookmarks = []
                 yield paragraph
         elif xml.tag == tags.TBL:
-            tables += 1
-            if (table := Table(source, xml, f"{path}/tbl[{tables}]", ink)).grid.rows:
+            if (table := Table(source, xml, own, ink)).grid.rows:
                 yield table
         elif xml.tag == BOOKMARK:
             bookmarks.append(xml)

@@ -24,6 +24,7 @@ _UNDERSTOOD = {"wps", "wpg", "wpc", "wp14", "w14", "a14", "v"}
 _CONTOUR_UNITS = 21600
 _SHARE = 1e-5
 _OVERFLOW = 12
+INSETS = (7.2, 3.6, 7.2, 3.6)
 
 
 class Figure(NamedTuple):
@@ -105,7 +106,10 @@ def scene_of(source: Source, xml: Xml, path: str) -> Scene:
         shape = content.enclosing(story, qn("wps:wsp"))
         ink = source.palette.resolve(find(shape, "wps:style/a:fontRef"))
         ink = ink or ink_on(source.palette.resolve(find(shape, "wps:spPr/a:solidFill")), BLACK)
-        box = source.story(story, numbered_path(source, story, path), ink).box(width)
+        flowing = source.story(story, numbered_path(source, story, path), ink)
+        if attribute(shape, "wps:bodyPr/@wrap") == "none":
+            width = max(width, flowing.widths()[1] + 0.1)
+        box = flowing.box(width)
         return box.at(0, 0), box.height
 
     scene = Scene(source.document, source.part_of(xml), source.palette)
@@ -119,6 +123,7 @@ def _drawing(source: Source, frame: Xml, path: str) -> Figure:
 
     width, height = lengths("wp:extent", "cx", "cy")
     extra = lengths("wp:effectExtent", *"ltrb")
+    height = _fitted_height(source, frame, path, width) or height
 
     def draw(rect: Rect) -> list[Item]:
         from officecli.render.shapes.frames import draw_graphic
@@ -143,6 +148,21 @@ def _drawing(source: Source, frame: Xml, path: str) -> Figure:
         for axis in "HV"
     ]
     return Figure(width, height, draw, _placement(frame, extra), shares)
+
+
+def _fitted_height(source: Source, frame: Xml, path: str, width: float) -> float:
+    """Of a text box that grows with its text; 0 for anything else."""
+    shape = find(frame, "a:graphic/a:graphicData/wps:wsp")
+    story, body = find(shape, "wps:txbx/w:txbxContent"), find(shape, "wps:bodyPr")
+    if story is None or body is None or find(body, "a:spAutoFit") is None:
+        return 0
+    if body.get("vert", "horz") != "horz" or body.get("wrap") == "none":
+        return 0
+    left, top, right, bottom = (
+        points(body.get(f"{side}Ins"), EMU, usual)
+        for side, usual in zip("ltrb", INSETS, strict=True)
+    )
+    return source.story(story, path).box(width - left - right).height + top + bottom
 
 
 def _axis(frame: Xml, name: str) -> Axis:

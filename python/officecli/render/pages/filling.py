@@ -97,13 +97,14 @@ class PageFill:
     ) -> tuple[list[Area], Progress]:
         areas: list[Area] = []
         position, _, reason, notes, _ = progress
-        margins = self._paper.margins
+        margins, following = self._paper.margins, self._sections[section.number :]
         own = section.paper(1 if self._paper.odd else 2).margins
         for left, width in section.columns(margins._replace(x=own.x, width=own.width)):
             area = Area(left, y, width, floor)
             area.paged, area.paper, area.pitch = True, self._paper, section.pitch
             area.fresh, area.opens_page = opens, opens and not areas
             area.trims_top = reason == "full" or (reason == "page" and self._source.is_modern)
+            area.breaks_at_end = bool(following) and not following[0].continues(section)
             area.pending = 0 if areas else pending
             area.obstacles = list(areas[-1].obstacles if areas else self.obstacles)
             areas.append(area)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from officecli.core.resolve import resolve
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, find, new
 from officecli.render.display import BLACK, Group, Item, Page
@@ -27,7 +28,7 @@ from officecli.render.pages.blocks import read_blocks
 from officecli.render.pages.filling import PageFill, Progress
 from officecli.render.pages.sections import Section, read_sections
 from officecli.render.pages.source import Counts, Source
-from officecli.word import parts
+from officecli.word import content, parts, tags
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
@@ -88,6 +89,20 @@ class PageLayout(Layout):
                 self._begin()
             return self.page(number)
         return page
+
+    def pages_with(self, path: str) -> Iterator[Page]:
+        """Pages before the one on which the element begins need not be drawn."""
+        xml, first = resolve(self.document, path).xml, 1
+        start = content.enclosing(xml, tags.P)
+        start = next(xml.iter(tags.P), None) if start is None else start
+        if path.startswith("/body/") and start is not None:
+            outermost = [start, *start.iterancestors(tags.P)][-1]
+            while (sheet := self._sheet(first)) and outermost not in sheet.met:
+                first += 1
+            first = first if sheet else 1
+        while page := self.page(first):
+            yield page
+            first += 1
 
     def page_numbers(self) -> dict[Xml, tuple[int, str]]:
         """The number, and its format, of the page where each paragraph and bookmark begins."""

@@ -35,6 +35,7 @@ class ParagraphFormat:
         self.widow_control = given.on("widowControl", default=True)
         self.contextual, self.snaps = given.on("contextualSpacing"), given.on("snapToGrid", True)
         self.is_numbered = not given.on("suppressLineNumbers")
+        self.spaces_scripts = given.on("autoSpaceDE", default=True)
         self.frame = given.values.get("framePr")
         self.shading = values.shading(palette, given.values.get("shd"))
         self.borders = {

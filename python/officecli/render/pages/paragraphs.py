@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,18 +16,20 @@ from officecli.render.pages.area import SHADING, SLACK, TEXT, Area, Block, Note,
 from officecli.render.pages.fields import OpenField
 from officecli.render.pages.figures import Figure, picture_bullet
 from officecli.render.pages.paragraph_format import LEADERS, ParagraphFormat, paragraph_format
-from officecli.render.pages.run_styles import RunStyle
+from officecli.render.pages.run_styles import RunStyle, spaced_apart
 from officecli.render.pages.runs import BOOKMARK, COLUMN_BREAK, NAME, PAGE_BREAK, Runs
 from officecli.render.pages.values import Border, ink_on
 from officecli.text.inline import Flow, InlineBox, Line, Span, TabStop
 from officecli.text.measuring import text_width
-from officecli.word import content
+from officecli.word import content, tags
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
 
 _BREAKS = {PAGE_BREAK: "page", COLUMN_BREAK: "column"}
 _SHARES = {"center": 0.5, "right": 1.0, "end": 1.0}
+_SQUEEZE = 0.2
+"""Since Word 2013, the spaces of a justified line may shrink as well as grow."""
 _ONLY_MARK = -1
 """The rest of a paragraph that ends in a page break: Word keeps its mark on the earlier page."""
 
@@ -51,8 +54,11 @@ class Paragraph(Block):
         ink: Rgba,
         fields: list[OpenField],
         bookmarks: list[Xml],
+        following: Iterator[tuple[Xml, str]],
     ) -> None:
-        """`bookmarks` are those that stand between this paragraph and the last."""
+        """`bookmarks` stand between it and the last paragraph. If its mark is hidden, it runs on
+        into the next, which it takes from `following`.
+        """
         self._source, self.xml, self.path = source, xml, path
         plain = source.styles.run(None, xml)
         form = self.format = paragraph_format(source, xml, plain)
@@ -66,11 +72,22 @@ class Paragraph(Block):
         labelled = len(runs.content)
         runs.read(xml)
         self.is_empty = len(runs.content) == labelled and not runs.floating
+        while mark.hidden and not self.is_empty and not self.ends_section and _leads_on(xml):
+            xml, path = next(following)
+            runs.run_on(xml, path)
+            mark = runs.style_of(find(xml, "w:pPr"))
+            self.ends_section = find(xml, "w:pPr/w:sectPr") is not None
         is_unseen = mark.hidden or any(field.in_code for field in fields)
         self.is_hidden = self.is_empty and is_unseen and not self.ends_section
         self._align = runs.equation_align or form.align
         self._flow = Flow(
-            runs.content, mark.style, rtl=form.rtl, tabs=form.tabs, tab_interval=source.tab_interval
+            spaced_apart(runs.content) if form.spaces_scripts else runs.content,
+            mark.style,
+            rtl=form.rtl,
+            tabs=form.tabs,
+            tab_interval=source.tab_interval,
+            squeeze=_SQUEEZE * source.is_modern,
+            tall_blanks=False,
         )
         self._text_start = int(self._flow.text[:1] in _BREAKS)
         """After a leading page break, the paragraph starts afresh."""
@@ -90,7 +107,7 @@ class Paragraph(Block):
         suffix = {"space": " ", "nothing": ""}.get(
             attribute(label.level, "w:suff/@w:val") or "", "\t"
         )
-        if not style.hidden:
+        if not style.hidden or style.formatting.source("vanish") != "/numbering":
             picture = picture_bullet(source, label.level, self.path, style.style.size)
             shown = [InlineBox(*picture[:2], 0, picture)] if picture else style.spans(text, look)
             self._runs.add(*shown, Span(suffix, style.style, look))
@@ -140,7 +157,10 @@ class Paragraph(Block):
         area.pending = 0 if rest else self._space_after(below, after is None)
         area.fresh = False
         if rest and rest.reason == "page" and rest.inner == len(self._flow.text):
-            return None if self.ends_section else Rest(_ONLY_MARK, "page")
+            is_last = isinstance(after, Paragraph) and after.ends_section and after.is_empty
+            if (self.ends_section or is_last) and area.breaks_at_end:
+                return None
+            return Rest(_ONLY_MARK, "page")
         return rest
 
     def _space_before(self, area: Area, above: ParagraphFormat | None, is_first: bool) -> float:
@@ -272,6 +292,11 @@ class Paragraph(Block):
             reach = area.y if joined and (borders or joined.shading == form.shading) else None
             area.marks.append((SHADING, partial(_frame, rect, borders, form, reach, self.path)))
         area.marks.append((TEXT, partial(_draw, rows, area.left, extras, rect, self.path)))
+
+
+def _leads_on(paragraph: Xml) -> bool:
+    after = paragraph.getnext()
+    return after is not None and after.tag == tags.P
 
 
 def _draw(rows: list[Row], x: float, extras: list[Item], rect: Rect, path: str) -> list[Item]:

@@ -13,7 +13,7 @@ from officecli.render.lettering import Look
 from officecli.render.pages import values
 from officecli.render.pages.values import points
 from officecli.text.faces import Memo
-from officecli.text.inline import Span
+from officecli.text.inline import InlineBox, Span
 from officecli.text.measuring import Style
 from officecli.word.cascade import Formatting
 
@@ -26,6 +26,8 @@ _EAST_ASIAN = (
 _COMPLEX = "\u0590-\u0eff\ufb1d-\ufdff\ufe70-\ufefc"
 _SCRIPTS = re.compile(f"(?P<eastAsia>[{_EAST_ASIAN}]+)|(?P<cs>[{_COMPLEX}]+)")
 _WIDE_PUNCTUATION = re.compile(f"(?P<eastAsia>[{_EAST_ASIAN}‘’“”…—·]+)|(?P<cs>[{_COMPLEX}]+)")
+_LETTER = "[\u3041-\u30fa\u3400-\u9fff]"
+_SCRIPT_CHANGE = re.compile(f"{_LETTER}[0-9A-Za-z]|[0-9A-Za-z]{_LETTER}")
 _HIGHLIGHTS = {
     **{"yellow": "FFFF00", "green": "00FF00", "cyan": "00FFFF", "magenta": "FF00FF"},
     **{"blue": "0000FF", "red": "FF0000", "darkBlue": "000080", "darkCyan": "008080"},
@@ -59,7 +61,7 @@ class RunStyle:
         size = min(1638, max(1, size))
         shift = _RISES.get(formatting.get("vertAlign") or "", 0)
         return Style(
-            self._source.fonts.get(family, bold, italic),
+            self._source.font(family, bold, italic),
             size * (_SCRIPT_SIZE if shift else 1),
             0 < points(formatting.get("kern"), 0.5) <= size,
             points(formatting.get("spacing")),
@@ -107,6 +109,24 @@ def _small_caps(span: Span) -> list[Span]:
         Span("".join(letters).upper(), small if lower else span.style, span.look)
         for lower, letters in groupby(span.text, str.islower)
     ]
+
+
+def spaced_apart(content: list[Span | InlineBox]) -> list[Span | InlineBox]:
+    """Word puts a quarter of an em between East Asian letters and Western ones or digits."""
+    found: list[Span | InlineBox] = []
+    for item in content:
+        if isinstance(item, Span):
+            if not item.text:
+                continue
+            last = found[-1] if found else None
+            if isinstance(last, Span) and _SCRIPT_CHANGE.fullmatch(last.text[-1] + item.text[0]):
+                wider = last.style._replace(spacing=last.style.spacing + last.style.size / 4)
+                found[-1:] = (
+                    last._replace(text=last.text[:-1]),
+                    Span(last.text[-1], wider, last.look),
+                )
+        found.append(item)
+    return found
 
 
 def run_style(

@@ -56,6 +56,13 @@ class Runs:
     def style_of(self, run: Xml | None) -> RunStyle:
         return run_style(self._source, run, self._xml, self._base, self._ink)
 
+    def run_on(self, xml: Xml, path: str) -> None:
+        """Read another paragraph onto the end."""
+        self._xml, self._path, self._count = xml, path, 0
+        self._base = self._source.styles.run(None, xml)
+        self.events.append((self._length, xml))
+        self.read(xml)
+
     def add(self, *items: Span | InlineBox) -> None:
         self.content += items
         for item in items:

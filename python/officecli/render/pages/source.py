@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +15,8 @@ from officecli.render.display import BLACK
 from officecli.render.pages.area import Story
 from officecli.render.pages.notes import Notes
 from officecli.render.pages.values import points
-from officecli.text.fonts import Fonts
+from officecli.text.fonts import Font, Fonts
+from officecli.text.substitutes import SANS, StandIn, is_symbolic, stand_in
 from officecli.word import parts, tags
 from officecli.word.cascade import cascade
 from officecli.word.labels import Label, each_label
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
     from officecli.word.document import WordDocument
 
+_EAST_ASIAN_CHARSETS = ("80", "81", "86", "88")
 _AUTHOR_COLORS = ("B5082E", "2E74B5", "00803C", "7030A0", "C55A11", "008B8B")
 
 
@@ -66,6 +69,25 @@ class Source:
     @cached_property
     def notes(self) -> Notes:
         return Notes(self)
+
+    def font(self, family: str, bold: bool, italic: bool) -> Font:
+        return self.fonts.get(self._stand_ins.get(family, family), bold, italic)
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        """For fonts of which nothing is known but what the document's font table says."""
+        found = {}
+        for entry in find_all(parts.related_xml(self.document, "fontTable"), "w:font"):
+            name, kind = entry.get(qn("w:name"), ""), attribute(entry, "w:family/@w:val")
+            lower, pitch = name.lower(), attribute(entry, "w:pitch/@w:val")
+            is_unknown = stand_in(lower) == StandIn(SANS) and not is_symbolic(lower)
+            is_western = attribute(entry, "w:charset/@w:val") not in _EAST_ASIAN_CHARSETS
+            if is_unknown and is_western and not self.fonts.is_installed(name):
+                if (kind, pitch) == ("modern", "fixed"):
+                    found[name] = "Courier New"
+                elif kind == "roman" and not re.search("sans|arial|helvet|gothic", lower):
+                    found[name] = "Times New Roman"
+        return found
 
     def label(self, paragraph: Xml) -> Label | None:
         """Counts the lists only as far as this paragraph."""

@@ -9,6 +9,8 @@ from officecli.render.display import Group, Item, Shape
 from officecli.render.geometry import Rect, rotation
 from officecli.render.pages.area import Box
 from officecli.render.pages.table_grid import Cell, Grid, Row
+from officecli.render.pages.values import SIDES, points
+from officecli.render.pages.values import border as border_of
 
 
 class SetCell(NamedTuple):
@@ -43,6 +45,10 @@ def draw_cells(
         clip = rect.outline() if cell.row.is_exact else None
         contents.append(Group(_content(placed), clip=clip, path=cell.path, box=rect))
         borders += _borders(grid, cell, rect, edges)
+    if points(grid.option("tblCellSpacing").get("w")):
+        for side, name in enumerate(SIDES):
+            if frame := border_of(grid.source.palette, grid.option(f"tblBorders/{name}")):
+                borders += frame.draw(whole.corners[side - 1], whole.corners[side])
     return [Group(fills + borders + contents, path=grid.path, box=whole)]
 
 

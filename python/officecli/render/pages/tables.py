@@ -221,6 +221,7 @@ class _Setter:
 
     def _padding(self, cell: Cell) -> tuple[float, float, float, float]:
         (above, below), (left, _, right, _) = cell.row.margins, cell.format.margins
+        below += rule_below(cell.row) if self._spacing else 0  # spaced cells share no border
         return left, above + cell.row.rule, right, below
 
     def _box(self, cell: Cell, top: float, bottom: float, force: bool) -> tuple[Box, float]:

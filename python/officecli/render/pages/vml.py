@@ -55,7 +55,6 @@ _ORIGINS = {
     **{f"{side}-margin-area": f"{side}Margin" for side in ("left", "right", "top", "bottom")},
     **{"inner-margin-area": "insideMargin", "outer-margin-area": "outsideMargin"},
 }
-_INSETS = (7.2, 3.6, 7.2, 3.6)
 
 
 def _css(xml: Xml | None) -> dict[str, str]:
@@ -295,7 +294,7 @@ class _Shape:
         holder = find(self._xml, "v:textbox")
         if holder is None or (story := next(holder.iter(qn("w:txbxContent")), None)) is None:
             return None
-        given = zip(f"{holder.get('inset', '')},,,".split(","), _INSETS, strict=False)
+        given = zip(f"{holder.get('inset', '')},,,".split(","), figures.INSETS, strict=False)
         room = self._rect.inset(
             *(points(word.strip() or None, EMU, usual) for word, usual in given)
         )
