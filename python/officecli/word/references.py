@@ -68,7 +68,7 @@ def _number(paragraph: Xml | None, field: FieldCode, numbers: dict[Xml, Label]) 
         here = content.enclosing(field.begin, tags.P)
         shared = _numbered_chain(here, numbers) if here is not None and here in numbers else []
         chain = [link for link in chain[:-1] if link not in shared] + chain[-1:]
-    return "".join(numbers[link].text for link in chain).rstrip(".")
+    return "".join(numbers[link].text for link in chain).replace(".(", "(").rstrip(".")
 
 
 def _numbered_chain(paragraph: Xml, numbers: dict[Xml, Label]) -> list[Xml]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from officecli.core.units import is_on
 from officecli.opc.names import qn
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, find, find_all
+from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.geometry import Rect
 from officecli.render.pages.area import Paper
 from officecli.render.pages.values import SIDES, attributes, points
@@ -41,13 +41,13 @@ class Section:
         bound = "top" if source.setting("w:gutterAtTop") else bound
         self.margins[bound] += points(given.get("pgMar", "gutter"))
         self.has_title_page, self._rtl = given.on("titlePg"), given.on("bidi")
-        first = given.get("pgNumType", "start")
+        first = attribute(xml, "w:pgNumType/@w:start")
         self.first_number = None if first is None else as_int(first, 1)
         self.number_format = given.get("pgNumType", "fmt") or "decimal"
         is_ruled = given.get("docGrid", "type") in ("lines", "linesAndChars", "snapToChars")
         self.pitch = max(0, points(given.get("docGrid", "linePitch"))) if is_ruled else 0
         self.share = {"center": 0.5, "bottom": 1}.get(given.get("vAlign") or "", 0)
-        self.line_numbers = given.values.get("lnNumType", {})
+        self.line_numbers = attributes(find(xml, "w:lnNumType"))
         self.has_column_rules = is_on(given.get("cols", "sep"))
         self.stories: dict[tuple[str, str], Part] = dict(before.stories) if before else {}
         for kind in ("header", "footer"):

@@ -1,0 +1,169 @@
+"""Paragraphs, sections and what surrounds them."""
+
+import re
+
+import pytest
+from pytest import approx
+
+FOOTER = '<w:footerReference w:type="default" r:id="footer1"/>'
+
+
+def test_text_flows_onto_further_pages(w):
+    printed = w(w.lines(25))
+    assert [printed[f"line{n}"].page for n in (10, 11, 25)] == [1, 2, 3]
+    assert printed["line11"].left == approx(50, abs=1)
+    assert printed["line2"].y - printed["line1"].y == approx(20, abs=0.1)
+    assert w.cli("view", "a.docx", "stats", "--page-count")["data"]["pages"] == 3
+
+
+def test_the_first_page_does_not_lay_out_the_rest(w):
+    w.write(w.lines(40) + '<w:altChunk r:id="none"/>')
+    assert not w.printed("--page", "1").reply.get("warnings")
+    whole = w.printed()
+    assert whole.reply["warnings"][0]["code"] == "not_drawn"
+    assert whole["Imported"].page == 5
+
+
+@pytest.mark.parametrize(
+    ("above", "properties", "pages"),
+    [
+        (9, "", [2, 2, 2, 2]),
+        (7, "", [1, 1, 2, 2]),
+        (7, '<w:widowControl w:val="0"/>', [1, 1, 1, 2]),
+        (8, "<w:keepLines/>", [2, 2, 2, 2]),
+        (1, "<w:pageBreakBefore/>", [2, 2, 2, 2]),
+    ],
+)
+def test_where_a_paragraph_breaks(w, above, properties, pages):
+    printed = w(w.lines(above) + w.p("aa\nbb\ncc\ndd", properties))
+    assert [printed[letter * 2].page for letter in "abcd"] == pages
+
+
+def test_keep_with_next_gives_way_to_a_chain_longer_than_a_page(w):
+    assert w(w.lines(9) + w.p("Head", "<w:keepNext/>") + w.p("Text"))["Head"].page == 2
+    assert len(w(w.p("Head", "<w:keepNext/>") * 25).pdf) == 3
+
+
+def test_spaces_between_paragraphs_overlap(w):
+    spacing = '<w:spacing w:before="200" w:after="600"/>'
+    printed = w(w.p("aa", spacing) + w.p("bb", spacing))
+    assert printed["bb"].y - printed["aa"].y == approx(50, abs=0.1)
+
+
+def test_lines_snap_to_the_document_grid(w):
+    single = '<w:spacing w:line="240" w:lineRule="auto"/>'
+    printed = w(
+        w.p("aa\nbb", single), w.section(after='<w:docGrid w:type="lines" w:linePitch="360"/>')
+    )
+    assert printed["bb"].y - printed["aa"].y == approx(18, abs=0.1)
+
+
+def test_tabs_indents_and_leaders(w):
+    stops = '<w:tab w:val="center" w:pos="3000"/><w:tab w:val="right" w:leader="dot" w:pos="6000"/>'
+    printed = w(w.p("a\tmiddle \t end", f'<w:tabs>{stops}</w:tabs><w:ind w:left="400"/>'))
+    assert printed["a"].left == approx(70, abs=1)
+    assert (printed["middle"].left + printed["middle"].right) / 2 == approx(200, abs=3)
+    assert printed["end"].right == approx(350, abs=1)
+    assert any(re.fullmatch(r"\.{20,}", word) for word in printed.page(1))
+
+
+def test_lists_count_and_hang(w):
+    numbering = (
+        '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="3"/>'
+        '<w:numFmt w:val="upperRoman"/><w:lvlText w:val="%1."/><w:pPr>'
+        '<w:ind w:left="800" w:hanging="600"/></w:pPr></w:lvl></w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    )
+    listed = '<w:numPr><w:numId w:val="1"/></w:numPr>'
+    printed = w(w.p("one", listed) + w.p("two", listed), numbering=numbering)
+    assert printed.page(1) == ["III.", "one", "IV.", "two"]
+    assert (printed["IV."].left, printed["two"].left) == approx((60, 90), abs=1)
+
+
+def test_page_fields_in_a_footer_follow_their_section(w):
+    footer = w.p("", runs=w.field("PAGE") + "<w:r><w:t>/</w:t></w:r>" + w.field("NUMPAGES"))
+    front = w.section(FOOTER, '<w:pgNumType w:fmt="lowerRoman"/><w:titlePg/>')
+    body = w.lines(11) + w.p("end", front) + w.p("of ", runs=w.field("NUMPAGES"))
+    printed = w(body, w.section(after='<w:pgNumType w:start="7"/>'), footer1=footer)
+    assert "i/3" not in printed.page(1)
+    assert (printed["ii/3"].page, printed["7/3"].page, printed["3"].page) == (2, 3, 3)
+    assert printed["7/3"].y > 250
+
+
+def test_a_tall_header_pushes_the_body_down(w):
+    section = w.section('<w:headerReference w:type="default" r:id="header1"/>')
+    printed = w(w.p("body"), section, header1=w.lines(4, "head"))
+    assert printed["body"].y - printed["head4"].y == approx(20, abs=0.1)
+
+
+def test_an_odd_page_section_leaves_a_blank_page(w):
+    printed = w(w.p("a", w.section()) + w.p("b"), w.section('<w:type w:val="oddPage"/>'))
+    assert (printed["b"].page, printed.page(2)) == (3, [])
+
+
+def test_columns_balance_before_a_continuous_break(w):
+    two = w.section(after='<w:cols w:num="2" w:space="400"/>')
+    body = w.lines(5) + w.p("last", two) + w.p("wide")
+    printed = w(body, w.section('<w:type w:val="continuous"/>'))
+    assert (printed["line4"].left, printed["line4"].y) == approx((210, printed["line1"].y), abs=1)
+    assert printed["wide"].y - printed["line3"].y == approx(20, abs=0.1)
+
+
+def cite(kind):
+    return f'<w:r><w:{kind}Reference w:id="1"/></w:r>'
+
+
+def test_a_footnote_takes_room_from_its_page_and_runs_over(w):
+    note = f'<w:footnote w:id="1">{w.lines(12, "note")}</w:footnote>'
+    printed = w(w.p("cited ", runs=cite("footnote")) + w.lines(3), footnotes=note)
+    assert [printed[name].page for name in ("1", "note1", "line1", "note12")] == [1, 1, 2, 2]
+    assert printed["note12"].y == approx(242, abs=3)
+
+
+def test_endnotes_follow_the_text(w):
+    note = f'<w:endnote w:id="1">{w.p("note")}</w:endnote>'
+    printed = w(w.p("cited ", runs=cite("endnote")) + w.p("last"), endnotes=note)
+    assert printed.page(1) == ["cited", "i", "last", "note"]
+
+
+def test_hidden_text_and_field_codes_do_not_show(w):
+    hidden = "<w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r>"
+    run_in = w.p("Heading. ", "<w:rPr><w:vanish/></w:rPr>")
+    printed = w(run_in + w.p("Text ", runs=hidden + w.field("AUTHOR", "Kim")))
+    assert printed.page(1) == ["Heading.", "Text", "Kim"]
+    assert printed["Text"].y == approx(printed["Heading."].y, abs=0.1)
+
+
+def test_tracked_changes_show_in_colour(w):
+    struck = '<w:del w:id="1" w:author="A"><w:r><w:delText>gone</w:delText></w:r></w:del>'
+    assert w(w.p("kept ", runs=struck)).page(1) == ["kept", "gone"]
+    assert "#b5082e" in w.cli.run("view", "a.docx", "svg").out.lower()
+
+
+def test_shading_and_borders(w):
+    box = '<w:pBdr><w:left w:val="single" w:sz="48" w:space="4" w:color="FF0000"/></w:pBdr>'
+    printed = w(w.p("a", f'{box}<w:shd w:val="clear" w:fill="00FF00"/>'))
+    assert (printed.color(200, 60), printed.color(43, 60)) == ((0, 255, 0), (255, 0, 0))
+
+
+def test_a_right_to_left_paragraph_starts_at_the_right(w):
+    printed = w(w.p("start", '<w:bidi/><w:ind w:left="400"/>'))
+    assert printed["start"].right == approx(330, abs=1)
+
+
+def test_east_asian_text_wraps_between_characters(w):
+    w.write(w.p("文" * 400))
+    assert w.cli("view", "a.docx", "stats", "--page-count")["data"]["pages"] == 2
+
+
+def test_headings_make_the_outline(w):
+    levels = [f'<w:outlineLvl w:val="{n}"/>' for n in (0, 1)]
+    printed = w(w.p("Part", levels[0]) + w.p("\f") + w.p("Chapter", levels[1]))
+    outline = [(e.get_title(), e.level, e.get_dest().get_index()) for e in printed.pdf.get_toc()]
+    assert outline == [("Part", 0, 0), ("Chapter", 1, 1)]
+
+
+def test_senseless_values_still_render(w):
+    odd = '<w:spacing w:line="x" w:before="-9"/><w:ind w:left="99999999"/><w:jc w:val="?"/>'
+    section = '<w:sectPr><w:pgSz w:w="0" w:h="-5"/><w:cols w:num="0"/></w:sectPr>'
+    assert "after" in [word.text for word in w(w.p("ab", odd) + w.p("after"), section).words]
