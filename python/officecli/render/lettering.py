@@ -103,17 +103,17 @@ def _decoration(kind: str, x: float, y: float, width: float, stroke: Stroke) -> 
 
 
 class Label:
-    """Text in one style, wrapped to at most `width`, and measured before it is placed."""
+    """Text in one style, or spans, wrapped to at most `width`, and measured before it is placed."""
 
     def __init__(
         self,
-        text: str,
+        text: str | list[Span],
         style: Style,
         look: Look = _PLAIN,
         width: float = 1e6,
         align: str = "center",
     ) -> None:
-        flow = Flow([Span(text, style, look)], style)
+        flow = Flow([Span(text, style, look)] if isinstance(text, str) else text, style)
         self.width = max(line.width for line in flow.lines(0, width))
         self.lines = list(flow.lines(0, self.width, align))
         self.height = sum(line.height for line in self.lines)

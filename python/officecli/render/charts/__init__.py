@@ -1,0 +1,109 @@
+"""Charts, in any of the three formats. Those with depth are drawn flat."""
+
+from __future__ import annotations
+
+from officecli.charts.markup import child, is_extended, to_number
+from officecli.charts.model import Chart, Series, read_chart
+from officecli.charts.space import REFERENCES
+from officecli.charts.types import ROUND
+from officecli.charts.vectors import Vector
+from officecli.drawing.palette import Palette
+from officecli.opc.xml import Xml
+from officecli.render.charts import cartesian, extended, legend, pies, radar
+from officecli.render.charts.canvas import Canvas, manual_place
+from officecli.render.display import Group, Item
+from officecli.render.geometry import Rect
+from officecli.render.shapes.drawing import draw_shape, members
+from officecli.render.shapes.scene import Scene, points
+
+_MARGIN = 7
+
+
+def draw_frame(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[Item] | None:
+    part = scene.related(next(data.iter(*REFERENCES), None))
+    if part is None or (chart := read_chart(part)).type == "regionMap":
+        return None
+    scene = scene.within(part)
+    theme, colors = part.rels.first("themeOverride"), child(chart.xml, "clrMapOvr")
+    if theme or colors is not None:
+        mapped = None if colors is None else dict(colors.items())
+        scene.palette = Palette(theme.xml if theme else scene.palette.theme, mapped)
+    if scene.document.format == "xlsx":
+        chart = _with_cells(scene, chart)
+    canvas = Canvas(scene, chart, rect)
+    on_paper = scene.document.format != "pptx"
+    ground = canvas.box(
+        rect, chart.xml, canvas.paper if on_paper else None, canvas.rule if on_paper else None
+    )
+    inside = Group(_content(canvas) + _user_shapes(canvas), clip=rect.outline())
+    return [Group([ground, inside], path=path, box=rect)]
+
+
+def _with_cells(scene: Scene, chart: Chart) -> Chart:
+    """Some programs store no values in a chart, since Excel reads them from the cells."""
+    from officecli.charts.cells import blocks_of, read_cells
+    from officecli.excel.chart_cells import WorkbookCells
+    from officecli.excel.document import ExcelDocument
+
+    document = scene.document
+    assert isinstance(document, ExcelDocument)
+
+    def filled(vector: Vector, numeric: bool | None) -> Vector:
+        blocks = [] if any(p is not None for p in vector.points) else blocks_of(vector.ref)
+        if not blocks or not all(document.find_sheet(sheet) for sheet, _ in blocks):
+            return vector
+        return read_cells(WorkbookCells(document), blocks, numeric)
+
+    def complete(series: Series) -> Series:
+        name = Vector(ref=series.xml.findtext("{*}tx//{*}f"))
+        return series._replace(
+            name=series.name or " ".join(filled(name, False).texts()),
+            categories=filled(series.categories, None),
+            values=filled(series.values, True),
+            sizes=filled(series.sizes, True),
+        )
+
+    return chart._replace(series=list(map(complete, chart.series)))
+
+
+def _content(canvas: Canvas) -> list[Item]:
+    chart, rect = canvas.chart, canvas.rect
+    room, front = rect.grown(-min(_MARGIN, rect.height / 20)), []
+    if title := chart.title:
+        label = canvas.title(title, rect.width * 0.85, main=True)
+        usual = Rect(rect.center[0] - label.width / 2, room.y, label.width, label.height)
+        place = manual_place(title.xml, rect, usual, sized=False)
+        front += [canvas.box(place.grown(2), title.xml), *label.at(place.x, place.y)]
+        if not title.overlay:
+            room = room.inset(0, label.height + _MARGIN, 0, 0)
+    family = chart.series[0].type.family if chart.series else ""
+    if is_extended(chart.xml):
+        entries, draw = extended.entries(canvas), extended.draw
+    else:
+        entries = legend.entries(canvas)
+        draw = pies.draw if family in ROUND else radar.draw if family == "radar" else cartesian.draw
+    if chart.legend:
+        drawn, room = legend.draw(canvas, chart.legend, entries, room)
+        front += drawn
+    return (draw(canvas, room) if family and min(room[2:]) > 4 else []) + front
+
+
+def _user_shapes(canvas: Canvas) -> list[Item]:
+    """Text boxes and shapes that were drawn on the chart."""
+    part, rect = canvas.scene.related(child(canvas.chart.xml, "userShapes")), canvas.rect
+    if part is None:
+        return []
+    items: list[Item] = []
+    for anchor in part.xml.iterchildren("*"):
+        x, y, right, bottom = (
+            to_number(anchor.findtext(f"{{*}}{corner}/{{*}}{axis}")) or 0
+            for corner in ("from", "to")
+            for axis in "xy"
+        )
+        size = (right - x) * rect.width, (bottom - y) * rect.height
+        if (fixed := child(anchor, "ext")) is not None:
+            size = points(fixed, "cx"), points(fixed, "cy")
+        place = Rect(rect.x + x * rect.width, rect.y + y * rect.height, *size)
+        for shape in members(anchor):
+            items += draw_shape(canvas.scene.within(part), shape, place)
+    return items

@@ -1,0 +1,184 @@
+"""What every part of a chart draws with: its text, fills and lines, stored or automatic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from officecli.charts.markup import child, flag, indexed, is_extended, number, to_number, value
+from officecli.charts.model import Chart, Series, Title
+from officecli.charts.paint import accent
+from officecli.drawing.colors import color_element
+from officecli.drawing.palette import Rgba, transformed
+from officecli.opc.xml import Xml, attribute, find, find_all, new
+from officecli.render.display import BLACK, WHITE, Group, Item, Paint, Shape, Stroke
+from officecli.render.geometry import Outline, Point, Rect, extent, rotation
+from officecli.render.lettering import Label, Look
+from officecli.render.shapes.paints import FILLS, first, paint_of, stroke_of
+from officecli.render.shapes.paragraphs import run_look, run_style
+from officecli.render.shapes.scene import Scene
+from officecli.text.inline import Span
+from officecli.text.measuring import Style
+from officecli.text.number_format import compile_format
+
+Owner = Xml | None
+"""An element that may have an `spPr` or a `txPr`."""
+
+
+class Canvas:
+    def __init__(self, scene: Scene, chart: Chart, rect: Rect) -> None:
+        self.scene, self.chart, self.rect = scene, chart, rect
+        self.modern = is_extended(chart.xml)
+        self.date1904 = flag(chart.xml, "date1904")
+        style = next(chart.xml.iterfind(".//{*}Fallback/{*}style"), child(chart.xml, "style"))
+        self._style = int(to_number(attribute(style, "@val")) or 2)
+        self._dark = 40 < self._style <= 48
+        self.paper = self.color("dk1+lumMod75+lumOff25" if self._dark else "bg1")
+        self.ink = self.color(
+            "lt1" if self._dark else "tx1+lumMod65+lumOff35" if self.modern else "tx1"
+        )
+        self.rule = Stroke(self.color("tx1+lumMod15+lumOff85" if self.modern else "868686"))
+        self._points: dict[Xml, dict[int, Xml]] = {}
+
+    def color(self, name: str) -> Rgba:
+        return self.scene.palette.resolve(color_element(name)) or BLACK
+
+    def automatic(self, index: int) -> Rgba:
+        """The colour of a series or point that sets none, in the chart's numbered style."""
+        family = (self._style - 1) % 8
+        if family == 1:
+            return self.color(accent(index))
+        if family == 0:
+            return Rgba(*[(0.37, 0.7, 0.54, 0.2, 0.85, 0.45)[index % 6]] * 3)
+        series = self.chart.series
+        count = len(series[0].values.points) if series and series[0].varied else len(series)
+        amount = 1.4 * (index % max(1, count) + 1) / (max(1, count) + 1) - 0.7
+        change = "shade" if amount < 0 else "tint", str(round(100000 * (1 - abs(amount))))
+        return transformed(self.color(f"accent{family - 1}"), *change)
+
+    def owners(self, series: Series, index: int | None) -> list[Owner]:
+        """A point's own settings, then its series'."""
+        if (xml := series.xml) not in self._points:
+            self._points[xml] = indexed(xml, "dataPt" if self.modern else "dPt")
+        return [None if index is None else self._points[xml].get(index), xml]
+
+    def series_color(self, series: Series, index: int | None = None) -> Rgba:
+        return self.automatic(index if series.varied and index is not None else series.index)
+
+    # Fills and lines
+
+    def fill(self, owners: Sequence[Owner], usual: Paint | None, rect: Rect) -> Paint | None:
+        chosen = first((child(owner, "spPr") for owner in owners), FILLS)
+        return usual if chosen is None else paint_of(self.scene, chosen, rect)
+
+    def stroke(self, owners: Sequence[Owner], usual: Stroke | None) -> Stroke | None:
+        lines = [line for owner in owners for line in find_all(child(owner, "spPr"), "a:ln")]
+        if not lines:
+            return usual
+        if first(lines, FILLS) is not None:
+            found = stroke_of(self.scene, lines, self.rect)
+        elif usual is None:
+            return None
+        else:
+            (colored := new("a:ln")).append(fill := new("a:solidFill"))
+            fill.append(new("a:schemeClr", {"val": "phClr"}))
+            color = usual.paint if isinstance(usual.paint, Rgba) else BLACK
+            found = stroke_of(self.scene, [*lines, colored], self.rect, color)
+        sized = any(line.get("w") for line in lines)
+        return found._replace(width=usual.width) if found and usual and not sized else found
+
+    def box(
+        self, rect: Rect, owner: Owner, fill: Paint | None = None, line: Stroke | None = None
+    ) -> Shape:
+        return Shape(rect.outline(), self.fill([owner], fill, rect), self.stroke([owner], line))
+
+    def piece(
+        self, outline: Outline, series: Series, index: int | None, color: Rgba | None = None
+    ) -> Shape:
+        """A bar, a slice, a bubble or an area."""
+        owners = self.owners(series, index)
+        fill = self.fill(owners, color or self.series_color(series, index), extent(outline))
+        edged = 8 < self._style <= 16
+        return Shape(outline, fill, self.stroke(owners, Stroke(WHITE) if edged else None))
+
+    def series_line(self, series: Series, index: int | None = None) -> Stroke | None:
+        usual = Stroke(self.series_color(series, index), 2.25, cap="round", join="round")
+        stock = series.type.family == "stock"
+        return self.stroke(self.owners(series, index), None if stock else usual)
+
+    # Text
+
+    def pen(self, *owners: Owner) -> tuple[Style, Look]:
+        return self._pen([font for owner in owners for font in _fonts(owner)])
+
+    def _pen(self, own: list[Xml]) -> tuple[Style, Look]:
+        settings = own + _fonts(self.chart.xml)
+        look = run_look(self.scene, settings)._replace(finish=None)
+        if first(settings, FILLS) is None:
+            look = look._replace(fill=self.ink)
+        return run_style(self.scene, settings, size=9 if self.modern else 10), look
+
+    def title(self, title: Title, width: float, main: bool = False) -> Label:
+        usual = new("a:defRPr", {"b": str(int(not self.modern))})
+        if main:
+            size = self.chart.font.get("size")
+            usual.set("sz", str(round(size * 120) if size else 1400 if self.modern else 1800))
+        spans: list[Span] = []
+        for paragraph in find_all(child(title.xml, "tx/rich"), "a:p"):
+            shared = [*find_all(paragraph, "a:pPr/a:defRPr"), *_fonts(title.xml, False), usual]
+            spans += [spans[-1]._replace(text="\n")] if spans else []
+            for run in paragraph.iterchildren("{*}r", "{*}fld", "{*}br"):
+                pen = self._pen(find_all(run, "a:rPr") + shared)
+                spans.append(Span(run.findtext("{*}t", "\n"), *pen))
+        style, look = self._pen([*_fonts(title.xml), usual])
+        return Label(spans or title.text, style, look, width)
+
+    def shown(self, amount: float, code: str | None) -> str:
+        return compile_format(code or "General").text(float(amount), self.date1904, 11).strip()
+
+
+def _fonts(owner: Owner, runs: bool = True) -> list[Xml]:
+    rich, body = child(owner, "tx/rich"), child(owner, "txPr")
+    found = [find(body, "a:p/a:r/a:rPr"), find(body, "a:p/a:pPr/a:defRPr")]
+    if runs:
+        found = [find(rich, "a:p/a:r/a:rPr"), find(rich, "a:p/a:pPr/a:defRPr"), *found]
+    return [font for font in found if font is not None]
+
+
+def text_angle(owner: Owner) -> float | None:
+    """Clockwise; None where Office chooses."""
+    bodies = child(owner, "tx/rich"), child(owner, "txPr")
+    stored = next(filter(None, (attribute(body, "a:bodyPr/@rot") for body in bodies)), None)
+    angle = to_number(stored)
+    return None if angle is None or abs(angle) > 5_400_000 else angle / 60_000
+
+
+def turned(label: Label, at: Point, angle: float, across: float = 0.5) -> list[Item]:
+    items = label.at(*at, across, 0.5)
+    return [Group(items, rotation(angle, at))] if angle else items
+
+
+def manual_place(owner: Owner, chart: Rect, usual: Rect, sized: bool = True) -> Rect:
+    """Where the author dragged something, or else `usual`."""
+    layout = child(owner, "layout/manualLayout")
+
+    def position(name: str, start: float, length: float, default: float) -> float:
+        if (share := number(layout, name)) is None:
+            return default
+        return (start if value(layout, f"{name}Mode") == "edge" else default) + share * length
+
+    width, height = (number(layout, name) if sized else None for name in "wh")
+    return Rect(
+        position("x", chart.x, chart.width, usual.x),
+        position("y", chart.y, chart.height, usual.y),
+        width * chart.width if width else usual.width,
+        height * chart.height if height else usual.height,
+    )
+
+
+def plot_area(canvas: Canvas) -> Owner:
+    return child(canvas.chart.xml, "chart/plotArea")
+
+
+def square_in(rect: Rect) -> Rect:
+    side, (x, y) = max(1, min(rect[2:])), rect.center
+    return Rect(x - side / 2, y - side / 2, side, side)

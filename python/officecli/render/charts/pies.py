@@ -1,0 +1,166 @@
+"""Pies, doughnuts, and the pie with a second pie or a bar beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import cos, hypot, radians, sin
+
+from officecli.charts.markup import child, children, number, value
+from officecli.charts.model import Series
+from officecli.render.charts.canvas import Canvas, manual_place, plot_area, square_in
+from officecli.render.charts.labels import Tag, Tags
+from officecli.render.display import Item, rule
+from officecli.render.geometry import Point, Rect, Segment, arc, ellipse
+
+Slice = tuple[int, float]
+
+
+def polar(center: Point, radius: float, angle: float) -> Point:
+    """Degrees, clockwise from twelve o'clock."""
+    return center[0] + radius * sin(radians(angle)), center[1] - radius * cos(radians(angle))
+
+
+def sector(center: Point, inner: float, outer: float, start: float, sweep: float) -> list[Segment]:
+    if sweep > 359.99:
+        return [s for r in (outer, inner) if r for s in ellipse(Rect(*center, 0, 0).grown(r))]
+    rim = [("M", *polar(center, outer, start)), *arc(center, outer, outer, start - 90, sweep)]
+    back = arc(center, inner, inner, start + sweep - 90, -sweep) if inner else []
+    return [*rim, ("L", *polar(center, inner, start + sweep)), *back, ("Z",)]
+
+
+def _slices(series: Series) -> list[Slice]:
+    return [(index, amount) for index, amount in enumerate(series.values.numbers()) if amount]
+
+
+def _total(slices: Sequence[Slice]) -> float:
+    return sum(abs(amount) for _, amount in slices) or 1
+
+
+class _Pie:
+    def __init__(self, canvas: Canvas, series: Series) -> None:
+        self.canvas, self.series, self.slices = canvas, series, _slices(series)
+        self._tags, self._whole = Tags(canvas, series), _total(self.slices)
+        self._taken: list[Rect] = []
+        self.shapes: list[Item] = []
+        self.texts: list[Item] = []
+
+    def tag(self, index: int, amount: float) -> Tag | None:
+        other = "Other" if index >= len(self.series.values.points) else None
+        return self._tags.get(index, amount, abs(amount) / self._whole, other)
+
+    def explosion(self, index: int) -> float:
+        stored = (number(owner, "explosion") for owner in self.canvas.owners(self.series, index))
+        return next((amount for amount in stored if amount is not None), 0) / 100
+
+    def ring(
+        self, slices: Sequence[Slice], center: Point, inner: float, outer: float, angle: float
+    ) -> None:
+        total = _total(slices)
+        for index, amount in slices:
+            sweep = 360 * abs(amount) / total
+            middle = angle + sweep / 2
+            own = polar(center, outer * self.explosion(index), middle)
+            self.shapes.append(
+                self.canvas.piece(sector(own, inner, outer, angle, sweep), self.series, index)
+            )
+            if tag := self.tag(index, amount):
+                self._label(tag, own, inner, outer, middle, sweep)
+            angle += sweep
+
+    def _label(
+        self, tag: Tag, center: Point, inner: float, outer: float, angle: float, sweep: float
+    ) -> None:
+        dx, dy = polar((0, 0), 1, angle)
+        width, height = tag.label.width, tag.label.height
+        reach, breadth = abs(dx) * width + abs(dy) * height, abs(dy) * width + abs(dx) * height
+        position, inside = tag.position or "bestFit", max(outer * 0.5, outer * 0.9 - reach / 2)
+        if position == "bestFit":
+            fits = breadth < radians(min(sweep, 120)) * inside and reach < outer * 0.9
+            position = "inEnd" if fits else "outEnd"
+        if inner or position != "outEnd":
+            radius = (inner + outer) / 2 if inner or position == "ctr" else inside
+            spot = polar(center, radius, angle)
+        else:
+            spot = polar(center, outer + 4 + reach / 2, angle)
+            for _ in range(0 if tag.dragged else 12):  # step clear of the labels so far
+                if not any(tag.rect(spot).overlap(other) for other in self._taken):
+                    break
+                spot = spot[0] + dx * 2, spot[1] + (height / 3 if dy > 0 else -height / 3)
+            self._taken.append(tag.rect(spot))
+        rect, rim = tag.rect(spot), polar(center, outer, angle)
+        near = max(rect.x, min(rect.right, rim[0])), max(rect.y, min(rect.bottom, rim[1]))
+        if hypot(near[0] - center[0], near[1] - center[1]) > outer + 10:
+            leader = self.canvas.stroke([child(self._tags.xml, "leaderLines")], self.canvas.rule)
+            self.texts += [rule(rim, near, leader)] if leader else []
+        self.texts += tag.draw(spot)
+
+
+def draw(canvas: Canvas, room: Rect) -> list[Item]:
+    lead, area = canvas.chart.series[0], plot_area(canvas)
+    family = lead.type.family
+    pies = [_Pie(canvas, s) for s in canvas.chart.series if s.type.family == family]
+    pies = pies if family == "doughnut" else pies[:1]
+    tags = [tag for each in pies[0].slices if (tag := pies[0].tag(*each))]
+    outside = [tag.label for tag in tags if tag.position in ("outEnd", "bestFit", None)]
+    usual = room.grown(-min(room[2:]) * 0.03)
+    if outside and family != "doughnut":
+        across = min(room.width / 4, max(label.width for label in outside) + 4)
+        down = min(room.height / 5, max(label.height for label in outside) + 4)
+        usual = room.inset(across, down, across, down)
+    rect = manual_place(area, canvas.rect, usual)
+    burst = max((pies[-1].explosion(index) for index, _ in pies[-1].slices), default=0)
+    radius = square_in(rect).width / 2 / (1 + burst)
+    if family in ("pieOfPie", "barOfPie"):
+        _split(pies[0], rect)
+    else:
+        hole = (number(lead.plot, "holeSize") or 50) / 100 * radius if family == "doughnut" else 0
+        band, start = (radius - hole) / len(pies), number(lead.plot, "firstSliceAng") or 0
+        for n, pie in enumerate(pies):
+            pie.ring(pie.slices, rect.center, hole + n * band, hole + (n + 1) * band, start)
+    shapes = [item for pie in pies for item in pie.shapes]
+    return [canvas.box(square_in(rect), area), *shapes, *(i for pie in pies for i in pie.texts)]
+
+
+def _second_part(series: Series, slices: list[Slice]) -> list[Slice]:
+    limit, count = number(series.plot, "splitPos"), len(series.values.points)
+    match value(series.plot, "splitType"):
+        case "val":
+            return [each for each in slices if each[1] < (limit or 0)]
+        case "percent":
+            return [each for each in slices if 100 * each[1] / _total(slices) < (limit or 0)]
+        case "cust":
+            chosen = {
+                p.get("val") for p in children(child(series.plot, "custSplit"), "secondPiePt")
+            }
+            return [each for each in slices if str(each[0]) in chosen]
+    return [each for each in slices if each[0] >= count - (limit or (count + 2) // 3)]
+
+
+def _split(pie: _Pie, rect: Rect) -> None:
+    canvas, series, plot = pie.canvas, pie.series, pie.series.plot
+    second = _second_part(series, pie.slices)
+    rest = _total(second) if second else 0
+    first = [each for each in pie.slices if each not in second] + [
+        (len(series.values.points), rest)
+    ]
+    size, gap = (number(plot, "secondPieSize") or 75) / 100, (number(plot, "gapWidth") or 100) / 100
+    as_bar = series.type.family == "barOfPie"
+    span = 2 + gap * size + size * (1 if as_bar else 2)
+    radius = min(rect.width / span, rect.height / 2 / max(1, size))
+    left, y, small = rect.center[0] - span * radius / 2, rect.center[1], radius * size
+    center, half = (left + radius, y), 180 * rest / _total(first)
+    pie.ring(first, center, 0, radius, 90 + half)
+    x = left + span * radius - small
+    if as_bar:
+        top = y - small
+        for index, amount in second:
+            piece = Rect(x, top, small, 2 * small * abs(amount) / rest)
+            pie.shapes.append(canvas.piece(piece.outline(), series, index))
+            pie.texts += tag.draw(piece.center) if (tag := pie.tag(index, amount)) else []
+            top = piece.bottom
+    else:
+        pie.ring(second, (x, y), 0, small, 90 + half)
+    if second and (stroke := canvas.stroke([child(plot, "serLines")], canvas.rule)):
+        for sign in (-1, 1):
+            start = polar(center, radius, 90 + sign * min(half, 90))
+            pie.shapes.append(rule(start, (x, y + sign * small), stroke))
