@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import io
 import warnings
+from binascii import crc32
 from functools import cached_property
+from struct import pack
 from typing import TYPE_CHECKING
+
+from officecli.opc.deflate import LEVEL, zlib
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Bitmap
@@ -68,9 +72,19 @@ class Picture:
 
 
 def to_png(bitmap: Bitmap) -> bytes:
-    out = io.BytesIO()
-    bitmap.save(out, "PNG", compress_level=2)
-    return out.getvalue()
+    """Of an RGB or RGBA bitmap. Pillow's encoder would take a third of a screenshot's time."""
+    from PIL import ImageChops
+
+    def chunk(kind: bytes, body: bytes) -> bytes:
+        return len(body).to_bytes(4) + kind + body + crc32(body, crc32(kind)).to_bytes(4)
+
+    width, height = bitmap.size
+    steps = ImageChops.subtract_modulo(bitmap, bitmap.crop((0, -1, width, height - 1))).tobytes()
+    stride = len(steps) // height
+    rows = b"\2".join([b"", *(steps[at : at + stride] for at in range(0, len(steps), stride))])
+    header = pack(">2I5B", width, height, 8, 6 if bitmap.mode == "RGBA" else 2, 0, 0, 0)
+    chunks = (b"IHDR", header), (b"IDAT", zlib.compress(rows, LEVEL)), (b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*each) for each in chunks)
 
 
 def _from_svg(data: bytes) -> bytes:

@@ -170,6 +170,11 @@ class Flow:
         return max((self._edges[self._trim(a, b)] - self._edges[a] for a, b in spans), default=0.0)
 
     @property
+    def length(self) -> float:
+        """Of all the content end to end, without tabs."""
+        return self._edges[-1]
+
+    @property
     def widest(self) -> float:
         """The width that needs no wrapping."""
         return max(line.width for line in self.lines(0, 1e6))

@@ -1,4 +1,9 @@
+import re
+from itertools import islice
+
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from officecli.base.context import Context
 from officecli.text.fonts import fonts_for
@@ -65,3 +70,21 @@ def test_tables_measure_as_installed_fonts_do(tmp_path, family):
     environs = ({"HOME": str(tmp_path)}, {"OFFICECLI_FONT_DIRS": ""})
     styles = [Style(fonts_for(Context("/", e)).get(family), 12, kerning=True) for e in environs]
     assert text_width(PROSE, styles[0]) == pytest.approx(text_width(PROSE, styles[1]), rel=0.002)
+
+
+@settings(
+    derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck)
+)
+@given(
+    st.lists(st.text("ab 1-(\t\n\xad\u0301日שم😀", max_size=12), max_size=4),
+    st.floats(-5, 200),
+    st.sampled_from(["left", "right", "justify", "distribute"]),
+    st.booleans(),
+)
+def test_lines_lose_no_text(tmp_path, pieces, width, align, rtl):
+    style = Style(fonts_for(Context("/", {"HOME": str(tmp_path)})).get("Arial"), 10, kerning=True)
+    flow = Flow([Span(piece, style) for piece in pieces], style, rtl=rtl)
+    lines = list(islice(flow.lines(0, width, align), 60))
+    assert lines[-1].last
+    shown = "".join(f.text for line in lines for f in sorted(line.fragments, key=lambda f: f.start))
+    assert re.sub(r"[\s\xad-]", "", shown) == re.sub(r"[\s\xad-]", "", "".join(pieces))

@@ -25,11 +25,12 @@ def find(document: Document) -> Iterator[Issue]:
     for done, slide in enumerate(layout.slides):
         document.context.checkpoint(done, len(layout.slides), "Checking slides")
         try:
-            elements = SlideScene(document, slide).elements
+            scene = SlideScene(document, slide)
+            scene.shows_effects, elements = False, scene.elements
         except OfficeError as error:
             yield Issue("broken_reference", slide.path, error.message, removing(slide.path))
             continue
-        survey = Survey(layout.draw(slide), elements)
+        survey = Survey(layout.draw(slide, scene), elements)
         for thing in survey.things:
             yield from _content(thing.element)
             yield from slide_layout.overflow(thing)

@@ -22,6 +22,7 @@ from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.text.number_format import compile_format
 
 _WORDS = (b"s", b"str", b"inlineStr")
+_NOT_CUT_OFF = ("right", "justify", "distributed", "fill")
 _PADDING, _WIDEST = 0.3, 80
 
 
@@ -106,6 +107,9 @@ class CellScan:
             if any(
                 self._meter.alignment(index, name) not in (None, "0", "false") for name in escapes
             ):
+                continue
+            side = self._meter.alignment(index, "horizontal")
+            if side == "centerContinuous" or (not is_number and side in _NOT_CUT_OFF):
                 continue
             needed = self._meter.width(text.rstrip(), index)
             if needed + (_PADDING if is_number else -0.5) > width:

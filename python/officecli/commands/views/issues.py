@@ -24,8 +24,6 @@ def view(document: Document, command: View) -> Reply:
     wanted = _codes(command.type)
     every: Iterable[Issue] = load(f"check.issues.{PACKAGES[document.format]}:find")(document)
     found = [issue for issue in every if issue.code in wanted]
-    # What cannot be drawn is the pictures' concern.
-    document.warnings[:] = [w for w in document.warnings if w["code"] != "not_drawn"]
     numbers: Counter[str] = Counter()
     listed: list[dict[str, Any]] = []
     lines = [f"Found {len(found)} issue{'s' * (len(found) != 1)}."]

@@ -35,7 +35,7 @@ class _Mask:
         from PIL import Image, ImageDraw
 
         area = union(filter(None, map(bounds, shapes))).grown(margin + spread + 1)
-        self.scale = scale = min(2, _MOST_DOTS / max(area.width, area.height))
+        self.scale = scale = min(2, max(0.5, 4 / (margin or 1)), _MOST_DOTS / max(area[2:]))
         size = ceil(area.width * scale), ceil(area.height * scale)
         self.rect = Rect(area.x, area.y, size[0] / scale, size[1] / scale)
         self.bitmap = Image.new("L", size)
@@ -94,7 +94,7 @@ def with_effects(
 ) -> list[Item]:
     """`effects` is an `a:effectLst`. A shadow falls the same way whatever the shape's `turn`."""
     shapes = [item for item in items if isinstance(item, Shape) and item.outline]
-    if not shapes or not len(effects):
+    if not shapes or not len(effects) or not scene.shows_effects:
         return items
     area, behind = union(filter(None, map(bounds, shapes))), list[Item]()
 
@@ -148,7 +148,7 @@ def _softened(shapes: list[Shape], radius: float) -> list[Item]:
     alpha = mask.blurred(radius).point([max(0, 2 * v - 255) ** 2 // 255 for v in range(256)])
     if not isinstance(paint, Texture) or paint.tiled:
         return [mask.inked(flat_color(paint), alpha)]
-    bitmap = mask.sample(paint, 3)
+    bitmap = mask.sample(paint, ceil(2 / mask.scale))
     bitmap.putalpha(ImageChops.multiply(bitmap.getchannel("A"), alpha.resize(bitmap.size)))
     return [Image(Picture(bitmap), mask.rect)]
 
@@ -159,9 +159,11 @@ def _reflected(items: list[Item], reflection: Xml, area: Rect) -> Group:
         read_percent(reflection.get(key), usual) / 100
         for key, usual in (("stA", 100), ("endA", 0), ("endPos", 100))
     )
-    step, bands = area.height * reach / _BANDS, []
-    for n in range(_BANDS):
-        band = Rect(area.x, area.bottom - (n + 1) * step, area.width, step)
-        opacity = start + (end - start) * (n + 0.5) / _BANDS
-        bands.append(Group(items, clip=band.outline(), opacity=opacity))
+    step, bands, shown = area.height * reach / _BANDS, [], 0.0
+    for n in range(_BANDS, 0, -1):  # each lies over the longer ones, so that no seams show
+        band = Rect(area.x, area.bottom - n * step, area.width, n * step)
+        wanted = min(0.99, start + (end - start) * (n - 0.5) / _BANDS)
+        if wanted > shown:
+            bands.append(Group(items, clip=band.outline(), opacity=(wanted - shown) / (1 - shown)))
+            shown = wanted
     return Group(bands, scaling(1, -1, (0, area.bottom + points(reflection, "dist") / 2)))

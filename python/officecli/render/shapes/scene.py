@@ -33,6 +33,8 @@ def child(xml: Xml | None, *names: str) -> Xml | None:
 class Scene:
     """`part` holds the drawing. Slides subclass this, to add what placeholders inherit."""
 
+    shows_effects = True
+    """Checks do without shadows and their like."""
     background: Paint | None = None
     text_box: Callable[[Xml, float], tuple[list[Item], float]] | None = None
     """Word sets this: it lays out a `w:txbxContent` at a width, giving items and their height."""

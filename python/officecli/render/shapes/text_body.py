@@ -158,7 +158,12 @@ class TextBody:
         """The first word that is too wide for a line."""
         if self.direction.startswith("wordArt"):
             return None
-        for row, _, _ in self._place(self.room(frame)[0], shrink)[0]:
+        room, every = self.room(frame)[0], self.paragraphs(shrink)
+        if self._columns == 1 and all(
+            p.flow.length + p.margin + p.indent < room.width for p in every
+        ):
+            return None
+        for row, _, _ in self._place(room, shrink)[0]:
             if word := row.paragraph.flow.word_across(row.line.end):
                 return word
         return None
@@ -250,6 +255,10 @@ def body_of(scene: Scene, shape: Xml) -> TextBody:
     settings = [found for holder in holders if (found := child(holder, "bodyPr")) is not None]
     reference = find(child(shape, "style"), "a:fontRef")
     defaults = [] if reference is None else [font_defaults(reference)]
+    own = child(shape, "spPr")
+    if find(own, "a:noFill") is not None and (effects := find(own, "a:effectLst")) is not None:
+        defaults.append(cast := font_defaults(None))  # with no fill, the text casts the shadow
+        cast[0].append(clone(effects))
     return TextBody(scene, child(shape, "txBody"), settings, shape, defaults)
 
 

@@ -46,9 +46,9 @@ class DeckLayout(Layout):
         if number := re.match(r"/slide\[(\d+)\]", path):
             yield self.draw(Slide.under(self.document.root)[int(number[1]) - 1])
 
-    def draw(self, slide: Element) -> Page:
+    def draw(self, slide: Element, scene: SlideScene | None = None) -> Page:
         try:
-            items = self._items(SlideScene(self.document, slide))
+            items = self._items(scene or SlideScene(self.document, slide))
         except Exception as fault:
             if isinstance(fault, OfficeError) and fault.code == "cancelled":
                 raise

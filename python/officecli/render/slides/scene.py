@@ -6,14 +6,16 @@ from functools import cached_property
 
 from officecli.core.document import Document
 from officecli.core.element import Element
-from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, find_all
 from officecli.powerpoint import deck, inheritance
 from officecli.powerpoint.drawable import Drawable
 from officecli.render.display import Item
 from officecli.render.geometry import Rect
+from officecli.render.shapes.drawing import members
 from officecli.render.shapes.scene import Scene
+
+_USUAL = ("shape", "picture", "connector", "group", "table")
 
 
 class SlideScene(Scene):
@@ -28,11 +30,17 @@ class SlideScene(Scene):
         found: dict[Xml, Drawable] = {}
         parents = [self.slide]
         for parent in parents:
-            kinds = [k for k in parent.kind.child_kinds if k.listed and issubclass(k.cls, Drawable)]
-            for element in parent.children(kinds):
-                assert isinstance(element, Drawable)
-                found = dict.fromkeys(element.twins, element) | found
-                parents += [element] * (element.xml.tag == qn("p:grpSp"))
+            holder = parent.container
+            unclaimed = set() if holder is None else set(members(holder))
+            # The usual kinds first: loading all the others would slow a cold start.
+            for kind in sorted(parent.kind.child_kinds, key=lambda kind: kind.name not in _USUAL):
+                if not (unclaimed and kind.listed and issubclass(kind.cls, Drawable)):
+                    continue
+                for element in kind.cls.under(parent):
+                    for twin in element.twins:
+                        found.setdefault(twin, element)
+                        unclaimed.discard(twin)
+                    parents += [element] * (kind.name == "group")
         return found
 
     def path_of(self, shape: Xml) -> str | None:
