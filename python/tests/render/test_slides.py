@@ -133,7 +133,8 @@ def test_an_svg_picture_is_drawn_but_reads_no_other_file(deck, png):
     deck.add("picture", src=png)
     markup = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10">'
-        f'<image href="{png}" width="20" height="10"/><rect width="5" height="10" fill="blue"/></svg>'
+        f'<image href="{png}" width="20" height="10"/>'
+        '<rect width="5" height="10" fill="blue"/></svg>'
     )
     repack(deck.file, {next(name for name in parts(deck.file) if "media/" in name): markup})
     picture = deck.picture()

@@ -11,7 +11,7 @@ from officecli.base.errors import OfficeError
 from officecli.core.document import Document
 from officecli.core.element import Element
 from officecli.core.units import POINT, is_on
-from officecli.opc.xml import find
+from officecli.opc.xml import find, find_all
 from officecli.powerpoint import inheritance
 from officecli.powerpoint.slide import Slide
 from officecli.powerpoint.views.content import title_of
@@ -78,6 +78,8 @@ class DeckLayout(Layout):
             for shape in () if tree is None else members(tree):
                 if own or inheritance.marker_of(shape) is None:
                     items += draw_shape(setting, shape)
+        for controls in find_all(slide.xml, "p:cSld/p:controls"):
+            items += [item for pic in controls.iter("{*}pic") for item in draw_shape(scene, pic)]
         return items
 
 
