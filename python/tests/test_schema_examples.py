@@ -99,7 +99,8 @@ def test_example_is_written_and_read_back(path, name, prop, samples, monkeypatch
             before = trees(document)
             document.batch([item, FAILING])
             assert trees(document) == before, "a change escaped the journal"
-            written = run(document, item)["path"]
+            envelope = run(document, item)
+            written = envelope["path"]
             saved = document.to_bytes()
 
             if "x-reads" in prop:
@@ -114,6 +115,8 @@ def test_example_is_written_and_read_back(path, name, prop, samples, monkeypatch
                 for read_key, read in wanted.items():
                     unset = read in (None, False) and found.get(read_key) is None
                     assert unset or same_value(found.get(read_key), read), (verb, read_key, found)
+            elif "x-warns" in prop:
+                assert prop["x-warns"] in [warning["code"] for warning in envelope["warnings"]]
             elif number == 0:
                 without, plain_item = prepare(folder, example, verb, needs)
                 without.send(plain_item)

@@ -33,7 +33,7 @@ class Shape(TextHolder, Drawable):
             return "equation"
         return "textbox" if TextBox.accepts(self.xml) else "shape"
 
-    def get_text(self) -> str:
+    def get_text(self) -> str | None:
         is_math = self.outer is not self.xml and equation.holds_only_math(self.xml)
         return equation.text_of(self.xml) if is_math else self.text
 

@@ -1,0 +1,1 @@
+"""Mermaid flowcharts and sequence diagrams, as native shapes and connectors."""
