@@ -43,6 +43,9 @@ from officecli.opc.xml import Xml, build, clone, declare, new
 _ONE_SERIES = ("pie", "pieOfPie", "barOfPie", "waterfall", *set(EXTENDED) - {"boxWhisker"})
 
 
+TOO_NEW = "This chart needs Office 2016 or later."
+
+
 class Graphic(NamedTuple):
     """What a format needs to anchor a new chart."""
 
@@ -57,11 +60,11 @@ class Graphic(NamedTuple):
         data = f'<a:graphicData uri="{self.uri}">{self.content}</a:graphicData>'
         return build(f"<a:graphic>{data}</a:graphic>")
 
-    def guarded(self, anchor: Xml) -> Xml:
-        """The anchor, hidden from older programs if they could not read the chart."""
+    def guarded(self, anchor: Xml, stand_in: str) -> Xml:
+        """The anchor; where older programs could not read the chart, beside markup for them."""
         if not self.requires:
             return anchor
-        choice = f'<mc:Choice Requires="{self.requires}"/><mc:Fallback/>'
+        choice = f'<mc:Choice Requires="{self.requires}"/><mc:Fallback>{stand_in}</mc:Fallback>'
         wrapper = build(f"<mc:AlternateContent>{choice}</mc:AlternateContent>")
         declare(wrapper[0], self.requires)
         wrapper[0].append(anchor)

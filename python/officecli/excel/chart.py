@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from officecli.charts.building import new_chart
+from officecli.charts.building import TOO_NEW, new_chart
 from officecli.charts.cells import blocks_of
 from officecli.charts.element import ChartElement
 from officecli.charts.sources import SheetSource, Source
@@ -20,6 +20,11 @@ from officecli.opc.names import qns
 from officecli.opc.xml import Xml, build
 
 _COLUMNS, _ROWS = 8, 15
+_STAND_IN = (
+    '<xdr:sp><xdr:nvSpPr><xdr:cNvPr name=""/><xdr:cNvSpPr/></xdr:nvSpPr><xdr:spPr>'
+    '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></xdr:spPr><xdr:txBody><a:bodyPr/>'
+    f"<a:p><a:r><a:t>{TOO_NEW}</a:t></a:r></a:p></xdr:txBody></xdr:sp>"
+)
 
 
 def _source(sheet: Worksheet) -> SheetSource:
@@ -48,7 +53,7 @@ class Chart(ChartElement, Drawn):
         )
         frame.append(graphic.xml)
         beside = [(area.right + 1, area.top - 1) for area in here if not area.whole_rows]
-        content = graphic.guarded(frame)
+        content = graphic.guarded(frame, _STAND_IN)
         return cls.insert(parent, content, place, *max(beside, default=(0, 0)), _COLUMNS, _ROWS)  # type: ignore[no-any-return]
 
     def source(self) -> Source:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from officecli.base.errors import invalid
-from officecli.charts.building import new_chart
+from officecli.charts.building import TOO_NEW, new_chart
 from officecli.charts.element import ChartElement
 from officecli.charts.sources import EmbeddedSource
 from officecli.core.bindings import Binding
@@ -34,7 +34,7 @@ class Chart(ChartElement, Frame):
                 '<p:sp><p:nvSpPr><p:cNvPr/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr>'
                 f'<a:xfrm>{box.markup()}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
                 '</p:spPr><p:txBody><a:bodyPr anchor="ctr"/><a:p><a:pPr algn="ctr"/><a:r>'
-                "<a:t>This chart needs Office 2016 or later.</a:t></a:r></a:p></p:txBody></p:sp>"
+                f"<a:t>{TOO_NEW}</a:t></a:r></a:p></p:txBody></p:sp>"
             )
             outer = with_stand_in(graphic.requires, outer, stand_in)
         return cls.insert(parent, outer, props, place)

@@ -33,7 +33,7 @@ class Chart(ChartElement, Scattered, Drawing):
         graphic = new_chart(parent.part, source, props, size=9, framed=False)
         width = dimension(props.get("width") or min(15 * CM, available_width(parent)))
         run = drawing_run(parent.document, graphic.xml, width, width * 3 // 5, "Chart")
-        run.append(graphic.guarded(run[0]))
+        run.append(graphic.guarded(run[0], ""))
         return cls(parent, cls.put(parent, run, place))
 
     def apply(self, props: Props) -> None:
