@@ -4,10 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
 
+from officecli.base.errors import OfficeError
 from officecli.charts.markup import child, parent_of
-from officecli.charts.vectors import Point, Vector, filled_down, read_vector, write_vector
+from officecli.charts.vectors import (
+    Point,
+    SeriesData,
+    Vector,
+    filled_down,
+    read_vector,
+    write_vector,
+)
 from officecli.formula.references import Area, parse_area, qualified, split_sheet
 from officecli.opc.names import local_name, qns
 from officecli.opc.part import Part
@@ -22,6 +31,9 @@ class Cells(Protocol):
 
     def sheet_name(self, name: str | None) -> str:
         """As the workbook spells it; of the first sheet for None."""
+
+    def definition(self, name: str) -> str | None:
+        """What a defined name stands for."""
 
     def used(self, sheet: str, within: Area = ...) -> Area | None: ...
 
@@ -94,6 +106,21 @@ def read_cells(
         return Vector(levels[0], reference_to(blocks), groups=list(map(filled_down, levels[1:])))
     sheet, area = blocks[0]
     return Vector(numbers, reference_to(blocks), True, cells.number_format(sheet, *area[:2]))
+
+
+def with_cells(data: SeriesData, cells: Cells) -> SeriesData:
+    """Read from the cells what has no cache: Excel's newer charts, and some programs', keep none."""
+
+    def filled(role: str, vector: Vector) -> Vector:
+        if vector.points or not vector.ref:
+            return vector
+        blocks = blocks_of(vector.ref) or blocks_of(cells.definition(vector.ref))
+        numeric = None if role == "categories" else role != "name"
+        with suppress(OfficeError):  # its sheet may be gone
+            return read_cells(cells, blocks, numeric)._replace(ref=vector.ref) if blocks else vector
+        return vector
+
+    return SeriesData(*map(filled, SeriesData._fields, data))
 
 
 def follow_cells(part: Part, cells: Cells, wanted: Callable[[str, Area], bool]) -> None:

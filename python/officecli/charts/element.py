@@ -194,7 +194,7 @@ class ChartData(Binding):
         self._key = key
 
     def read(self, element: ChartElement, xml: Xml) -> Any:
-        data = [read_series(series) for series in element.space.series]
+        data = [element.data_of(series) for series in element.space.series]
         if self._key == "categories":
             return next(filter(None, (join_list(each.categories) for each in data)), None)
         return {n: f"{each.label}:{join_list(each.values) or ''}" for n, each in enumerate(data, 1)}

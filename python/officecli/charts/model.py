@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from officecli.charts.cells import Cells, with_cells
 from officecli.charts.labels import label_contents, labels_of
 from officecli.charts.markup import (
     child,
@@ -128,9 +129,10 @@ class Chart(NamedTuple):
     xml: Xml
 
 
-def read_chart(part: Part) -> Chart:
+def read_chart(part: Part, cells: Cells | None = None) -> Chart:
+    """In a workbook, `cells` supplies the data that the chart does not cache."""
     space = Space(part)
-    series = [_series(space, index, xml) for index, xml in enumerate(space.series)]
+    series = [_series(space, index, xml, cells) for index, xml in enumerate(space.series)]
     return Chart(
         space.type_name,
         [each for each in series if not is_on(each.xml.get("hidden"))],
@@ -189,8 +191,9 @@ def _labels(series: Xml) -> Labels | None:
     return Labels(contents, position, _own_format(xml), separator, read_font(xml), xml)
 
 
-def _series(space: Space, position: int, xml: Xml) -> Series:
+def _series(space: Space, position: int, xml: Xml, cells: Cells | None) -> Series:
     data, kind, plot = read_series(xml), type_of(xml), parent_of(xml)
+    data = with_cells(data, cells) if cells else data
     points = indexed(xml, "dPt") | indexed(xml, "dataPt")
     index = number(xml, "idx")
     may_vary = kind.family in ROUND or len(space.series) == 1

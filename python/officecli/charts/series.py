@@ -12,7 +12,7 @@ from officecli.charts.markup import number
 from officecli.charts.space import type_of
 from officecli.charts.targets import InChart, below
 from officecli.charts.types import XY
-from officecli.charts.vectors import read_series
+from officecli.charts.vectors import SeriesData
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
@@ -36,8 +36,11 @@ class Series(InChart):
     def chosen(self) -> list[Xml]:
         return [self.xml]
 
+    def data_of(self, series: Xml) -> SeriesData:
+        return self.parent.data_of(series)  # type: ignore[no-any-return]
+
     def get_text(self) -> str:
-        return read_series(self.xml).label
+        return self.data_of(self.xml).label
 
     @property
     def id(self) -> int | None:
@@ -50,7 +53,7 @@ class Series(InChart):
     @property
     def x_values(self) -> str | None:
         return (
-            join_list(read_series(self.xml).categories) if type_of(self.xml).family in XY else None
+            join_list(self.data_of(self.xml).categories) if type_of(self.xml).family in XY else None
         )
 
     @classmethod
@@ -75,7 +78,7 @@ class Data(Binding):
         self._key, self._ref = key, ref
 
     def read(self, element: Any, xml: Xml) -> str | None:
-        data = read_series(xml)
+        data: SeriesData = element.data_of(xml)
         vector = getattr(data, _ROLES[self._key])
         return vector.ref if self._ref else data.label if self._key == "name" else join_list(vector)
 

@@ -11,6 +11,7 @@ from officecli.charts.markup import child, is_extended, parent_of
 from officecli.charts.plots import LINED
 from officecli.charts.space import Space, type_of
 from officecli.charts.types import ROUND, XY, ChartType
+from officecli.charts.vectors import SeriesData, read_series
 from officecli.core.element import Element
 from officecli.core.resolve import descendants
 from officecli.opc.xml import Xml
@@ -66,6 +67,10 @@ class InChart(Element):
         """The series that a series property applies to."""
         raise NotImplementedError
 
+    def data_of(self, series: Xml) -> SeriesData:
+        """What a series holds, for reporting."""
+        return read_series(series)
+
     def lacks(self, hint: str | None = None) -> OfficeError:
         what = f"This {self.kind.segment} of a" if self.name != "chart" else "This"
         return Inapplicable(
@@ -73,7 +78,7 @@ class InChart(Element):
         )
 
     def on_labels(self, create: bool) -> list[Xml]:
-        every = self.on_series(create)
+        every = self.on_labelled(create)
         found = map(ensure_labels if create else labels_of, every)
         return [labels for labels in found if labels is not None]
 
@@ -84,7 +89,8 @@ class InChart(Element):
         return self.on_slices(create)[:1]
 
     on_series = target(lambda self: self.chosen())
-    on_first_series = target(lambda self: self.chosen()[:1])
+    on_labelled = target(lambda self: [s for s in self.chosen() if type_of(s).family != "surface"])
+    on_first_series = target(lambda self: self.on_labelled(False)[:1])
     on_marked = series_of(*LINED, deep=False)
     on_smoothed = series_of("line", "scatter")
     on_trended = series_of("column", "bar", "line", "area", "stock", *XY, deep=False)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from officecli.charts.building import TOO_NEW, new_chart
-from officecli.charts.cells import blocks_of
+from officecli.charts.cells import blocks_of, with_cells
 from officecli.charts.element import ChartElement
 from officecli.charts.sources import SheetSource, Source
 from officecli.charts.space import shows_chart
+from officecli.charts.vectors import SeriesData
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
@@ -58,6 +59,9 @@ class Chart(ChartElement, Drawn):
 
     def source(self) -> Source:
         return _source(self.sheet)
+
+    def data_of(self, series: Xml) -> SeriesData:
+        return with_cells(super().data_of(series), WorkbookCells(self.document))
 
 
 class Edge(Binding):

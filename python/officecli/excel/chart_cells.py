@@ -8,6 +8,7 @@ from officecli.excel.document import ExcelDocument
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import GRID, Area
 from officecli.opc.part import Part
+from officecli.opc.xml import find_all
 
 
 class WorkbookCells:
@@ -27,6 +28,11 @@ class WorkbookCells:
 
     def sheet_name(self, name: str | None) -> str:
         return (self._document.sheets[0] if name is None else self._sheet(name)).name
+
+    def definition(self, name: str) -> str | None:
+        wanted, every = name.rpartition("!")[2].lower(), self._document.main.xml
+        defined = find_all(every, "x:definedNames/x:definedName")
+        return next((x.text for x in defined if x.get("name", "").lower() == wanted), None)
 
     def used(self, sheet: str, within: Area = GRID) -> Area | None:
         return self._sheet(sheet).used_area(within)

@@ -154,6 +154,16 @@ def test_series_point_at_cells_and_other_edits_leave_the_chart(cli):
     assert parts(file)["xl/charts/chart1.xml"] == before
 
 
+def test_a_chart_with_no_cache_reads_its_cells(cli):
+    made, chart = openpyxl.Workbook(), openpyxl.chart.BarChart()
+    for row in (["Rain"], [4], [7]):
+        made.active.append(row)
+    chart.add_data(openpyxl.chart.Reference(made.active, 1, 1, 1, 3), titles_from_data=True)
+    made.active.add_chart(chart)
+    made.save(cli.folder / "a.xlsx")
+    assert cli.get("a.xlsx", "/Sheet/chart[1]")["format"]["series1"] == "Rain:4,7"
+
+
 def test_typed_values_never_overwrite_cells(cli):
     file = book(cli)
     reply = cli("set", file, "/Sheet1/chart[1]/series[1]", values="1,1")

@@ -100,6 +100,8 @@ def _row(found: Json) -> Row:
         for ancestor in reversed(lineage)
         for attribute in ancestor.get("Attributes", ())
     }
+    if tag in ("cx:axisId", "cx:binCount", "cx:binSize"):  # text in the SDK; Office writes `val`
+        return {"val": "text"}, "=text"
     if found.get("IsLeafText"):
         validators: list[Json] = next((t["Validators"] for t in lineage if "Validators" in t), [])
         return attributes, "=" + value_types.of_text(found["Name"].partition("/")[0], validators)
