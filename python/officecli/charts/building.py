@@ -206,7 +206,7 @@ def ensure_legend(chart: Xml) -> Xml:
 def _write(series: list[Xml], old: list[SeriesData], data: list[SeriesData]) -> None:
     for xml, before, after in zip(series, [*old, *[SeriesData()] * len(data)], data, strict=False):
         for role, was, now in zip(SeriesData._fields, before, after, strict=True):
-            if now != was and (now.points or now.ref):
+            if now != was and now.given:
                 write_vector(ensure_holder(xml, role), now)
             elif now != was and (holder := holder_of(xml, role)) is not None:
                 parent_of(holder).remove(holder)

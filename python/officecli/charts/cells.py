@@ -109,7 +109,7 @@ def read_cells(
 
 
 def with_cells(data: SeriesData, cells: Cells) -> SeriesData:
-    """Read from the cells what has no cache: Excel's newer charts, and some programs', keep none."""
+    """Read from the cells what has no cache, as in Excel's newer charts and openpyxl's."""
 
     def filled(role: str, vector: Vector) -> Vector:
         if vector.points or not vector.ref:

@@ -76,11 +76,11 @@ class Entry:
 
     def completed(self) -> list[SeriesData]:
         """A series with no categories takes the others'; a bubble with no size, its value."""
-        shared = next((each.categories for each in self.series if each.categories.points), Vector())
+        shared = next((each.categories for each in self.series if each.categories.given), Vector())
         for index, each in enumerate(self.series):
-            if not each.categories.points:
+            if not each.categories.given:
                 each = each._replace(categories=shared)
-            if self._family == "bubble" and not each.sizes.points:
+            if self._family == "bubble" and not each.sizes.given:
                 sizes = [number and abs(number) for number in each.values.numbers()]
                 usual = each.values if each.values.ref else Vector(sizes, numeric=True)
                 each = each._replace(sizes=usual)
@@ -160,7 +160,7 @@ class Entry:
         if not fresh:
             raise invalid("The data holds no series.", "Write it as Sales:10,20;Costs:5,8.")
         kept = self.series[0].categories if self.series else Vector()
-        self.series = [s if s.categories.points else s._replace(categories=kept) for s in fresh]
+        self.series = [s if s.categories.given else s._replace(categories=kept) for s in fresh]
 
     def _from_range(self, text: str) -> list[SeriesData]:
         """Series in columns, under their names and beside the categories."""

@@ -29,6 +29,10 @@ class Vector(NamedTuple):
     groups: Sequence[Sequence[Point]] = ()
     """The outer levels of categories, innermost first, with a label for every point."""
 
+    @property
+    def given(self) -> bool:
+        return bool(self.points or self.ref)
+
     def texts(self) -> list[str]:
         return [point_text(point) for point in self.points]
 

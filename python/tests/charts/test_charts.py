@@ -159,9 +159,12 @@ def test_a_chart_with_no_cache_reads_its_cells(cli):
     for row in (["Rain"], [4], [7]):
         made.active.append(row)
     chart.add_data(openpyxl.chart.Reference(made.active, 1, 1, 1, 3), titles_from_data=True)
+    chart.set_categories(openpyxl.chart.Reference(made.active, 2, 2, 2, 3))
     made.active.add_chart(chart)
     made.save(cli.folder / "a.xlsx")
     assert cli.get("a.xlsx", "/Sheet/chart[1]")["format"]["series1"] == "Rain:4,7"
+    cli("set", "a.xlsx", "/Sheet/chart[1]/series[1]", name="Hail")
+    assert len(xpath(cli.folder / "a.xlsx", "xl/charts/chart1.xml", "//c:cat//c:f")) == 1
 
 
 def test_typed_values_never_overwrite_cells(cli):
