@@ -17,7 +17,9 @@ from officecli.formula.references import Area, column_letters, parse_area
 from officecli.formula.workbook import Run
 
 _FORMULA = re.compile(rb"<f[\s/>][^<]*(?:</f>)?(?:<v>0?[^<]?)?")
-_ADDRESSED = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>]*)><f(?=[\s/>])([^>]*)>([^<]*)')
+_ADDRESSED = re.compile(
+    rb'<c r="(?=[^>]*+><f)([A-Z]++)(\d++)"([^>]*+)><f(?=[\s/>])([^>]*+)>([^<]*+)'
+)
 _NO_RESULT = rb"<f(?:\s[^>]*)?(?:/>|(?<!/)>[^<]*</f\s*>)\s*+(?!<is|<v(?:\s[^>]*)?(?<!/)>%b[^<])"
 _SHARED_INDEX = re.compile(rb"""\ssi\s*=\s*["'](\d+)""")
 
