@@ -10,10 +10,16 @@ from officecli.generated.models.commands.get import Get
 
 def run(document: Document, command: Get) -> Reply:
     path = command.path or "/"
+    if path == "selected":
+        from officecli.commands.watching import selected
+
+        found = selected(document)
+    else:
+        found = resolve_all(document, path)
     if command.format and command.format != "json":
-        return document.tabulate(resolve_all(document, path), command.format)
+        return document.tabulate(found, command.format)
     depth = 1 if command.depth is None else command.depth
-    nodes = [element.node(depth) for element in resolve_all(document, path)]
+    nodes = [element.node(depth) for element in found]
     if command.save:
         payload = resolve(document, path).payload()
         saved = document.context.write_file(command.save, payload)

@@ -48,6 +48,8 @@ def parse_argv(argv: Sequence[str]) -> tuple[Command, bool]:
     if not words or words[0] in ("-h", "--help", "-?"):
         return decode_command({"command": "help"}), as_json
     chosen = verb("version" if words[0] in ("--version", "-V") else words[0])
+    if words[1:] and words[1] in chosen.row.get("subcommands", ()):
+        chosen = verb(chosen.row["subcommands"][words.pop(1)])
     try:
         fields = _fields(chosen, words[1:])
         as_json = fields.pop("--json", as_json)

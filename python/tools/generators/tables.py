@@ -89,6 +89,7 @@ def _verb(path: Path) -> Json:
         "access": schema["x-access"],
         "batch": schema.get("x-batch", False),
         "terminal": schema.get("x-terminal", False),
+        **({"subcommands": schema["x-subcommands"]} if "x-subcommands" in schema else {}),
         "aliases": schema.get("x-aliases", []),
         "positional": schema.get("x-positional", []),
         "required": schema.get("required", []),

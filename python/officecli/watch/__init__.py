@@ -1,0 +1,1 @@
+"""The live preview: a page on loopback that follows a file."""

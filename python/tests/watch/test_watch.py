@@ -1,0 +1,122 @@
+"""The live preview, in a real browser."""
+
+import json
+import os
+import subprocess
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import openpyxl
+import pptx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from mcp_wire import Wire
+from support import COMMAND, add_item, need_program, set_item
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=need_program("chromium"), args=QUIET)
+
+
+@contextmanager
+def watching(cli, file):
+    argv, environ = [*COMMAND, "watch", file, "--port", "0", "--json"], os.environ | cli.environ
+    with subprocess.Popen(argv, stdout=subprocess.PIPE, env=environ) as process:
+        try:
+            yield json.loads(process.stdout.readline())["url"]
+            cli("unwatch", file)
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+
+
+def click(page, words, **options):
+    with page.expect_response("**/select"):
+        page.locator("text", has_text=words).first.click(force=True, **options)
+
+
+FILES = {
+    "docx": [add_item("/body", "p", text=word) for word in ("Alpha", "Beta")],
+    "xlsx": [set_item("/Sheet1/A1", values=[["Alpha"], ["Beta"]])],
+    "pptx": [add_item("/", "slide", title="Alpha", text="Beta")],
+}
+
+
+@pytest.mark.parametrize("extension", FILES)
+def test_selection_and_updates(cli, browser, extension):
+    file, page = cli.create(f"a.{extension}", *FILES[extension]), browser.new_page()
+    with watching(cli, file) as url:
+        page.goto(url)
+        click(page, "Alpha")
+        click(page, "Beta", modifiers=["Shift"])
+        assert [node["text"] for node in cli("get", file, "selected")["data"]["results"]] == [
+            "Alpha",
+            "Beta",
+        ]
+        expect(page.locator(".selected")).to_have_count(2)
+        cli("set", file, "/", "--find", "Beta", "--replace", "<script>")
+        expect(page.locator("main")).to_contain_text("<script>")
+
+
+def test_goto_marks_and_a_change_by_another_program(cli, browser):
+    slides = (add_item("/", "slide", title=f"Number{n} here") for n in range(1, 9))
+    file, page = cli.create("a.pptx", *slides), browser.new_page()
+    with watching(cli, file) as url:
+        page.goto(url)
+        cli("watch", "goto", file, "/slide[8]")
+        expect(page.locator("[data-page='8']")).to_be_in_viewport()
+        mark = cli("mark", file, "/slide[8]/shape[1]", find="here", note="Vague")["data"]
+        assert mark["matched_text"] == ["here"]
+        expect(page.locator(".marked")).to_have_attribute("data-note", "Vague")
+        deck = pptx.Presentation(file)
+        deck.slides[7].shapes.title.text = "Theirs"
+        deck.save(file)
+        expect(page.locator("main")).to_contain_text("Theirs")
+        assert cli("watch", "marks", file)["data"]["marks"][0]["stale"]
+        assert "1" in cli("unmark", file, "--all")["data"]
+
+
+def test_a_double_click_edits_a_cell(cli, browser):
+    file, page = cli.create("a.xlsx", *FILES["xlsx"]), browser.new_page()
+    with watching(cli, file) as url:
+        page.goto(url)
+        page.locator("text", has_text="Beta").dblclick(force=True)
+        expect(page.locator("input")).to_have_value("Beta")
+        page.locator("input").fill("=111*7")
+        page.keyboard.press("Enter")
+        expect(page.locator("main")).to_contain_text("777")
+    assert openpyxl.load_workbook(file).active["A2"].value == "=111*7"
+
+
+def test_host_origin_and_token_are_checked(cli):
+    with watching(cli, cli.create("a.docx")) as url:
+        address = urlsplit(url)
+        token = {"X-Officecli-Token": address.fragment}
+
+        def status(method, route, headers):
+            link = HTTPConnection("127.0.0.1", address.port)
+            link.request(method, route, '{"paths": []}' if method == "POST" else None, headers)
+            return link.getresponse().status
+
+        assert status("POST", "/select", token) == status("GET", "/page/1", token) == 200
+        assert status("POST", "/select", {}) == status("GET", "/page/1", {}) == 403
+        assert status("POST", "/select", token | {"Origin": "http://other.example"}) == 403
+        assert status("GET", "/", {"Host": f"other.example:{address.port}"}) == 403
+
+
+def test_over_mcp_it_starts_detached(cli):
+    cli.create("a.docx")
+    with Wire(cli.folder) as wire:
+        assert "Nothing is watching" in wire.text("get a.docx selected")
+        try:
+            assert "http://localhost:" in wire.text("watch a.docx --port 0")
+            assert json.loads(wire.text("get a.docx selected --json"))["data"]["matches"] == 0
+        finally:
+            assert not wire.call("unwatch a.docx")["isError"]
