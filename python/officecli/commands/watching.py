@@ -27,7 +27,7 @@ def address_file(context: Context, path: str) -> str:
     return os.path.join(cache_folder(context), "watch", os.path.basename(folder_of(context, path)))
 
 
-def ask(context: Context, path: str, action: str, **fields: Any) -> Any:
+def ask(context: Context, path: str, action: str, /, **fields: Any) -> Any:
     answer = None
     with suppress(OSError, HTTPException, msgspec.DecodeError):
         with open(address_file(context, path), "rb") as file:

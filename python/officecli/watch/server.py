@@ -1,4 +1,4 @@
-"""The preview's HTTP server. Any site that the user visits can reach loopback, so it trusts little."""
+"""The preview's HTTP server. Any site that the user visits can reach it, so it trusts little."""
 
 from __future__ import annotations
 
