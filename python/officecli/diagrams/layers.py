@@ -155,7 +155,8 @@ def _straighten(order: list[Slot], beside: Beside) -> None:
         move(slot, single + near)
     for wall, place in _walls(order, {slot: slot.at for slot in order}).items():
         move(wall, [place])
-    for slot in order:
-        if len(slot.before) == 1 == len(slot.after) and slot.first % 2:  # a lane
-            ends = sorted((slot.before[0].at, slot.after[0].at), key=lambda at: abs(at - slot.at))
-            move(slot, ends)
+    lanes = [slot for slot in order if slot.first % 2 and not slot.wall]
+    for lane in lanes + lanes[::-1]:  # twice, since one that moves may make room for the next
+        start, end = lane.before[0], lane.after[0]
+        # A label belongs on the stretch that its link shares with no other.
+        move(lane, [end.at] if start.after[1:] and not end.before[1:] else [start.at, end.at])
