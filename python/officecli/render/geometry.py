@@ -160,4 +160,5 @@ def flattened(outline: Outline, steps: int = 8) -> list[list[Point]]:
 
 
 def extent(outline: Outline) -> Rect:
-    return around(point for figure in flattened(outline) for point in figure)
+    steps = 8 if len(outline) < 100 else 2  # many segments are short ones
+    return around(point for figure in flattened(outline, steps) for point in figure)

@@ -13,6 +13,7 @@ from officecli.render.display import Group, Image, Item, Shape, Texture, bounds,
 from officecli.render.geometry import (
     Matrix,
     Rect,
+    around,
     flattened,
     scaling,
     translation,
@@ -42,7 +43,10 @@ class _Mask:
         self.to_dots = translation(-area.x, -area.y).then(scaling(scale, scale))
         pen = ImageDraw.Draw(self.bitmap)
         for shape in shapes:
-            figures = [f for f in flattened(self.to_dots.outline(shape.outline)) if len(f) > 1]
+            steps = 8 if len(shape.outline) < 100 else 2
+            figures = [
+                f for f in flattened(self.to_dots.outline(shape.outline), steps) if len(f) > 1
+            ]
             if shape.fill:
                 self._fill(figures, shape)
             if width := (shape.stroke.width if shape.stroke else 0) + 2 * spread:
@@ -56,8 +60,12 @@ class _Mask:
 
         inside, paint = Image.new("L", self.bitmap.size), shape.fill
         for figure in figures:
-            ImageDraw.Draw(one := Image.new("L", inside.size)).polygon(figure, 255)
-            inside = ImageChops.difference(inside, one) if len(figures) > 1 else one
+            rect = around(figure)
+            x, y = box = int(rect.x), int(rect.y)
+            below = inside.crop((x, y, ceil(rect.right) + 1, ceil(rect.bottom) + 1))
+            one = Image.new("L", below.size)
+            ImageDraw.Draw(one).polygon([(px - x, py - y) for px, py in figure], 255)
+            inside.paste(ImageChops.difference(below, one), box)
         if isinstance(paint, Texture):
             if paint.picture.mode != "RGB" and not paint.tiled:
                 inside = ImageChops.multiply(inside, self.sample(paint).getchannel("A"))
