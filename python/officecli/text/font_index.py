@@ -14,7 +14,7 @@ from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.base.folders import cache_folder, home
 
-_VERSION = 1
+_VERSION = 2
 
 
 class Installed(NamedTuple):
@@ -25,6 +25,7 @@ class Installed(NamedTuple):
     italic: bool
     width: int
     """5 is normal."""
+    glyphs: int
 
 
 class _Index(msgspec.Struct):
@@ -105,7 +106,8 @@ def _add(file: str, families: dict[str, list[Installed]]) -> None:
             continue
         os2, head = face.reference_table("OS/2").data, face.reference_table("head").data
         weight = int.from_bytes(os2[4:6]) or (700 if head[45] & 1 else 400)
-        entry = Installed(file, position, weight, bool(head[45] & 2), int.from_bytes(os2[6:8]) or 5)
+        width = int.from_bytes(os2[6:8]) or 5
+        entry = Installed(file, position, weight, bool(head[45] & 2), width, face.glyph_count)
         listed = (name for name in face.list_names() if name.name_id in (1, 16))
         for family in {(face.get_name(*name) or "").lower() for name in listed} - {""}:
             families.setdefault(family, []).append(entry)

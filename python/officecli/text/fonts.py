@@ -84,11 +84,12 @@ class Fonts:
         return font
 
     def _load(self, name: str, family: str, bold: bool, italic: bool) -> Font | None:
-        def distance(entry: Installed) -> tuple[int, bool, int]:
+        def distance(entry: Installed) -> tuple[int, bool, int, int]:
             return (
                 abs(entry.width - 5),
                 entry.italic != italic,
                 abs(entry.weight - 400 - 300 * bold),
+                -entry.glyphs,  # of two releases, the one with more scripts
             )
 
         for entry in sorted(self._families.get(name, ()), key=distance):
