@@ -26,7 +26,7 @@ _PROPERTIES = {
 }
 NUMERALS = {
     **{"ROMAN": "upperRoman", "Roman": "upperRoman", "roman": "lowerRoman"},
-    **{"ALPHABETIC": "upperLetter", "alphabetic": "lowerLetter"},
+    **{"ALPHABETIC": "upperLetter", "Alphabetic": "upperLetter", "alphabetic": "lowerLetter"},
 }
 _COMPARISONS = {
     **{"=": operator.eq, "<>": operator.ne, "<": operator.lt},

@@ -167,3 +167,21 @@ def test_senseless_values_still_render(w):
     odd = '<w:spacing w:line="x" w:before="-9"/><w:ind w:left="99999999"/><w:jc w:val="?"/>'
     section = '<w:sectPr><w:pgSz w:w="0" w:h="-5"/><w:cols w:num="0"/></w:sectPr>'
     assert "after" in [word.text for word in w(w.p("ab", odd) + w.p("after"), section).words]
+
+
+def test_a_running_head_follows_the_chapters(w):
+    style = '<w:style w:type="paragraph" w:styleId="C"><w:name w:val="Chapter"/></w:style>'
+    chapters = "".join(w.p(name, '<w:pStyle w:val="C"/>') + w.lines(19) for name in ("One", "Two"))
+    footer = w.p("", runs=w.field("STYLEREF Chapter"))
+    printed = w(chapters, w.section(FOOTER), style, footer1=footer)
+    assert [word.text for word in printed.words if word.y > 250] == ["One", "One", "Two", "Two"]
+
+
+def test_a_content_control_can_be_cut_out(w):
+    w.write(f"{w.lines(12)}<w:sdt><w:sdtContent>{w.lines(2, 'held')}</w:sdtContent></w:sdt>")
+    path = w.cli.query("a.docx", "sdt")[0]["path"]
+    assert w.printed("--range", path).pdf[0].get_size() == approx((308, 48), abs=1)
+
+
+def test_an_empty_document_has_one_page(w):
+    assert len(w("").pdf) == 1

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from officecli.core.units import is_on
 from officecli.opc.xml import Xml, attribute, find, find_all
+from officecli.render.pages.area import Note
+from officecli.word import content, stylesheet
 from officecli.word.field_values import NUMERALS, switch, unquoted, words
 from officecli.word.labels import format_number
 from officecli.word.numbering import as_int
-from officecli.word.tags import VAL
+from officecli.word.tags import VAL, P
 
 if TYPE_CHECKING:
     from officecli.render.pages.run_styles import RunStyle
@@ -36,6 +38,8 @@ class OpenField:
             self.link = f"#{unquoted(name)}"
         elif keyword == "MACROBUTTON":
             self.value = re.sub(r"^\s*\S+\s+\S+\s*", "", self.code)
+        elif keyword == "STYLEREF" and source.part_of(self.begin) is not source.document.main:
+            self.value = _running_head(source, unquoted(name), self.code)
         elif keyword.startswith("FORM"):
             self.value = _form_value(find(self.begin, "w:ffData"))
         else:
@@ -56,6 +60,18 @@ def _page_value(source: Source, keyword: str, code: str) -> str | None:
     asked = switch(code, "*") or ""
     usual = counts.page_format if keyword == "PAGE" and asked.lower() != "arabic" else "decimal"
     return format_number(number, NUMERALS.get(asked, usual))
+
+
+def _running_head(source: Source, name: str, code: str) -> str | None:
+    """The first paragraph of a style on the page, or else the last one before it."""
+    style = stylesheet.lookup(source.document, f"heading {name}" if name.isdecimal() else name)
+    for back, met in enumerate(() if style is None else reversed(source.pages_so_far)):
+        for xml in reversed(met) if back or switch(code, "l") is not None else met:
+            if not isinstance(xml, Note) and xml.tag == P and source.styles.style_of(xml) is style:
+                if all(switch(code, number) is None for number in "nrws"):
+                    return content.paragraph_text(xml)
+                return label.text.rstrip(".") if (label := source.label(xml)) else None
+    return None
 
 
 def _form_value(data: Xml | None) -> str | None:

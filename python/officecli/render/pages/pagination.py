@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.core.resolve import resolve
+from officecli.opc.members import iter_members
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, find, new
 from officecli.render.display import BLACK, Group, Item, Page
-from officecli.render.geometry import translation
-from officecli.render.layout import Layout
+from officecli.render.geometry import translation, union
+from officecli.render.layout import Layout, cropped, place_of
 from officecli.render.pages import furniture
 from officecli.render.pages.area import (
     Area,
@@ -29,11 +30,14 @@ from officecli.render.pages.filling import PageFill, Progress
 from officecli.render.pages.sections import Section, read_sections
 from officecli.render.pages.source import Counts, Source
 from officecli.word import content, parts, tags
+from officecli.word.locating import element_at
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
 _KINDS = ("header", "footer")
+_WRAPPERS = ("hyperlink", "field", "formfield", "sdt", "toc", "revision")
+_SHOWN = (*tags.BLOCKS, tags.R)
 
 
 class Sheet(NamedTuple):
@@ -81,7 +85,9 @@ class PageLayout(Layout):
         if (sheet := self._sheet(number)) is None:
             return None
         self._source.lacked_totals = False
+        self._source.pages_so_far = [each.met for each in self._sheets[:number]]
         page = self._draw(sheet)
+        self._source.pages_so_far = []
         if self._totals is None and (self._source.lacked_totals or self._body_lacks_totals):
             self.count()
             self._totals = Counter(sheet.section.number for sheet in self._sheets)
@@ -103,6 +109,26 @@ class PageLayout(Layout):
         while page := self.page(first):
             yield page
             first += 1
+
+    def region(self, wanted: str) -> list[Page]:
+        """A link, a field or a content control shows as the runs or blocks that it holds."""
+        element = resolve(self.document, wanted)
+        if element.name not in _WRAPPERS:
+            return super().region(wanted)
+        held = (
+            node
+            for xml in getattr(element, "extent", ())
+            for node in (
+                [xml] if xml.tag in _SHOWN else iter_members(xml, _SHOWN, tags.RUN_WRAPPERS)
+            )
+        )
+        paths, found = [element_at(self.document, node).path for node in held], []
+        for page in self.pages_with(paths[0]) if paths else ():
+            if rects := [rect for path in paths if (rect := place_of(page, path))]:
+                found.append(cropped(page, union(rects).grown(4)))
+            elif found:
+                break
+        return found or super().region(wanted)
 
     def page_numbers(self) -> dict[Xml, tuple[int, str]]:
         """The number, and its format, of the page where each paragraph and bookmark begins."""
@@ -187,7 +213,7 @@ class PageLayout(Layout):
             if (key := (section, part, paper.odd)) not in self._measured:
                 self._measured[key] = furniture.set_story(self._source, section, paper, kind, part)
             area = self._measured[key]
-            obstacles += area.obstacles
+            obstacles += area.obstacles if self._source.is_modern else ()
             if kind == "header" and section.margins["top"] >= 0:
                 top = max(top, area.y)
             elif kind == "footer" and section.margins["bottom"] >= 0:

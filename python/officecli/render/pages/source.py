@@ -12,7 +12,7 @@ from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.display import BLACK
-from officecli.render.pages.area import Story
+from officecli.render.pages.area import Note, Story
 from officecli.render.pages.notes import Notes
 from officecli.render.pages.values import points
 from officecli.text.fonts import Font, Fonts
@@ -57,6 +57,8 @@ class Source:
         """That of the grid in the section being read."""
         self.text_width = 468.0
         self.lacked_totals = False
+        self.pages_so_far: list[list[Xml | Note]] = []
+        """While a page is drawn: what begins on each one up to it."""
         self.known: dict[object, Any] = {}
         """Formats and pictures, by what they were read from."""
         self._labels: dict[Xml, tuple[Iterator[tuple[Xml, Label]], dict[Xml, Label]]] = {}
