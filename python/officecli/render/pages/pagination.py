@@ -208,7 +208,8 @@ class PageLayout(Layout):
         self, section: Section, paper: Paper, first: bool
     ) -> tuple[float, float, list[Obstacle]]:
         """The body's top and bottom, and what the header and footer put in its way."""
-        top, floor, obstacles = paper.margins.y, paper.margins.bottom, []
+        top, floor = paper.margins.y, paper.margins.bottom
+        obstacles: list[Obstacle] = []
         for kind, part in self._parts(section, paper, first):
             if (key := (section, part, paper.odd)) not in self._measured:
                 self._measured[key] = furniture.set_story(self._source, section, paper, kind, part)
