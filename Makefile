@@ -45,7 +45,7 @@ generate: install
 	$(BIN)/python python/tools/write_reference.py
 
 bench: install
-	$(BIN)/python -m pytest python/benchmarks
+	$(BIN)/python -m pytest python/benchmarks $(BENCH)
 
 binary: sdk
 	$(BIN)/python python/tools/build_binary.py

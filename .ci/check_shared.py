@@ -6,6 +6,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 STRICT, TRANSITIONAL = b"purl.oclc.org/ooxml/", b"schemas.openxmlformats.org/"
+NO_CELLS = 'is not a worksheet: it has no cells.", "code": "unsupported_type"}}'
 VOCABULARIES = (b"wordprocessingml", b"spreadsheetml", b"presentationml", b"drawingml")
 
 
@@ -15,6 +16,14 @@ def regressions(out):
     for case in (HERE / "conformance-passing.txt").read_text().splitlines():
         if case not in passed:
             yield f"no longer passes: {case}"
+
+
+def round_trips(out):
+    """All real files but one, which has only chart sheets and so no cell for the checker to set."""
+    *failures, summary = (out / "roundtrip").read_text().splitlines()
+    yield from (line for line in failures if not line.endswith(NO_CELLS))
+    if len(failures) > 1 or "files read, edited" not in summary:
+        yield summary
 
 
 def dialects(file):
@@ -44,7 +53,7 @@ def strict_files(shared, out):
 
 def main():
     shared, out = map(Path, sys.argv[1:])
-    faults = [*regressions(out), *strict_files(shared, out)]
+    faults = [*regressions(out), *round_trips(out), *strict_files(shared, out)]
     print(*faults, f"{len(faults)} faults", sep="\n")
     return int(bool(faults))
 
