@@ -1,12 +1,13 @@
 """The command language itself, on a small Word document."""
 
 import json
+import subprocess
 
 import jsonschema
 import pytest
 from referencing import Registry, Resource
 
-from support import ROOT, add_item, xpath
+from support import ROOT, add_item, need_program, xpath
 
 
 @pytest.fixture
@@ -138,3 +139,10 @@ def test_help(cli):
     rows = [json.loads(line) for line in cli.run("help", "all", "--jsonl").out.splitlines()]
     wanted = {"format": "docx", "element": "run", "name": "bold", "type": "bool", "ops": "asg--"}
     assert any(wanted.items() <= row.items() for row in rows)
+
+
+def test_bash_completion(cli):
+    words = "COMP_WORDS=(officecli view a.docx outl); COMP_CWORD=3; _officecli; echo $COMPREPLY"
+    script = f"{cli.run('completion', 'bash').out}\n{words}"
+    done = subprocess.run([need_program("bash")], input=script, capture_output=True, text=True)
+    assert done.stdout == "outline\n"
