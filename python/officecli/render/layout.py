@@ -20,6 +20,9 @@ _MODULES = {"pptx": "slides", "docx": "pages", "xlsx": "sheets"}
 class Layout:
     """Lives for one command. A format subclasses it, and need define only `page`."""
 
+    at_a_glance = False
+    """For a screenshot: a sheet stops where it would grow too small to read."""
+
     def __init__(self, document: Document, printed: bool = False) -> None:
         self.document = document
         self.printed = printed

@@ -56,6 +56,7 @@ def chosen_pages(
 ) -> dict[int, Page]:
     """By number. A range that runs past the end is clipped."""
     layout = layout_of(document, printed)
+    layout.at_a_glance = command.mode == "screenshot"
     if command.range:
         return dict(enumerate(layout.region(command.range), 1))
     pages: dict[int, Page] = {}

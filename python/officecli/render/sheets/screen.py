@@ -1,0 +1,99 @@
+"""Sheets as they are on screen, with headings and gridlines."""
+
+from __future__ import annotations
+
+from officecli.drawing.palette import Rgba
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area, qualified
+from officecli.render.display import Anchor, Group, Item, Page, Shape
+from officecli.render.geometry import Rect, translation
+from officecli.render.layout import cropped, place_of
+from officecli.render.lettering import Label, Look
+from officecli.render.sheets.book import UNREADABLE, Book
+from officecli.render.sheets.floating import chart_sheet
+from officecli.render.sheets.formats import switch
+from officecli.render.sheets.grid import reach
+from officecli.render.sheets.window import HEADING_HEIGHT, Window, heading_width
+from officecli.text.measuring import Style
+
+_GLANCE, _SCROLLED, _LEAST = (1600, 1200), (12_000, 14_000), (380, 180)
+"""Widths and heights, in points."""
+_MOST_CELLS = 20_000
+_TAB_HEIGHT = 20
+_CHART_SHEET = Rect(0, 0, 683, 495)
+
+
+class Screen(Book):
+    def count(self) -> int:
+        return len(self.sheets)
+
+    def page(self, number: int) -> Page | None:
+        if number > len(self.sheets):
+            return None
+        try:
+            return self._whole(self.sheets[number - 1])
+        except UNREADABLE as fault:
+            return self.unreadable(self.sheets[number - 1], fault)
+
+    def region(self, wanted: str) -> list[Page]:
+        sheet, area, path = self.target(wanted)
+        if area is None:
+            return [self._whole(sheet)]
+        if any(
+            word in path.rpartition(sheet.name)[2]
+            for word in ("chart[", "picture[", "shape[", "slicer[")
+        ):
+            around = Area(*area[:2], min(MAX_ROW, area.bottom + 3), min(MAX_COLUMN, area.right + 2))
+            page = self._page(sheet, around)
+            return [cropped(page, rect.grown(1)) if (rect := place_of(page, path)) else page]
+        used = self.floating[sheet].used or Area(1, 1, 1, 1)
+        if area.whole_columns:
+            area = area._replace(bottom=used.bottom)
+        if area.whole_rows:
+            area = area._replace(right=used.right)
+        return [self._page(sheet, self._bounded(sheet, area, area, _SCROLLED))]
+
+    def _whole(self, sheet: Worksheet) -> Page:
+        if not sheet.has_cells:
+            return self._named(sheet, Page(*_CHART_SHEET[2:], chart_sheet(sheet, _CHART_SHEET)))
+        grid, used = self.grids[sheet], self.floating[sheet].used or Area(1, 1, 1, 1)
+        bottom = max(min(MAX_ROW, used.bottom + 1), reach(grid.heights, 1, _LEAST[1], 100))
+        right = max(min(MAX_COLUMN, used.right + 1), reach(grid.widths, 1, _LEAST[0], 100))
+        size = _GLANCE if self.at_a_glance else _SCROLLED
+        area = self._bounded(sheet, Area(1, 1, bottom, right), used, size)
+        return self._named(sheet, self._page(sheet, area))
+
+    def _bounded(self, sheet: Worksheet, area: Area, wanted: Area, size: tuple[int, int]) -> Area:
+        grid = self.grids[sheet]
+        right = reach(grid.widths, area.left, size[0], area.right)
+        columns = sum(grid.widths[n] > 0 for n in range(area.left, right + 1))
+        height = min(size[1], 15 * _MOST_CELLS / max(1, columns))
+        shown = area._replace(
+            right=right, bottom=reach(grid.heights, area.top, height, area.bottom)
+        )
+        if not shown.covers(wanted):
+            message = f"Only {shown} of {qualified(sheet.name, wanted)} is drawn.".replace("$", "")
+            self.document.warn("truncated", f"{message} --range shows any other part.")
+        return shown
+
+    def _page(self, sheet: Worksheet, area: Area) -> Page:
+        grid = self.grids[sheet]
+        window, side = Window(grid, self.floating[sheet], area, False), heading_width(area.bottom)
+        cells = window.draw(switch(grid.view, "showGridLines", True))
+        items = [cells, *window.column_headings(), *window.row_headings(side)]
+        placed = Group(items, translation(0 if grid.mirrored else side, HEADING_HEIGHT))
+        return Page(
+            window.rect.width + side, window.rect.height + HEADING_HEIGHT, [placed], grid.path
+        )
+
+    def _named(self, sheet: Worksheet, page: Page) -> Page:
+        """Under a strip with the sheet's name."""
+        style = Style(self.fonts.get("Calibri", bold=True), 11)
+        name = Label(sheet.name, style, Look(Rgba.from_hex("1E6B41")))
+        items: list[Item] = [
+            Anchor(0, title=sheet.name),
+            Shape(Rect(0, 0, page.width, _TAB_HEIGHT).outline(), Rgba.from_hex("E4E7E5")),
+            *name.at(6, _TAB_HEIGHT / 2, 0, 0.5),
+            Group(page.items, translation(0, _TAB_HEIGHT)),
+        ]
+        return Page(page.width, page.height + _TAB_HEIGHT, items, f"/{sheet.name}")
