@@ -36,7 +36,8 @@ def _follow(start: Element, steps: list[Step], editing: bool = False) -> list[El
         if not found:
             raise _missing(parents[0], step)
         # `remove /body/p` is far more often a slip than a wish to remove every paragraph.
-        if editing and not step.filters and len(found) > len(parents) and not found[0].collective:
+        is_bare = not step.filters and "," not in step.name
+        if editing and is_bare and len(found) > len(parents) and not found[0].collective:
             raise _ambiguous(step.text, found)
     return found
 

@@ -48,11 +48,14 @@ class Sheet(Element):
         return word.lower() == self.sheet.name.lower()
 
     def named_child(self, step: Step) -> Sequence[Element] | None:
-        if step.filters or not ADDRESS.fullmatch(step.name):
+        addresses = step.name.split(",")
+        if step.filters or not all(map(ADDRESS.fullmatch, addresses)):
             return None
-        area = area_of(step.name)
-        kind = self.document.kinds["cell" if area.is_cell else "range"]
-        return [kind.cls(self, area)]  # type: ignore[arg-type]
+        kinds = self.document.kinds
+        return [
+            kinds["cell" if area.is_cell else "range"].cls(self, area)  # type: ignore[arg-type]
+            for area in map(area_of, addresses)
+        ]
 
     def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
         return [child for group in self._groups(kinds) for child in group]
