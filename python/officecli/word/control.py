@@ -133,7 +133,8 @@ class Control(Scattered, Story, Content):
         for choices in self._of_type(False, "w:dropDownList", "w:comboBox"):
             options = _options(choices)
             text, value = next((pair for pair in options if text in pair), (text, text))
-            if options and (text, value) not in options and self.control_type == "dropdown":
+            is_choice = self.control_type == "dropdown" and not self.props.get("placeholder")
+            if options and (text, value) not in options and is_choice:
                 hint = nearest(text, [shown for shown, _ in options])
                 self.document.warn("not_an_option", f"{text!r} is not one of its items. {hint}")
             self.package.set(choices, "w:lastValue", value)
