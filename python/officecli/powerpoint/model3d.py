@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from officecli.base.decoding import decode_json
-from officecli.base.errors import invalid
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.units import CM, parse_number, trim
 from officecli.drawing.effects import three_angles
-from officecli.drawing.pictures import blip_fill
+from officecli.drawing.pictures import blip_fill, image_part, replace_image
 from officecli.drawing.transform import Box
 from officecli.drawing.values import DEGREE
 from officecli.opc.copying import release_references
@@ -74,26 +72,30 @@ class Model(Frame):
             for viewport in find_all(model, "am3d:objViewport"):
                 size = parse_number(viewport.get("viewportSz", 0)) / max(1, *before[2:])
                 self.package.set(viewport, "viewportSz", round(size * max(self.box[2:])))
+        turned = any(key.startswith("rot") for key in props)
+        if "src" in props or turned or before[2:] != self.box[2:]:
+            self._sketch(is_new="src" in props)
+
+    def _sketch(self, is_new: bool) -> None:
+        """Renew the picture that stands in for the model, unless PowerPoint drew it."""
+        from officecli.powerpoint.gltf import Gltf
+        from officecli.powerpoint.model_sketch import SIGNATURE, sketch
+
+        fill = find(self.outer, "mc:Fallback/p:pic/p:blipFill")
+        old = image_part(self.part, fill)
+        if fill is None or not (is_new or (old and SIGNATURE.encode() in old.data())):
+            return
+        turn = find(self.graphic, "am3d:model3d/am3d:trans/am3d:rot")
+        degrees = [parse_number(attribute(turn, f"@{axis}") or 0) / DEGREE for axis in _AXES]
+        if image := sketch(Gltf(self.payload()), degrees, self.box.width, self.box.height):
+            shown = clone(fill)
+            replace_image(self.part, fill, image)
+            for blip in find_all(self.graphic, "am3d:model3d/am3d:raster/am3d:blip"):
+                self.package.set(blip, "r:embed", attribute(fill, "a:blip/@r:embed"))
+            release_references(self.part, shown)
 
     def payload(self) -> bytes:
         return self.part.rels.part(attribute(self.graphic, "am3d:model3d/@r:embed")).data()
-
-
-def _bounds(data: bytes, name: str) -> list[tuple[float, float]]:
-    """The least and greatest x, y and z of a model's meshes."""
-    if data[:4] != b"glTF" or data[16:20] != b"JSON":
-        raise invalid(f"{name or 'The data'} is not a binary glTF (.glb) model.")
-    text = data[20 : 20 + int.from_bytes(data[12:16], "little")].decode(errors="replace")
-    scene = decode_json(text, name)
-    try:
-        pieces = (piece for mesh in scene["meshes"] for piece in mesh["primitives"])
-        spans = [scene["accessors"][piece["attributes"]["POSITION"]] for piece in pieces]
-        return [
-            (min(float(s["min"][n]) for s in spans), max(float(s["max"][n]) for s in spans))
-            for n in range(3)
-        ]
-    except (LookupError, TypeError, ValueError):
-        return [(-0.5, 0.5)] * 3
 
 
 class Source(Binding):
@@ -102,9 +104,10 @@ class Source(Binding):
     def write(self, element: Model, xml: Xml, value: str) -> None:
         from officecli.base.sources import fetch
         from officecli.drawing.images import media_part
+        from officecli.powerpoint.gltf import Gltf
 
         data, name = fetch(element.document.context, value)[:2]
-        bounds, package, old = _bounds(data, name), element.package, clone(xml)
+        bounds, package, old = Gltf(data, name).bounds(), element.package, clone(xml)
         scale = 1 / max(1e-6, *(high - low for low, high in bounds))
         part = media_part(package, data, "model/gltf-binary", "model3d{}.glb")
         xml.set(qn("r:embed"), element.part.rels.ensure(_RELATIONSHIP, part))

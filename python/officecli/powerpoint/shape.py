@@ -7,7 +7,7 @@ from typing import Any
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.units import CM, is_on
-from officecli.drawing.text import FIELD, body_text, piece_text
+from officecli.drawing.text import FIELD, body_text, paragraphs, piece_text
 from officecli.drawing.text_holder import TextHolder
 from officecli.drawing.transform import Box
 from officecli.opc.names import qns
@@ -15,6 +15,8 @@ from officecli.opc.xml import Xml, attribute, build, find
 from officecli.powerpoint import equation
 from officecli.powerpoint.drawable import Drawable
 from officecli.powerpoint.inheritance import TITLES, marker_of, type_of
+
+_DESIGNS = qns("p:sldMaster p:sldLayout")
 
 
 class Shape(TextHolder, Drawable):
@@ -54,6 +56,25 @@ class Shape(TextHolder, Drawable):
     def placeholder_index(self) -> int | None:
         index = attribute(marker_of(self.xml), "@idx") or ""
         return int(index) if index.isdecimal() else None
+
+    def on_paragraphs(self, create: bool) -> list[Xml]:
+        return super().on_paragraphs(create) + (self._handed_down() if create else [])
+
+    def on_fonts(self, create: bool) -> list[Xml]:
+        levels = self._handed_down() if create else []
+        return super().on_fonts(create) + [self.package.ensure(one, "a:defRPr") for one in levels]
+
+    def _handed_down(self) -> list[Xml]:
+        """Slides inherit a master's or layout's list style, not the format of its prompt text."""
+        if self.part.xml.tag not in _DESIGNS or marker_of(self.xml) is None:
+            return []
+        body = self.ensure_body()
+        used = {attribute(paragraph, "a:pPr/@lvl") or "0" for paragraph in paragraphs(body)}
+        return [
+            self.package.ensure(body, f"a:lstStyle/a:lvl{level + 1}pPr")
+            for level in range(9)
+            if str(level) in used
+        ]
 
     @classmethod
     def create(cls, parent: Any, props: Props, place: Place) -> Element:
