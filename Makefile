@@ -50,3 +50,6 @@ bench: install
 binary: sdk
 	$(BIN)/python python/tools/build_binary.py
 	cd sdk-node && npm pack --silent --pack-destination ../dist
+
+gallery: sdk
+	$(WITH_PROGRAM) $(BIN)/python examples/build_gallery.py
