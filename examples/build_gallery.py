@@ -95,7 +95,7 @@ def contact_sheet(pages: list[Image.Image]) -> Image.Image:
         small = page.convert("RGB").resize((width, height), Image.Resampling.HAMMING)
         corner = (GAP + column * (width + GAP), GAP + row * (height + GAP))
         sheet.paste(ImageOps.expand(small, 1, EDGE), corner)
-    return sheet.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return sheet.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
 
 
 def build_example(example: Example, gallery: Path) -> None:

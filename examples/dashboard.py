@@ -45,7 +45,9 @@ with officecli.create("dashboard.xlsx", force=True) as book:
         book.set(f"/Sales/B{row}", value=region, bold=True)
         book.set(f"/Sales/C{row}", formula=f"SUM({months})", numberformat="#,##0")
         book.set(f"/Sales/E{row}", formula=f"C{row}/$B$5", numberformat="0%")
-        book.set(f"/Sales/H{row}", formula=f"Data!{column}13/Data!{column}2-1", numberformat="+0%;-0%")
+        book.set(
+            f"/Sales/H{row}", formula=f"Data!{column}13/Data!{column}2-1", numberformat="+0%;-0%"
+        )
         book.add("/Sales", "sparkline", location=f"K{row}", data_range=months, color=BLUE)
         book.set(f"/Sales/row[{row}]", height=22)
     book.set("/Sales/C23:H23", halign="right")

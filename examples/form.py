@@ -46,7 +46,9 @@ with officecli.create("form.docx", force=True) as doc:
         for row, (label, prompt, control) in enumerate(questions, 1):
             doc.set(f"{table}/tr[{row}]/tc[1]", text=label, bold=True, fill=TINT)
             answer = f"{table}/tr[{row}]/tc[2]/p[1]"
-            doc.add(answer, "sdt", control, alias=label, text=prompt, placeholder=True, color="666666")
+            doc.add(
+                answer, "sdt", control, alias=label, text=prompt, placeholder=True, color="666666"
+            )
     doc.set(f"{table}/tr[last()]", height="3.4cm")
 
     doc.add("/body", "paragraph", text="Please confirm", style="Heading1")

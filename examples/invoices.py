@@ -33,7 +33,9 @@ template = f"{scratch.name}/template.docx"
 
 with officecli.create(type="docx") as doc:
     doc.set("/", margin_left="2.2cm", margin_right="2.2cm")
-    doc.set("/styles/Title", size=44, bold=True, color=PLUM, space_before="30pt", space_after="24pt")
+    doc.set(
+        "/styles/Title", size=44, bold=True, color=PLUM, space_before="30pt", space_after="24pt"
+    )
     doc.add("/", "footer", text="Example Design Studio  |  accounts@example.com", color=PLUM)
     name = doc.add("/body", "paragraph", text="EXAMPLE DESIGN STUDIO", bold=True, color=PLUM)
     doc.set(name, size=13, pbdr_bottom="single;24;F0A04B;8")

@@ -2,7 +2,13 @@
 
 import officecli
 
-THEME = {"dk1": "101B33", "dk2": "101B33", "lt2": "F1F4FA", "accent1": "2F5BEA", "accent2": "FF7A59"}
+THEME = {
+    "dk1": "101B33",
+    "dk2": "101B33",
+    "lt2": "F1F4FA",
+    "accent1": "2F5BEA",
+    "accent2": "FF7A59",
+}
 PROBLEMS = [
     ("28%", "of lorry miles", "are driven with nothing in the back."),
     ("3 hours", "on the phone", "go into finding a single return load."),
@@ -66,7 +72,7 @@ with officecli.create("pitch-deck.pptx", force=True) as deck:
         val_axis_visible=False,
         gridlines=False,
         gapwidth=45,
-        point6_color="accent2",
+        colors=",".join(["accent1"] * 5 + ["accent2"]),
         alt="Loads booked each quarter, rising from 2,100 to 12,600",
     )
     loyalty = ("94%", "book again", "within a month of their first load.")

@@ -27,5 +27,5 @@ officecli batch $book --commands '[
   {"command": "set", "path": "/Report/B6:F21", "props": {"numberformat": "#,##0"}},
   {"command": "set", "path": "/Report/B5:F5", "props": {"halign": "right"}},
   {"command": "set", "path": "/Report/col[A]", "props": {"width": 22}},
-  {"command": "set", "path": "/Report/B:F", "props": {"width": 15}},
   {"command": "add", "parent": "/Report", "type": "colorscale", "props": {"ref": "B7:E10 B12:E15 B17:E20", "minColor": "FFFFFF", "maxColor": "F6C568"}}]'
+for column in B C D E F; do officecli set $book "/Report/col[$column]" --prop width=15; done
