@@ -24,11 +24,21 @@ class Members:
         self.tags, self.through = tags, through
         self.items = list(iter_members(container, tags, through))
         self._ids: dict[str, dict[str, Xml]] = {}
+        self._near = 0
 
     def position(self, member: Xml) -> int:
-        """Counted from 0."""
-        last = len(self.items) - 1
-        return last if last >= 0 and self.items[last] is member else self.items.index(member)
+        """Counted from 0. Edits come in order, so the search spreads from the last one found."""
+        items, reach = self.items, 8
+        if items and items[-1] is member:
+            return len(items) - 1
+        while True:
+            try:
+                self._near = items.index(member, max(0, self._near - reach), self._near + reach)
+                return self._near
+            except ValueError:
+                if reach > max(len(items), self._near):
+                    raise
+                reach *= 8
 
     def with_id(self, name: str, value: str) -> Xml | None:
         """The first member whose attribute `name` is `value`, in any letter case."""
