@@ -7,6 +7,7 @@ import msgspec
 from officecli.base.errors import OfficeError
 from officecli.commands.execute import execute
 from officecli.commands.formats import blank_document, load_document
+from officecli.commands.outputs import write_output
 from officecli.commands.verbs import decode_command
 from officecli.core.document import Document
 from officecli.core.reply import Reply
@@ -34,7 +35,7 @@ def dump(document: Document, command: Dump) -> Reply:
     text = b"[\n" + b",\n".join(map(msgspec.json.encode, items)) + b"\n]"
     if command.out in (None, "-"):
         return Reply(items, text=text.decode())
-    context.write_file(command.out or "", text + b"\n")
+    write_output(document, command.out or "", text + b"\n")
     return Reply.done(f"Wrote {len(items)} items to {command.out}")
 
 

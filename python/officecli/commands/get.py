@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from officecli.commands.outputs import write_output
 from officecli.core.document import Document
 from officecli.core.reply import Reply
 from officecli.core.resolve import resolve, resolve_all
@@ -22,6 +23,6 @@ def run(document: Document, command: Get) -> Reply:
     nodes = [element.node(depth) for element in found]
     if command.save:
         payload = resolve(document, path).payload()
-        saved = document.context.write_file(command.save, payload)
+        saved = write_output(document, command.save, payload)
         nodes[0]["format"] |= {"savedTo": saved, "savedBytes": len(payload)}
     return Reply({"matches": len(nodes), "results": nodes})

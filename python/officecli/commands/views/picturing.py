@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from officecli.base.errors import OfficeError, not_found
+from officecli.commands.outputs import write_output
 from officecli.core.document import Document
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.view import View
@@ -119,17 +120,11 @@ def title_of(document: Document) -> str:
 
 def write(document: Document, out: str | None, data: bytes, extension: str) -> str:
     """Write to `out`, or with none to a temporary file; returns the real path."""
-    from officecli.commands.formats import MAIN_TYPES, extension_of
-
-    context = document.context
     if out:
-        if extension_of(out) in MAIN_TYPES or context.resolve(out) == document.path:
-            message = f"{out} names an Office file, which a picture must not replace."
-            raise OfficeError("invalid_argument", message, f"End the name in .{extension}.")
-        return context.write_file(out, data)
+        return write_output(document, out, data)
     import tempfile
 
-    folder = context.environ.get("TMPDIR", "")
+    folder = document.context.environ.get("TMPDIR", "")
     prefix = f"officecli-{title_of(document)[:40]}-"
     handle, path = tempfile.mkstemp(
         f".{extension}", prefix, folder if os.path.isdir(folder) else None
