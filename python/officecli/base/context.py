@@ -116,3 +116,9 @@ class Context:
 
         fixed = self.environ.get("SOURCE_DATE_EPOCH", "")
         return datetime.fromtimestamp(int(fixed) if fixed.isdecimal() else int(time.time()), UTC)
+
+    def local_now(self) -> datetime:
+        """The time on the wall, with no zone; in UTC when it is fixed."""
+        now = self.now()
+        fixed = self.environ.get("SOURCE_DATE_EPOCH", "").isdecimal()
+        return (now if fixed else now.astimezone()).replace(tzinfo=None)

@@ -34,7 +34,12 @@ class Comment(Annotation):
         author = props.pop("author", None) or (tracker.author if tracker else "officecli")
         initials = "".join(word[0] for word in author.split())[:3].upper()
         key = ids.claim(document, "annotation", ids.next_id(document, "comment"))
-        keys = {"w:id": key, "w:author": author, "w:date": timestamp(), "w:initials": initials}
+        keys = {
+            "w:id": key,
+            "w:author": author,
+            "w:date": timestamp(document),
+            "w:initials": initials,
+        }
         xml, paragraph = new("w:comment", keys), styled_paragraph(document, "CommentText")
         paragraph.append(styled_run(document, new("w:annotationRef"), "CommentReference"))
         xml.append(paragraph)
@@ -111,7 +116,7 @@ class Comment(Annotation):
 
     @date.setter
     def date(self, value: str) -> None:
-        self.package.set(self.xml, "w:date", timestamp(value))
+        self.package.set(self.xml, "w:date", timestamp(self.document, value))
 
     @property
     def done(self) -> bool:

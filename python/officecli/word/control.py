@@ -202,7 +202,7 @@ class Control(Scattered, Story, Content):
     def full_date(self, value: str) -> None:
         from datetime import datetime
 
-        date, stamp = self.on_date(create=True)[0], timestamp(value)
+        date, stamp = self.on_date(create=True)[0], timestamp(self.document, value)
         self.package.set(date, "w:fullDate", stamp)
         if "text" not in self.props:
             picture = attribute(date, "w:dateFormat/@w:val")

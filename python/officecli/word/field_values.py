@@ -59,7 +59,7 @@ def evaluate(document: WordDocument, instruction: str) -> str | None:
     keyword, *rest = [*words(instruction), ""]
     keyword, name = keyword.upper(), unquoted(rest[0]) if rest else ""
     if keyword in ("DATE", "TIME"):
-        return show_date(datetime.now(), switch(instruction, "@"), keyword == "TIME")
+        return show_date(document.context.local_now(), switch(instruction, "@"), keyword == "TIME")
     if keyword in ("CREATEDATE", "SAVEDATE"):
         stored = document.root.value_of("created" if keyword == "CREATEDATE" else "modified")
         parts = re.match(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -40,10 +39,10 @@ _STRUCTURE = (P, TBL, TR, TC, *tags.RUN_WRAPPERS)
 _MARKERS = (*tags.RANGES, *tags.RANGES.values())
 
 
-def timestamp(given: object = None) -> str:
+def timestamp(document: WordDocument, given: object = None) -> str:
     """An XML date and time in UTC; now, when none is given."""
     if not given:
-        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        return document.context.now().strftime("%Y-%m-%dT%H:%M:%SZ")
     from datetime import UTC, datetime
 
     try:
@@ -58,7 +57,7 @@ class Tracker:
     def __init__(self, document: WordDocument, verb: str, options: dict[str, str]) -> None:
         self.document, self.package, self.verb = document, document.package, verb
         self.author = options.get("author") or "officecli"
-        self.date = timestamp(options.get("date"))
+        self.date = timestamp(document, options.get("date"))
         self.kind = options.get("type")
         """From `revision.type`: what to mark existing or new content as."""
         self.recorded = False

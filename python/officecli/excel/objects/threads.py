@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -79,7 +78,7 @@ def post(comment: Comment, text: str, author: str) -> Xml:
     """Start the comment's thread, or add to it."""
     sheet, thread, name = comment.sheet, comment.thread, "threadedComments/threadedComment{}.xml"
     part = _ensure(sheet.part, _THREADS, name, "threadedcomments", "ThreadedComments")
-    keys = {"ref": comment.ref, "dT": time.strftime("%Y-%m-%dT%H:%M:%S.00", time.gmtime())}
+    keys = {"ref": comment.ref, "dT": sheet.document.context.now().strftime("%Y-%m-%dT%H:%M:%S.00")}
     keys |= {"personId": _person(sheet.document.main, author), "id": new_guid()}
     xml = new("xltc:threadedComment", keys | {"parentId": thread[0].get("id") if thread else None})
     xml.append(new("xltc:text", text=text))

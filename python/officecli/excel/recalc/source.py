@@ -188,4 +188,4 @@ class WorkbookSource:
         return pivot_cell(self.document.sheet(sheet), area, field, items)
 
     def now(self) -> datetime:
-        return datetime.now()
+        return self.document.context.local_now()
