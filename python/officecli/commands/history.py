@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
+from io import BytesIO
 
-from officecli.base.atomic import replacing
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, from_os_error, not_found
 from officecli.commands.history_store import History, Step, erase, folder_of, history_root
@@ -15,7 +16,7 @@ from officecli.core.reply import Reply
 from officecli.generated.models.commands.history import History as HistoryCommand
 from officecli.opc import disk
 from officecli.opc.revisions import Restoration, fingerprint
-from officecli.opc.source import FileSource, Source, changed_on_disk
+from officecli.opc.source import FileSource, Source
 from officecli.opc.zip_reader import read_directory
 
 
@@ -67,34 +68,52 @@ def travel(context: Context, command: Command) -> Reply:
                 message = f"Another program has changed {command.file} since its last edit here."
                 raise OfficeError("file_changed", message, "Nothing was changed.")
         about_to_write(context, path)
-        for step in steps[:count]:
-            try:
-                _exchange(history, step, path, back)
-            except OSError as fault:
-                raise from_os_error(fault, "update the history of", path) from None
-    labels = "; ".join(step.command for step in steps[:count])
-    return Reply.done(f"{'Undid' if back else 'Redid'}: {labels}", path="/", steps=count)
-
-
-def _exchange(history: History, step: Step, path: str, back: bool) -> None:
-    def check_unchanged() -> None:
-        current.release()
-        if not current.is_current():
-            raise changed_on_disk(path)
-
-    damaged = OfficeError("corrupt_file", "The history is damaged.", "Erase it: history --clear")
-    with FileSource(path) as current:
+        steps = steps[:count]
         try:
-            with FileSource(os.path.join(history.folder, step.file)) as file:
-                kept = Source(file.read(0, file.size))
-            restoration = Restoration(kept, current)
-        except (OfficeError, LookupError, ValueError):
-            raise damaged from None
-        if fingerprint(restoration.entries) != (step.before if back else step.after):
-            raise damaged
-        other_side = history.keep(current, restoration.current_entries, restoration.displaced)
-        with replacing(path, locked=True, before_rename=check_unchanged) as out:
-            restoration.write(out)
-    step.file, step.size = other_side
-    history.index.done += -1 if back else 1
-    history.write()
+            with source:
+                other_sides = _restore(history, steps, source, back)
+        except BaseException:
+            history.drop_unused()
+            raise
+        labels = "; ".join(step.command for step in steps)
+        reply = Reply.done(f"{'Undid' if back else 'Redid'}: {labels}", path="/", steps=count)
+        for step, other_side in zip(steps, other_sides, strict=True):
+            step.file, step.size = other_side
+        index.done += -count if back else count
+        try:
+            history.write()
+        except OSError as fault:
+            message = f"The history could not be updated: {fault}"
+            reply.warnings.append({"message": message, "code": "history_unavailable"})
+    return reply
+
+
+def _restore(
+    history: History, steps: list[Step], source: FileSource, back: bool
+) -> list[tuple[str, int]]:
+    """All the steps in one write, or none. Returns where each one's other side is kept."""
+    current: Source = source
+    other_sides = []
+    for step in steps:
+        restoration = _restoration(history, step, current, back)
+        try:
+            kept = history.keep(current, restoration.current_entries, restoration.displaced)
+        except OSError as fault:
+            raise from_os_error(fault, "update the history of", source.path) from None
+        other_sides.append(kept)
+        if step is not steps[-1]:
+            restoration.write(between := BytesIO())
+            current = Source(between.getvalue())
+    with disk.rewriting(source.path, source) as out:
+        restoration.write(out)
+    return other_sides
+
+
+def _restoration(history: History, step: Step, current: Source, back: bool) -> Restoration:
+    with suppress(OfficeError, LookupError, ValueError):
+        with FileSource(os.path.join(history.folder, step.file)) as file:
+            restoration = Restoration(Source(file.read(0, file.size)), current)
+        if fingerprint(restoration.entries) == (step.before if back else step.after):
+            return restoration
+    message = f"The history of the step '{step.command}' is damaged; nothing was changed."
+    raise OfficeError("corrupt_file", message, "Take fewer steps, or erase it: history --clear")

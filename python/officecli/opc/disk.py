@@ -6,14 +6,15 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
+from typing import BinaryIO
 
 from officecli.base import limits
 from officecli.base.atomic import replacing, scratch_name
 from officecli.base.errors import OfficeError, from_os_error
 from officecli.opc.package import Package
-from officecli.opc.source import FileSource, changed_on_disk
+from officecli.opc.source import FileSource, Source, changed_on_disk
 
 
 def _busy(path: str) -> OfficeError:
@@ -39,8 +40,13 @@ if sys.platform == "win32":
         except filelock.Timeout:
             raise _busy(path) from None
 
+    def _pass_lock_on(path: str) -> None:
+        """The lock file outlives a rename."""
+
 else:
     import fcntl
+
+    _successors: dict[str, ExitStack] = {}
 
     @contextmanager
     def locked(path: str, seconds: float = limits.LOCK_SECONDS) -> Iterator[None]:
@@ -55,13 +61,24 @@ else:
             try:
                 # The writer before us may have renamed a new file over the one we opened.
                 if _try_lock(handle) and _still_names(handle, _lock_target(path)):
-                    yield
+                    with ExitStack() as _successors[path]:
+                        try:
+                            yield
+                        finally:
+                            _successors.pop(path, None)
                     return
             finally:
                 os.close(handle)
             if time.monotonic() >= deadline:
                 raise _busy(path)
             time.sleep(0.004)
+
+    def _pass_lock_on(path: str) -> None:
+        """Lock the new file before it takes the name, or the next writer would start too soon."""
+        if (held := _successors.get(path)) is not None:
+            handle = os.open(scratch_name(path), os.O_RDONLY)
+            held.callback(os.close, handle)
+            _try_lock(handle)
 
     def _lock_target(path: str) -> str:
         return path if os.path.exists(path) else os.path.dirname(path)
@@ -101,16 +118,24 @@ def refuse_if_open_in_office(path: str) -> None:
             raise OfficeError("file_locked", f"{name} is open in Office or LibreOffice.", hint)
 
 
-def save(package: Package, path: str) -> None:
-    """Write the package to `path`, whose lock the caller holds, and read from there after."""
-    source = package.source
+@contextmanager
+def rewriting(path: str, source: Source) -> Iterator[BinaryIO]:
+    """Replace `path`, whose lock the caller holds, unless it changed after `source` was read."""
 
     def check_unchanged() -> None:
+        _pass_lock_on(path)
         source.release()
         if isinstance(source, FileSource) and source.path == path and not source.is_current():
             raise changed_on_disk(path)
 
     with replacing(path, locked=True, before_rename=check_unchanged) as file:
+        yield file
+
+
+def save(package: Package, path: str) -> None:
+    """Write the package to `path`, whose lock the caller holds, and read from there after."""
+    source = package.source
+    with rewriting(path, source) as file:
         if source.password is None:
             written = package.write(file)
         else:

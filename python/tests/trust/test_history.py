@@ -145,3 +145,21 @@ def test_an_encrypted_file_stays_encrypted_and_out_of_the_history(cli):
         locked.decrypt(opened := io.BytesIO(), verify_integrity=True)
         assert texts(opened) == wanted
     assert not stored(cli)
+
+
+def test_several_steps_are_undone_together_or_not_at_all(cli, file):
+    write(cli, file, "one")
+    (first,) = stored(cli)
+    write(cli, file, "two")
+    first.write_bytes(b"damaged")
+    assert cli.refuses("undo", file, "--steps", 2)["code"] == "corrupt_file"
+    cli("undo", file)
+    assert texts(file) == ["one"]
+
+
+def test_dates_follow_source_date_epoch(cli, file):
+    cli.environ["SOURCE_DATE_EPOCH"] = "1000000000"
+    write(cli, file, "one", "--prop", "revision.author=A")
+    cli("add", file, "/body/p[1]", "--type", "comment", text="note")
+    for name in ("word/document.xml", "word/comments.xml"):
+        assert b'w:date="2001-09-09T01:46:40Z"' in parts(file)[name]
