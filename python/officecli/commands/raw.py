@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lxml import etree
 
+from officecli.base import limits
 from officecli.base.decoding import decode_text
 from officecli.base.errors import OfficeError, invalid, not_found
 from officecli.core.document import Document
@@ -89,6 +90,12 @@ def _fragment(target: Xml, command: RawSet) -> list[Xml]:
         text and text.strip() for text in (holder.text, *(c.tail for c in holder))
     ):
         raise invalid("--xml must be one or more elements, with no text between them.")
+    room = limits.XML_DEPTH - 1 - sum(1 for _ in target.iterancestors())
+    level = list(holder)
+    while level:  # a part nested past the limit could not be opened again
+        if (room := room - 1) < 0:
+            raise limits.exceeded("The nesting after this edit", limits.XML_DEPTH)
+        level = [child for node in level for child in node]
     return [clone(child) for child in holder]
 
 
