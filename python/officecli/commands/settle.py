@@ -20,6 +20,7 @@ def settle(document: Document) -> None:
         from officecli.render.slides.fitting import refit
 
         refit(document, shapes)
+        refits.take()  # fitting is no edit that calls for fitting again
 
 
 def _has_stale_charts(book: Any) -> bool:

@@ -330,7 +330,7 @@ class Element:
 
     def copy_to(self, parent: Element, place: Place) -> Element:
         """Clone into a parent, perhaps in another document. May pop from `self.props`."""
-        if not self.tags:
+        if not self.tags or "a" not in self.kind.verbs:
             raise self.cannot("be copied")
         xml = clone(self.xml)
         Copier(parent.package).relink(xml, self.part, parent.part)

@@ -95,6 +95,9 @@ class Connector(Drawable):
         super().apply(first)
         if any(key in props for key in routing) or (first and self.joint("from") is not None):
             self._route(props)
+        for end, key in (("from", "startIdx"), ("to", "endIdx")):
+            if props.get(key) is not None and self.joint(end) is None:
+                raise invalid(f"The {end} end is not attached.", f"Set {end} as well.")
         super().apply({key: value for key, value in props.items() if key not in first})
         self._place_caption()
 

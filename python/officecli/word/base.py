@@ -9,7 +9,7 @@ from officecli.core import properties
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props
 from officecli.opc.xml import Xml
-from officecli.word import content, parts, placing, removal, rewriting, tags
+from officecli.word import content, grid, parts, placing, removal, rewriting, tags
 
 if TYPE_CHECKING:
     from officecli.core.finding import Finder
@@ -119,6 +119,12 @@ class Content(WordElement):
         one, two = super().swap_with(other)
         for element in (one, two):
             removal.close_story(self.document, content.parent_of(element.xml))
+            if element.xml.tag in (tags.TR, tags.TC):
+                table = next(element.xml.iterancestors(tags.TBL))
+                is_row = element.xml.tag == tags.TR
+                row = element.xml if is_row else next(element.xml.iterancestors(tags.TR))
+                grid.make_room(self.document, table, row)
+                grid.mend_merges(self.document, table)
         return one, two
 
 

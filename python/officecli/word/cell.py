@@ -38,6 +38,15 @@ class Cell(Story, Content):
         ids.allow_extension(parent.document, parent.xml)
         super().put_all(parent, nodes, place)
         grid.make_room(parent.document, parent.parent.xml, parent.xml)
+        grid.mend_merges(parent.document, parent.parent.xml)
+
+    def move_to(self, parent: Element, place: Place) -> Element:
+        row, table = self._row, self._table
+        moved = super().move_to(parent, place)
+        if not content.cells(row):
+            discard_row(self.document, row)
+        grid.mend_merges(self.document, table)
+        return moved
 
     @property
     def _row(self) -> Xml:
@@ -199,3 +208,4 @@ def discard_cell(document: Any, cell: Xml) -> None:
     own = next(slot for slot in slots if slot.cell is cell)
     removal.discard(document, cell)
     grid.close_gap(document, table, own.start, own.end)
+    grid.mend_merges(document, table)

@@ -83,6 +83,7 @@ class Cloner:
         for embedded in holder.iter(qn("o:OLEObject")):
             if (old := embedded.get("ShapeID")) in renamed:
                 embedded.set("ShapeID", renamed[old])
+                embedded.set("ObjectID", f"_{10**9 + ids.next_id(self.target, 'old drawing')}")
         for control in holder.iter(qn("w:sdtPr")):
             if (key := find(control, "w:id")) is not None:
                 key.set(VAL, str(ids.next_id(self.target, "control")))

@@ -153,3 +153,14 @@ def close_gap(document: WordDocument, table: Xml, start: int, end: int) -> None:
     spare = len(old) - max(map(extent, content.rows(table)), default=0)
     if spare > 0:
         set_widths(document, table, old[:start] + old[min(end, start + spare) :])
+
+
+def mend_merges(document: WordDocument, table: Xml) -> None:
+    """After cells have changed places: one that continues no merge above it starts its own."""
+    above: set[tuple[int, int]] = set()
+    for row in content.rows(table) if next(table.iter(qn("w:vMerge")), None) is not None else ():
+        merged = [slot for slot in slots(row) if merge_state(slot.cell)]
+        for cell, start, end in merged:
+            if merge_state(cell) == "continue" and (start, end) not in above:
+                document.package.set(find_all(cell, "w:tcPr/w:vMerge")[0], "w:val", "restart")
+        above = {(start, end) for _, start, end in merged}

@@ -73,7 +73,7 @@ def allow_extension(document: WordDocument, inside: Xml, prefix: str = "w14") ->
 
 
 def renumber_revisions(document: WordDocument, detached: Xml) -> Xml:
-    for mark in detached.iter(*REVISIONS):
+    for mark in detached.iter(*REVISIONS, qn("w:tblGridChange")):
         mark.set(ID, str(next_id(document)))
     return detached
 

@@ -11,6 +11,7 @@ from officecli.core.conditions import narrow
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.syntax import LAST, Step
+from officecli.opc.names import qns
 from officecli.opc.xml import Xml, attribute, clone, find, find_all
 from officecli.word import numbering, parts
 from officecli.word.base import WordElement
@@ -171,6 +172,16 @@ class Level(WordElement):
         later = (x for x in parent.xml.iterchildren(*cls.tags) if as_int(x.get(ILVL)) > depth)
         xml = numbering.new_level(depth, "decimal", package.strict)
         return cls(parent, package.insert(parent.xml, xml, next(later, None)))
+
+    def copy_to(self, parent: Element, place: Place) -> Element:
+        """It replaces the level at its depth, or at the one that `ilvl` gives."""
+        depth = self.props.pop("ilvl", as_int(self.xml.get(ILVL)))
+        copy = clone(self.xml)
+        for tied in list(copy.iterchildren(*qns("w:pStyle w:lvlPicBulletId"))):
+            copy.remove(tied)
+        copy.set(ILVL, str(depth))
+        blank = self.create(parent, {"ilvl": depth}, place)
+        return Level(parent, parent.package.replace(blank.xml, copy))
 
     @property
     def number_format(self) -> str | None:

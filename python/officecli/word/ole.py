@@ -42,13 +42,13 @@ class EmbeddedObject(RunLike):
                 else source.replace("\\", "/").rpartition("/")[2]
             )
             image = stand_in(label, width, height)
-        key = ids.next_id(parent.document, "drawing")
+        key = ids.next_id(parent.document, "old drawing")
         run = build(
             f'<w:r><w:object w:dxaOrig="{round(width / TWIP)}" w:dyaOrig="{round(height / TWIP)}">'
-            f'{vml.PICTURE_TYPE}<v:shape id="_x0000_i{1024 + key}" type="#_x0000_t75" '
+            f'{vml.PICTURE_TYPE}<v:shape id="_x0000_i{key}" type="#_x0000_t75" '
             f'style="width:{vml.points(width)};height:{vml.points(height)}" o:ole="">'
             f'<v:imagedata r:id="{embed_image(parent.part, image)}" o:title=""/></v:shape>'
-            f'<o:OLEObject Type="Embed" ShapeID="_x0000_i{1024 + key}" DrawAspect="Icon" '
+            f'<o:OLEObject Type="Embed" ShapeID="_x0000_i{key}" DrawAspect="Icon" '
             f'ObjectID="_{1_000_000_000 + key}"/></w:object></w:r>'
         )
         ids.renumber_shape_types(parent.document, run, parent.part.xml)

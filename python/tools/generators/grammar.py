@@ -110,6 +110,11 @@ def _row(found: Json) -> Row:
     # The SDK does not describe equations in shapes, whose runs take DrawingML's properties.
     if tag in ("m:r", "m:ctrlPr"):
         model = re.sub(r"w:rPr(#\d+)?", r"(\g<0>|a:rPr)", model, count=1)
+    # The standard allows a table its own band sizes and a style a highlight; the SDK does not.
+    if tag == "w:tblPr":
+        model = model.replace("w:tblW", "w:tblStyleRowBandSize? w:tblStyleColBandSize? w:tblW", 1)
+    if found["ClassName"] == "StyleRunProperties":
+        model = model.replace("w:u?", "w:highlight? w:u?", 1)
     return attributes, "any*" if tag == "a14:m" else model
 
 

@@ -9,6 +9,8 @@ from officecli.opc.xml import Xml, find_all
 
 _TARGETS = qns("p:spTgt p:inkTgt p:bldP p:bldDgm p:bldOleChart p:bldGraphic")
 
+_OBJECT = qn("p:oleObj")
+
 
 def check(inspection: Inspection, root: Xml) -> None:
     main = inspection.package.main
@@ -40,7 +42,9 @@ def _check_slide_lists(root: Xml, report: Report) -> None:
 
 
 def _check_shapes(slide: Xml, report: Report) -> None:
-    for key, shape in repeats((shape.get("id"), shape) for shape in live(slide, "p:cNvPr")):
+    # PowerPoint gives the picture inside every embedded object the id 0.
+    shapes = (s for s in live(slide, "p:cNvPr") if not any(True for _ in s.iterancestors(_OBJECT)))
+    for key, shape in repeats((shape.get("id"), shape) for shape in shapes):
         message = f"Another shape on the slide has the id {key}."
         report.add("shape-id", shape, message, "Give each its own id.")
     ids = {shape.get("id") for shape in slide.iter(*qns("p:cNvPr p14:cNvPr"))}

@@ -85,6 +85,8 @@ def swap_cells(sheet: Worksheet, one: Area, other: Area) -> None:
     extent: moving.Extent = one.bounding(other)
     extent = "rows" if one.whole_rows else "columns" if one.whole_columns else extent
     rearrange(sheet, Swap(sheet.name, one, other), extent)
+    for area in (one, other):
+        sheet.document.record_change(sheet, area)
 
 
 def move_cells(sheet: Worksheet, block: Area, target: Worksheet, landing: Area) -> None:
@@ -93,7 +95,8 @@ def move_cells(sheet: Worksheet, block: Area, target: Worksheet, landing: Area) 
     if target.entry is sheet.entry:
         _check_whole(sheet, [block, landing])
         rearrange(sheet, MoveCells(sheet.name, block, rows, columns), block.bounding(landing))
-        sheet.document.record_change(sheet, landing)
+        for area in (block, landing):
+            sheet.document.record_change(sheet, area)
         return
     _check_whole(sheet, [block])
     for table, area in sheet.tables():
