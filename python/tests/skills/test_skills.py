@@ -43,7 +43,7 @@ def test_a_skill_is_well_formed_short_and_offline(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_following_a_skill_gives_a_clean_file(cli, name):
-    assert run_page(cli, page_of(name), skip=r"xlsx screenshot") == []
+    assert run_page(cli, page_of(name)) == []
     made = [file for file in cli.folder.iterdir() if file.suffix in READERS]
     assert made
     for file in made:
@@ -58,7 +58,7 @@ def test_the_model_balances_in_every_scenario_and_its_check_can_fail(cli):
     def results(cell, value):
         cli("set", "model.xlsx", f"/Inputs/{cell}", value=value)
         sheet = openpyxl.load_workbook(cli.folder / "model.xlsx", data_only=True)["Model"]
-        return sheet["B26"].value, sheet["B27"].value
+        return sheet["B26"].value, sheet["B28"].value
 
     values, checks = zip(*(results("B13", c) for c in ("Downside", "Base", "Upside")), strict=True)
     assert values[0] < values[1] < values[2]
