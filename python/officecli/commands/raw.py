@@ -12,10 +12,11 @@ from officecli.core.reply import Reply
 from officecli.generated.models.commands.add_part import AddPart
 from officecli.generated.models.commands.raw import Raw
 from officecli.generated.models.commands.raw_set import RawSet
-from officecli.opc import dialect
+from officecli.opc import content_types, dialect
 from officecli.opc.names import NS
 from officecli.opc.package import Package
 from officecli.opc.part import Part
+from officecli.opc.relationships import rels_name
 from officecli.opc.xml import Xml, build_all, clone, parse, serialise
 
 
@@ -49,9 +50,19 @@ def change(document: Document, command: RawSet) -> Reply:
         data = serialise(root)
         part.replace(dialect.to_strict(data) if document.package.strict else data)
     part.forget()
+    if not command.force and (part.name == content_types.NAME or part.name == rels_name("/")):
+        _require_main_part(document)
     document.after_raw_edit(part)
     message = f"raw-set: {len(targets)} element(s) affected"
     return Reply.done(message, path=command.part, matched=len(targets))
+
+
+def _require_main_part(document: Document) -> None:
+    links = document.package.rels.of_type("officeDocument")
+    main = links[0].part if links else None
+    if main is None or not main.content_type.endswith(".main+xml"):
+        message = "After this edit no program could find the file's main part."
+        raise invalid(message, "Pass --force to write it as it is.")
 
 
 def _xml_part(document: Document, name: str | None) -> Part:

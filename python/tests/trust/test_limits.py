@@ -77,3 +77,11 @@ def test_a_dtd(cli, file, subset):
 def test_a_name_that_climbs_out(cli, file, name):
     repack(file, {name: b"<x/>"})
     assert code(cli, file) == "corrupt_file"
+
+
+@pytest.mark.parametrize("part", ["/_rels/.rels", "/[Content_Types].xml"])
+def test_a_raw_edit_cannot_cut_off_the_main_part(cli, file, part):
+    main = "//*[contains(@Target, 'document.xml') or contains(@PartName, 'document.xml')]"
+    error = cli.refuses("raw-set", file, part, "--xpath", main, "--action", "remove")
+    assert "main part" in error["error"]
+    cli("set", file, "/body/p[1]", bold=True)
