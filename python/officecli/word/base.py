@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from officecli.core import properties
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props
+from officecli.opc.names import qn
 from officecli.opc.xml import Xml
 from officecli.word import content, grid, parts, placing, removal, rewriting, tags
 
@@ -91,14 +92,17 @@ class Content(WordElement):
         return self.__class__(parent, nodes[0])
 
     def copy_to(self, parent: Element, place: Place) -> Element:
-        nodes = self.duplicate(parent)
+        if not (nodes := self.duplicate(parent)):
+            raise self.cannot("be copied: it holds only a comment's mark")
         self.put_all(parent, nodes, place)
         return self.at(parent, nodes)
 
     def move_to(self, parent: Element, place: Place) -> Element:
         tracker, nodes = self.document.tracker, self.extent
         if tracker or parent.part is not self.part:
-            copies = self.duplicate(parent, moving=True)
+            _refuse_losing_comments(self, parent)
+            if not (copies := self.duplicate(parent, moving=True)):
+                raise self.cannot("be moved: it holds only a comment's mark")
             self.put_all(parent, copies, place)
             if tracker and len(nodes) == 1:
                 tracker.moved(nodes[0], copies[0])
@@ -116,6 +120,7 @@ class Content(WordElement):
         return self.at(parent, nodes)
 
     def swap_with(self, other: Element) -> tuple[Element, Element]:
+        _refuse_losing_comments(self, other)
         one, two = super().swap_with(other)
         for element in (one, two):
             removal.close_story(self.document, content.parent_of(element.xml))
@@ -126,6 +131,13 @@ class Content(WordElement):
                 grid.make_room(self.document, table, row)
                 grid.mend_merges(self.document, table)
         return one, two
+
+
+def _refuse_losing_comments(element: Content, destination: Element) -> None:
+    """A move to another part is a copy and a removal, and a copy comes without comments."""
+    marks = (mark for node in element.extent for mark in node.iter(qn("w:commentReference")))
+    if destination.part is not element.part and next(marks, None) is not None:
+        raise element.cannot("move to another part of the document: its comment would be lost")
 
 
 class Block(Content):

@@ -128,6 +128,21 @@ def test_edits_that_have_no_valid_result_are_refused(cli):
     )
 
 
+def test_a_move_to_another_part_never_drops_a_comment(cli):
+    file = cli.create(
+        "a.docx",
+        add_item("/body", "p", text="Clause"),
+        add_item("/body/p[1]", "comment", text="Check this"),
+        add_item("/", "header", text="Top"),
+    )
+    for argv in (
+        ["move", "/body/p[1]", "--to", "/header[1]"],
+        ["swap", "/body/p[1]", "/header[1]/p[1]"],
+        ["swap", "/header[1]/p[1]", "/body/p[1]"],
+    ):
+        assert "comment" in cli.refuses(argv[0], file, *argv[1:])["error"]
+
+
 def flatten(node):
     return [node, *(found for child in node["children"] for found in flatten(child))]
 
