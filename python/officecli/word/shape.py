@@ -12,7 +12,7 @@ from officecli.drawing.geometry import Adjust, Geometry
 from officecli.drawing.lines import Line
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, build, find, find_all, new
-from officecli.word import content, ids, placing, tags
+from officecli.word import content, grouping, ids, placing, removal, tags
 from officecli.word.base import Scattered, Story
 from officecli.word.drawings import Drawing, drawing_run
 
@@ -71,10 +71,44 @@ class Floater(Scattered, Drawing):
         return cls(parent, run).at(parent, [run])
 
     def _inside(self, path: str, create: bool) -> list[Xml]:
-        self.on_frame(create)
+        super().on_frame(create)
         if create and self.shape is not None:
             return [self.package.ensure(self.shape, path)]
         return find_all(self.shape, path)
+
+    def on_frame(self, create: bool) -> list[Xml]:
+        if create:
+            self._refuse_in_group("be sized or placed")
+        return super().on_frame(create) if grouping.member(self.xml) is None else []
+
+    def on_description(self, create: bool) -> list[Xml]:
+        if grouping.member(self.xml) is None:
+            return super().on_description(create)
+        if not (found := find_all(self.shape, "wps:cNvPr")) and create:
+            self._refuse_in_group("be named")
+        return found
+
+    def _refuse_in_group(self, action: str) -> None:
+        if grouping.member(self.xml) is not None:
+            raise self.cannot(f"{action} apart from its group, which `query FILE diagram` lists")
+
+    def duplicate(self, parent: Any, *, moving: bool = False) -> list[Xml]:
+        self._refuse_in_group("be copied or moved")
+        return super().duplicate(parent, moving=moving)
+
+    def move_to(self, parent: Element, place: Place) -> Element:
+        self._refuse_in_group("be moved")
+        return super().move_to(parent, place)
+
+    def supersede(self, props: Props) -> None:
+        """The whole run is replaced, and the change goes to this one's copy in it."""
+        from officecli.word.diagram import Diagram
+
+        index = list(self.scan(self.run)).index(self.xml)
+        whole = Diagram(self.parent, self.run)
+        whole.supersede({})
+        self.xml = list(self.scan(whole.xml))[index]
+        self.write(props)
 
     def on_shape(self, create: bool) -> list[Xml]:
         return self._inside("wps:spPr", create)
@@ -87,8 +121,11 @@ class Floater(Scattered, Drawing):
 
     def remove(self, props: Props) -> None:
         """A paragraph that was only there to anchor it goes too."""
-        from officecli.word import removal
-
+        if grouping.share(self.xml) is not None:
+            if (tracker := self.document.tracker) and not tracker.is_new(self.run):
+                self.supersede({})
+            grouping.discard_share(self.document, self.xml)
+            return
         paragraph = content.enclosing(self.run, tags.P)
         alone = paragraph is not None and list(paragraph) == [self.run]
         removal.take_out(self.document, paragraph if alone and paragraph is not None else self.run)
