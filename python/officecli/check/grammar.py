@@ -21,6 +21,7 @@ PREFIXES = {uri: prefix for prefix, uri in NAMESPACES.items()}
 # What ISO 29500 has and the tables, which describe Office's Transitional files, lack.
 _STRICT_ATTRIBUTES = {
     "w:document": {"w:conformance": "one strict transitional"},
+    "w:lvlJc": {"w:val": "!enum w:ST_Jc"},
     "w:charset": {"w:characterSet": "text"},
 }
 

@@ -89,10 +89,9 @@ def level_text(form: str, depth: int) -> str:
 def new_level(depth: int, form: str, strict: bool) -> Xml:
     """`ordered` goes 1., a., i. by depth."""
     form, side = _OUTLINE[depth % 3] if form == "ordered" else form, "start" if strict else "left"
-    alignment = "" if strict else '<w:lvlJc w:val="left"/>'
     return build(
         f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{escape(form)}"/>'
-        f'<w:lvlText w:val="{level_text(form, depth)}"/>{alignment}'
+        f'<w:lvlText w:val="{level_text(form, depth)}"/><w:lvlJc w:val="{side}"/>'
         f'<w:pPr><w:ind w:{side}="{720 * (depth + 1)}" w:hanging="360"/></w:pPr></w:lvl>'
     )
 

@@ -85,6 +85,15 @@ def test_strict_spellings_pass_only_in_a_strict_file():
     assert rules(broken) == {"schema-order"}
 
 
+def test_a_list_label_aligns_to_the_start_in_a_strict_file():
+    def aligned(side):
+        edit = "word/numbering.xml", '<w:lvlJc w:val="left"', f'<w:lvlJc w:val="{side}"'
+        return as_strict(changed(letter(), edit))
+
+    assert rules(aligned("start")) == set()
+    assert rules(aligned("sideways")) == {"schema-value"}
+
+
 def test_a_remembered_part_is_still_judged_against_its_package():
     linked = changed(letter(), (BODY, "(?=</w:p>)", '<w:hyperlink r:id="rId1"/>'))
     cut = changed(linked, ("word/_rels/document.xml.rels", 'Id="rId1"', 'Id="rId50"'))
