@@ -122,6 +122,8 @@ class Animation(Element):
             if "direction" in given and not effect.directed:
                 self.document.warn("no_effect", f"The effect {name} has no direction.")
         subtype = library.SUBTYPES[side] if side and effect.directed else effect.subtype
+        if "direction" in given and kind in ("entrance", "exit") and not subtype:
+            subtype = library.SUBTYPES[given["direction"]]  # recorded, though nothing moves
         side = next((side for side, number in library.SUBTYPES.items() if number == subtype), "")
         markup = effect.make(kind == "exit", side)
         if kind == "entrance":

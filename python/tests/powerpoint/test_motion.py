@@ -83,3 +83,11 @@ def test_media_plays_by_itself_and_goes_with_its_timing(cli, samples):
     cli("remove", "a.pptx", "/slide[1]/video[1]")
     assert xpath(file, SLIDE, "//@presetClass | //p:video") == ["entr"]
     assert len(read_back(cli, "a.pptx").slides[0].part.rels) == 1
+
+
+def test_a_direction_that_cannot_show_is_recorded_with_a_warning(cli):
+    deck = cli.create("fade.pptx", add_item("/", "slide"), add_item("/slide[1]", "shape"))
+    argv = "add", deck, "/slide[1]/shape[1]", "--type", "animation"
+    assert cli(*argv, effect="dissolve", direction="left")["warnings"][0]["code"] == "no_effect"
+    assert xpath(deck, "ppt/slides/slide1.xml", "//p:cTn/@presetSubtype") == ["8"]
+    assert xpath(deck, "ppt/slides/slide1.xml", "//p:animEffect/@filter") == ["dissolve"]
