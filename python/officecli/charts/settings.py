@@ -234,7 +234,7 @@ class DisplayUnits(Binding):
 class Step(Either):
     def __init__(self, name: str) -> None:
         places = f"c:{name}/@val", f"cx:valScaling/@{name}"
-        super().__init__(*({"at": at, "as": "number", "range": [1e-12, 1e300]} for at in places))
+        super().__init__(*({"at": at, "as": "number", "range": [1e-12, 1e18]} for at in places))
 
 
 class Style(Binding):

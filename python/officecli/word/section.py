@@ -169,19 +169,10 @@ class ColumnWidths(Binding):
         Columns().write(element, xml, str(len(widths)))
         columns = package.ensure(xml, "w:cols")
         package.set(columns, "w:equalWidth", 0)
-        given = element.props.get("colSpaces") or columns.get(qn("w:space"), "720")
-        spaces = [twips(space) for space in given.split(",")]
+        gap = stored_twips(columns.get(qn("w:space"), "720"))
         for number, width in enumerate(widths):
-            space = spaces[min(number, len(spaces) - 1)] if number < len(widths) - 1 else None
+            space = gap if number < len(widths) - 1 else None
             package.append(columns, new("w:col", {"w:w": width, "w:space": space}))
-
-
-class ColumnSpaces(Binding):
-    def write(self, element: Any, xml: Xml, value: str) -> None:
-        if not (columns := find_all(xml, "w:cols/w:col")):
-            raise invalid("The columns are all alike.", "Use columnSpace, or give colWidths too.")
-        for column, space in zip(columns, value.split(","), strict=False):
-            element.package.set(column, "w:space", twips(space))
 
 
 class LineNumbers(Binding):
