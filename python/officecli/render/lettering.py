@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from officecli.drawing.palette import Rgba
@@ -107,7 +108,7 @@ class Label:
 
     def __init__(
         self,
-        text: str | list[Span],
+        text: str | Sequence[Span | InlineBox],
         style: Style,
         look: Look = _PLAIN,
         width: float = 1e6,

@@ -9,7 +9,7 @@ from officecli.charts.types import ROUND
 from officecli.charts.vectors import Vector
 from officecli.drawing.palette import Palette
 from officecli.opc.xml import Xml
-from officecli.render.charts import cartesian, extended, legend, pies, radar
+from officecli.render.charts import cartesian, extended, legend, pies, radar, surface
 from officecli.render.charts.canvas import Canvas, manual_place
 from officecli.render.display import Group, Item
 from officecli.render.geometry import Rect
@@ -44,12 +44,16 @@ def _with_cells(scene: Scene, chart: Chart) -> Chart:
     from officecli.charts.cells import blocks_of, read_cells
     from officecli.excel.chart_cells import WorkbookCells
     from officecli.excel.document import ExcelDocument
+    from officecli.excel.names import find_name
 
     document = scene.document
     assert isinstance(document, ExcelDocument)
 
     def filled(vector: Vector, numeric: bool | None) -> Vector:
-        blocks = [] if any(p is not None for p in vector.points) else blocks_of(vector.ref)
+        if not vector.ref or any(point is not None for point in vector.points):
+            return vector
+        named = find_name(document, vector.ref.rpartition("!")[2])
+        blocks = blocks_of(vector.ref if named is None else named.text)
         if not blocks or not all(document.find_sheet(sheet) for sheet, _ in blocks):
             return vector
         return read_cells(WorkbookCells(document), blocks, numeric)
@@ -79,6 +83,8 @@ def _content(canvas: Canvas) -> list[Item]:
     family = chart.series[0].type.family if chart.series else ""
     if is_extended(chart.xml):
         entries, draw = extended.entries(canvas), extended.draw
+    elif family == "surface":
+        entries, draw = surface.entries(canvas), surface.draw
     else:
         entries = legend.entries(canvas)
         draw = pies.draw if family in ROUND else radar.draw if family == "radar" else cartesian.draw

@@ -13,7 +13,7 @@ from officecli.opc.xml import Xml, attribute, find, find_all, new
 from officecli.render.display import BLACK, WHITE, Group, Item, Paint, Shape, Stroke
 from officecli.render.geometry import Outline, Point, Rect, extent, rotation
 from officecli.render.lettering import Label, Look
-from officecli.render.shapes.paints import FILLS, first, paint_of, stroke_of
+from officecli.render.shapes.paints import FILLS, first, paint_of, stroke_of, themed
 from officecli.render.shapes.paragraphs import run_look, run_style
 from officecli.render.shapes.scene import Scene
 from officecli.text.inline import Span
@@ -37,6 +37,8 @@ class Canvas:
             "lt1" if self._dark else "tx1+lumMod65+lumOff35" if self.modern else "tx1"
         )
         self.rule = Stroke(self.color("tx1+lumMod15+lumOff85" if self.modern else "868686"))
+        intense = not self.modern and (16 < self._style <= 32 or self._dark)
+        self._themed_fill = themed(scene, new("a:fillRef", {"idx": "3"})).xml if intense else None
         self._points: dict[Xml, dict[int, Xml]] = {}
 
     def color(self, name: str) -> Rgba:
@@ -96,12 +98,16 @@ class Canvas:
     ) -> Shape:
         """A bar, a slice, a bubble or an area."""
         owners = self.owners(series, index)
-        fill = self.fill(owners, color or self.series_color(series, index), extent(outline))
+        color, rect = color or self.series_color(series, index), extent(outline)
+        usual = paint_of(self.scene, self._themed_fill, rect, color) or color
+        fill = self.fill(owners, usual, rect)
         edged = 8 < self._style <= 16
         return Shape(outline, fill, self.stroke(owners, Stroke(WHITE) if edged else None))
 
     def series_line(self, series: Series, index: int | None = None) -> Stroke | None:
         usual = Stroke(self.series_color(series, index), 2.25, cap="round", join="round")
+        if series.type.deep:  # a ribbon has a fill
+            return usual._replace(paint=self.piece((), series, index).fill or usual.paint, width=3)
         stock = series.type.family == "stock"
         return self.stroke(self.owners(series, index), None if stock else usual)
 
@@ -166,12 +172,20 @@ def manual_place(owner: Owner, chart: Rect, usual: Rect, sized: bool = True) -> 
             return default
         return (start if value(layout, f"{name}Mode") == "edge" else default) + share * length
 
-    width, height = (number(layout, name) if sized else None for name in "wh")
-    return Rect(
+    def size(name: str, start: float, length: float, offset: float, default: float) -> float:
+        if not sized or not (share := number(layout, name)):
+            return default
+        return share * length - (offset - start) * (value(layout, f"{name}Mode") == "edge")
+
+    x, y = (
         position("x", chart.x, chart.width, usual.x),
         position("y", chart.y, chart.height, usual.y),
-        width * chart.width if width else usual.width,
-        height * chart.height if height else usual.height,
+    )
+    return Rect(
+        x,
+        y,
+        size("w", chart.x, chart.width, x, usual.width),
+        size("h", chart.y, chart.height, y, usual.height),
     )
 
 

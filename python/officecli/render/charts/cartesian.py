@@ -109,7 +109,12 @@ def _placed(trace: Trace, along: Ruler) -> Trace:
 
 
 def draw(canvas: Canvas, room: Rect) -> list[Item]:
-    runs = groupby(canvas.chart.series, key=lambda series: series.plot)
+    every, second = canvas.chart.series, canvas.chart.axes.get("value2")
+    alike = len({(s.type.family == "bar", s.type.family in XY) for s in every}) == 1
+    if second and not second.visible and alike and not all(s.secondary for s in every):
+        # Without its own axis, a series is measured on the first.
+        every = [series._replace(secondary=False) for series in every]
+    runs = groupby(every, key=lambda series: series.plot)
     plots = [_traces(canvas, list(members)) for _, members in runs]
     plots.sort(key=lambda traces: (traces[0].series.secondary, layer(traces[0].series)))
     groups = {

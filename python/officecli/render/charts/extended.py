@@ -18,7 +18,7 @@ from officecli.render.charts.axes import Axes, Plane
 from officecli.render.charts.canvas import Canvas, plot_area, square_in
 from officecli.render.charts.hierarchy import Hierarchy, tree_of
 from officecli.render.charts.labels import Tags
-from officecli.render.charts.legend import Entry, entry, name_of
+from officecli.render.charts.legend import Entry, entry, name_of, swatch
 from officecli.render.charts.plots import Mark, bar
 from officecli.render.charts.rulers import Ruler, category_ruler, category_texts, value_ruler
 from officecli.render.charts.scales import Scale
@@ -29,9 +29,6 @@ _MOST_BINS = 500
 
 
 def entries(canvas: Canvas) -> list[Entry]:
-    def swatch(color: Rgba, rect: Rect) -> list[Item]:
-        return [Shape(square_in(rect).outline(), color)]
-
     chart, names = canvas.chart, ["Increase", "Decrease", "Total"]
     if chart.type in ("treemap", "sunburst") and chart.series:
         names = [node.name for node in tree_of(chart.series[0]).children]

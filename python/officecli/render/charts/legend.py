@@ -15,7 +15,7 @@ from officecli.render.charts.canvas import Canvas, manual_place, square_in
 from officecli.render.charts.markers import marker
 from officecli.render.charts.rulers import category_texts
 from officecli.render.charts.trends import trend_name, trend_stroke
-from officecli.render.display import Item, Shape, Stroke
+from officecli.render.display import Item, Paint, Shape, Stroke
 from officecli.render.geometry import Rect, ellipse, polyline
 from officecli.render.lettering import Label
 
@@ -36,6 +36,10 @@ def layer(series: Series) -> int:
 
 def name_of(series: Series) -> str:
     return series.name or f"Series{series.index + 1}"
+
+
+def swatch(paint: Paint, rect: Rect) -> list[Item]:
+    return [Shape(square_in(rect).outline(), paint)]
 
 
 def _line_key(stroke: Stroke | None, rect: Rect) -> list[Item]:

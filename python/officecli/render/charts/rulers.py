@@ -51,12 +51,13 @@ def value_ruler(
     """As many steps as `length` has room for; `level` is for an axis that runs across."""
     style = canvas.pen(axis.xml if axis else None)[0]
     code, unit = (axis and axis.format) or ("0%" if percent else code), divisor(axis)
-    scale = value_scale(amounts, axis, 10, percent)
+    tight = any(series.type.deep for series in canvas.chart.series)
+    scale = value_scale(amounts, axis, 10, percent, tight)
     room = style.size * 1.45
     if level:
         texts = (canvas.shown(tick / unit, code) for tick in scale.ticks())
         room = max(text_width(text, style) for text in texts) + style.size
-    scale = value_scale(amounts, axis, length / room, percent)
+    scale = value_scale(amounts, axis, length / room, percent, tight)
     ticks = scale.ticks()
     return Ruler(axis, scale, [(tick, canvas.shown(tick / unit, code)) for tick in ticks], ticks)
 

@@ -48,8 +48,13 @@ def round_steps(least: float) -> Iterator[float]:
 
 
 def value_scale(
-    amounts: Sequence[float], axis: Axis | None, most_steps: float = 10, percent: bool = False
+    amounts: Sequence[float],
+    axis: Axis | None,
+    most_steps: float = 10,
+    percent: bool = False,
+    tight: bool = False,
 ) -> Scale:
+    """`tight` leaves no room beyond the values, as in charts with depth."""
     fixed_low, fixed_high = (axis.minimum, axis.maximum) if axis else (None, None)
     backwards = bool(axis and axis.reversed)
     if axis and axis.log_base and axis.log_base > 1:
@@ -70,10 +75,11 @@ def value_scale(
         else:
             high, fixed_high = low + (abs(low) or 1), None
     spare = 0 if percent else (high - low) / 20
+    headroom = 0 if tight else spare
     if fixed_low is None and low:
-        low = max(0, low - 10 * spare) if low > 0 else low - spare
+        low = max(0, low - 10 * spare) if low > 0 else low - headroom
     if fixed_high is None and high:
-        high = min(0, high + 10 * spare) if high < 0 else high + spare
+        high = min(0, high + 10 * spare) if high < 0 else high + headroom
     unit = axis.major_unit if axis else None
     unit = unit if unit and (high - low) / _MOST_TICKS < unit else None
     for step in [unit] if unit else round_steps((high - low) / 10):

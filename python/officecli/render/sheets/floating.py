@@ -19,7 +19,7 @@ from officecli.render.display import Item
 from officecli.render.geometry import Rect
 from officecli.render.shapes.drawing import draw_shape, members, rect_of, xfrm_of
 from officecli.render.shapes.scene import Scene, child, points
-from officecli.render.sheets import slicers, sparklines
+from officecli.render.sheets import legacy, slicers, sparklines
 from officecli.render.sheets.formats import switch
 from officecli.render.sheets.grid import Grid, Track, reach
 
@@ -63,51 +63,76 @@ def _corner(xml: Xml | None) -> Corner:
         read_emu(None if xml is None else xml.findtext(f"{{*}}{name}"))
         for name in ("col", "colOff", "row", "rowOff")
     )
-    return Corner(
-        max(1, min(MAX_COLUMN, column + 1)), x / POINT, max(1, min(MAX_ROW, row + 1)), y / POINT
-    )
+    return _clamped(column, x / POINT, row, y / POINT)
+
+
+def _clamped(column: int, x: float, row: int, y: float) -> Corner:
+    """From a column and a row that count from 0."""
+    return Corner(max(1, min(MAX_COLUMN, column + 1)), x, max(1, min(MAX_ROW, row + 1)), y)
+
+
+def _corners(xml: Xml) -> tuple[Corner, Corner]:
+    """Without a second cell, the end is measured from the first."""
+    start = _corner(child(xml, "from"))
+    if (position := child(xml, "pos")) is not None:
+        start = Corner(1, points(position, "x"), 1, points(position, "y"))
+    if (second := child(xml, "to")) is not None:
+        return start, _corner(second)
+    size = child(xml, "ext")
+    return start, start._replace(x=start.x + points(size, "cx"), y=start.y + points(size, "cy"))
 
 
 class Anchor(NamedTuple):
-    xml: Xml
     start: Corner
     end: Corner
-    """Without a second cell, it is measured from the first."""
     area: Area
+    prints: bool
+    draw: Callable[[Rect], list[Item]]
 
 
 class Floating:
     def __init__(self, grid: Grid) -> None:
-        self._grid, part = grid, drawing_of(grid.sheet)
-        self._scene = SheetScene(grid.sheet, part) if part else None
-        self.anchors = list(map(self._anchor, self._scene.anchors())) if self._scene else []
+        self._grid, self.anchors = grid, list[Anchor]()
+        if part := drawing_of(grid.sheet):
+            scene = SheetScene(grid.sheet, part)
+            for xml in scene.anchors():
+                prints = switch(child(xml, "clientData"), "fPrintsWithSheet", True)
+                self._add(
+                    *_corners(xml),
+                    prints,
+                    partial(self._drawing, scene, xml),
+                    child(xml, "to") is not None,
+                )
+        for holder, shape, at in legacy.controls(grid.sheet):
+            start, end = (
+                _clamped(at[n], at[n + 1] * 0.75, at[n + 2], at[n + 3] * 0.75) for n in (0, 4)
+            )
+            prints = shape.findtext("{*}ClientData/{*}PrintObject", "").strip() != "False"
+            self._add(start, end, prints, partial(legacy.draw_control, holder, shape), True)
         self._sparklines = [
             (area, xml)
             for xml in grid.sheet.xml.iter("{*}sparkline")
             if (area := parse_area(xml.findtext("{*}sqref", "")))
         ]
 
-    def _anchor(self, xml: Xml) -> Anchor:
-        grid, start = self._grid, _corner(child(xml, "from"))
-        if (position := child(xml, "pos")) is not None:
-            start = Corner(1, points(position, "x"), 1, points(position, "y"))
-        if (second := child(xml, "to")) is not None:
-            end = _corner(second)
+    def _add(
+        self,
+        start: Corner,
+        end: Corner,
+        prints: bool,
+        draw: Callable[[Rect], list[Item]],
+        in_cells: bool,
+    ) -> None:
+        grid = self._grid
+        if in_cells:  # so that hiding its rows hides it
             start, end = (
                 c._replace(x=min(c.x, grid.widths[c.column]), y=min(c.y, grid.heights[c.row]))
                 for c in (start, end)
             )
-        else:
-            size = child(xml, "ext")
-            end = start._replace(x=start.x + points(size, "cx"), y=start.y + points(size, "cy"))
         right = reach(grid.widths, end.column, end.x, MAX_COLUMN) - (end.x == 0)
         bottom = reach(grid.heights, end.row, end.y, min(MAX_ROW, end.row + 5000)) - (end.y == 0)
-        return Anchor(
-            xml,
-            start,
-            end,
-            Area(start.row, start.column, max(start.row, bottom), max(start.column, right)),
-        )
+        area = Area(start.row, start.column, max(start.row, bottom), max(start.column, right))
+        self.anchors.append(Anchor(start, end, area, prints, draw))
 
     @cached_property
     def areas(self) -> list[Area]:
@@ -124,14 +149,13 @@ class Floating:
     def drawings(
         self, area: Area, x: Track, y: Track, printed: bool
     ) -> Iterator[tuple[Rect, list[Item]]]:
-        for xml, start, end, covered in self.anchors:
-            unwanted = printed and not switch(child(xml, "clientData"), "fPrintsWithSheet", True)
-            if unwanted or not self._scene or not covered.overlaps(area):
+        for start, end, covered, prints, draw in self.anchors:
+            if (printed and not prints) or not covered.overlaps(area):
                 continue
             left, top = x[start.column] + start.x, y[start.row] + start.y
             rect = Rect(left, top, x[end.column] + end.x - left, y[end.row] + end.y - top)
             if min(rect[2:]) >= 0 and max(rect[2:]) > 0:
-                yield rect, self._drawing(self._scene, xml, rect)
+                yield rect, draw(rect)
 
     def _drawing(self, scene: SheetScene, anchor: Xml, rect: Rect) -> list[Item]:
         if (slicer := next(anchor.iter("{*}slicer"), None)) is not None:
@@ -143,9 +167,8 @@ class Floating:
                 x, y = rect.center  # the anchor holds the shape as it lies once turned
                 place = Rect(x - rect.height / 2, y - rect.width / 2, rect.height, rect.width)
             elif local_name(shape.tag) == "pic" and (own := rect_of(xfrm)).area:
-                width = (
-                    rect.height * own.width / own.height
-                )  # our columns are a little wider than on screen
+                # Our columns are as wide as on paper, which would stretch a picture a little.
+                width = rect.height * own.width / own.height
                 place = rect._replace(width=width) if 0.85 < width / (rect.width or 1) < 1 else rect
             items += draw_shape(scene, shape, place)
         return items

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from officecli.drawing.palette import Rgba
 from officecli.excel.store.markup import decode_controls
 from officecli.excel.styles.colors import THEME_ORDER
-from officecli.opc.xml import Xml
+from officecli.excel.worksheet import Worksheet
+from officecli.opc.xml import find
 from officecli.render.display import Item
 from officecli.render.lettering import Label
 from officecli.render.sheets.formats import Changes, Format, Formats, switch, tinted
+from officecli.render.sheets.legacy import margin_picture
 from officecli.render.sheets.paper import Paper
-from officecli.text.inline import Span
+from officecli.text.inline import InlineBox, Span
 
 _CODE = re.compile(r'&("[^"]*"|\d{1,3}|K[\dA-Fa-f+-]{6}|P[+-]\d+|.)|([^&]+)', re.S)
 _SECTIONS = {"L": ("left", 0.0), "C": ("center", 0.5), "R": ("right", 1.0)}
@@ -48,13 +51,19 @@ def _restyled(formats: Formats, form: Format, code: str) -> Format:
 
 
 def _sections(
-    formats: Formats, text: str, field: Callable[[str], str | None], scale: float
-) -> dict[str, list[Span]]:
-    found: dict[str, list[Span]] = {}
+    formats: Formats,
+    text: str,
+    field: Callable[[str], str | None],
+    picture: Callable[[str], InlineBox | None],
+    scale: float,
+) -> dict[str, list[Span | InlineBox]]:
+    found: dict[str, list[Span | InlineBox]] = {}
     section, form = "C", formats.normal
     for code, words in _CODE.findall(decode_controls(text).replace("\r", "")):
         if code in _SECTIONS:
             section, form = code, formats.normal
+        elif code == "G":
+            found.setdefault(section, []).extend(filter(None, [picture(section)]))
         elif (shown := words or field(code)) is not None:
             found.setdefault(section, []).append(
                 Span(shown, *formats.pen(form._replace(size=form.size * scale)))
@@ -66,19 +75,25 @@ def _sections(
 
 def draw(
     formats: Formats,
-    xml: Xml | None,
+    sheet: Worksheet,
     paper: Paper,
     pages: str,
     field: Callable[[str], str | None],
     scale: float,
 ) -> list[Item]:
     """`pages` is `first`, `even` or `odd`; `field` gives the text of `&P` and its like."""
-    items: list[Item] = []
+    xml, items = find(sheet.xml, "x:headerFooter"), list[Item]()
     body, scale = paper.body, scale if switch(xml, "scaleWithDoc", True) else 1
     for name, y, down in (("Header", paper.header, 0), ("Footer", paper.height - paper.footer, 1)):
         text = "" if xml is None else xml.findtext(f"{{*}}{pages}{name}", "")
-        for section, spans in _sections(formats, text, field, scale).items():
+        picture = partial(margin_picture, sheet, name[0] + pages.upper() * (pages != "odd"), scale)
+        for section, spans in _sections(formats, text, field, picture, scale).items():
             align, across = _SECTIONS[section]
-            label = Label(spans, spans[0].style, width=body.width, align=align)
+            label = Label(
+                spans,
+                formats.pen(formats.normal._replace(size=formats.normal.size * scale))[0],
+                width=body.width,
+                align=align,
+            )
             items += label.at(body.x + across * body.width, y, across, down)
     return items

@@ -20,7 +20,7 @@ from officecli.render.sheets.grid import Grid
 from officecli.render.sheets.window import HEADING_HEIGHT, heading_width
 from officecli.text.faces import Memo
 
-_LETTER = (612.0, 792.0)
+_LETTER, _A4 = (612.0, 792.0), 9
 _INCHES = {3: (11, 17), 4: (17, 11), 5: (8.5, 14), 6: (5.5, 8.5), 7: (7.25, 10.5), 14: (8.5, 13)}
 _INCHES |= {16: (10, 14), 17: (11, 17), 20: (4.125, 9.5), 24: (17, 22), 25: (22, 34), 26: (34, 44)}
 _MILLIMETRES = {8: (297, 420), 9: (210, 297), 10: (210, 297), 11: (148, 210), 12: (257, 364)}
@@ -34,7 +34,9 @@ Band = tuple[int, int]
 class Paper:
     def __init__(self, sheet: Worksheet) -> None:
         self.setup, self.options = find(sheet.xml, "x:pageSetup"), find(sheet.xml, "x:printOptions")
-        size = _PAPERS.get(int(number(self.setup, "paperSize")), _LETTER)
+        # A page setup with no size means Letter. With none at all, Excel asks the printer.
+        key = int(number(self.setup, "paperSize", _A4 if self.setup is None else 1))
+        size = _PAPERS.get(key, _LETTER)
         width, height = (attribute(self.setup, f"@paper{name}") for name in ("Width", "Height"))
         if width and height:
             size = parse_length(width) / POINT, parse_length(height) / POINT

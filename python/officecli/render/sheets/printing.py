@@ -99,7 +99,7 @@ class Printout(Book):
         elif not leaf.number % 2 and switch(xml, "differentOddEven"):
             pages = "even"
         scale = leaf.cells[0].scale if leaf.cells else 1
-        items += margins.draw(self.formats, xml, paper, pages, partial(self._field, leaf), scale)
+        items += margins.draw(self.formats, sheet, paper, pages, partial(self._field, leaf), scale)
         return Page(paper.width, paper.height, items, f"/{sheet.name}")
 
     def _field(self, leaf: Leaf, code: str) -> str | None:
