@@ -29,10 +29,13 @@ def files(tmp_path, large):
             "one.docx", *[add_item("/body", "paragraph", text=PROSE * 5)] * 8
         ),
         "first page of a long document": lambda: large("docx"),
+        "top of a long sheet": lambda: large("xlsx"),
     }
 
 
-@pytest.mark.parametrize("what", ["slide", "page", "first page of a long document"])
+@pytest.mark.parametrize(
+    "what", ["slide", "page", "first page of a long document", "top of a long sheet"]
+)
 @pytest.mark.parametrize("tool", ["warm", "cold", "libreoffice"])
 def test_png(benchmark, files, tmp_path, what, tool):
     file, benchmark.group = files[what](), f"png: {what}"

@@ -11,11 +11,10 @@ from officecli.charts.markup import child, children, number, to_number
 from officecli.charts.model import Series
 from officecli.charts.vectors import Vector
 from officecli.core.units import is_on
-from officecli.drawing.palette import Rgba
 from officecli.opc.xml import attribute
 from officecli.render.charts import axes
 from officecli.render.charts.axes import Axes, Plane
-from officecli.render.charts.canvas import Canvas, plot_area, square_in
+from officecli.render.charts.canvas import Canvas, plot_area
 from officecli.render.charts.hierarchy import Hierarchy, tree_of
 from officecli.render.charts.labels import Tags
 from officecli.render.charts.legend import Entry, entry, name_of, swatch

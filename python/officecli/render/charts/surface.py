@@ -59,9 +59,13 @@ def draw(canvas: Canvas, room: Rect) -> list[Item]:
         [(*planes[0].at(x, y), z or 0) for x, z in enumerate(series.values.numbers()[:count])]
         for y, series in enumerate(every)
     ]
-    quads = [quad for a, b in pairwise(rows) for quad in zip(pairwise(a), pairwise(b), strict=False)]
+    quads = [
+        quad for a, b in pairwise(rows) for quad in zip(pairwise(a), pairwise(b), strict=False)
+    ]
     triangles = [corners for (a, b), (c, d) in quads for corners in ((a, b, c), (b, d, c))]
     for low, _, paint in _bands(canvas):
-        outline: list[Segment] = [s for each in triangles for s in polyline(_above(each, low), True)]
+        outline: list[Segment] = [
+            s for each in triangles for s in polyline(_above(each, low), True)
+        ]
         items.append(Shape(outline, paint, Stroke(paint, 0.3, join="round")))
     return items + front
