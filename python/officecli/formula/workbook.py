@@ -51,6 +51,9 @@ class Sheet(Protocol):
     def last_row(self) -> int:
         """Past it, all is blank."""
 
+    def has_row(self, row: int) -> bool:
+        """Whether it is stored, which is cheaper to learn than the last row."""
+
     def last_column(self) -> int:
         """Likewise; asked only for wide areas, since it may be dear."""
 

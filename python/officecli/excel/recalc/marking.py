@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.engine.calculator import Calculator
 from officecli.formula.engine.cells import Cells
+from officecli.formula.engine.mentions import Mentions
 from officecli.formula.engine.programs import ROAMING, Program
 from officecli.formula.references import Area, column_letters
-from officecli.formula.rewriting import GridChange
+from officecli.formula.rewriting import GridChange, Shift
 from officecli.formula.values import SPILL, VALUE
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ _UNREPEATABLE = frozenset({"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY"})
 # What any change of structure may alter, whichever cells it reads.
 _STRUCTURAL = ROAMING | {"#REF!", "#SHEETS", "#TABLES", "FORMULATEXT", "SHEET", "SHEETS", "CELL"}
 _POSITIONAL = frozenset({"ROW", "COLUMN", "SINGLE"})
+# A total of one range, as an outline spells it. Blank cells make no difference to these.
+_PLAIN_TOTAL = re.compile(
+    r"(?<![\w.])(?:SUM|AVERAGE|MIN|MAX|COUNTA?)\((?:\w+!|'[^':]+'!)?[$A-Z]{1,5}:[$A-Z]{1,5}\)"
+)
 _MOST_MOVES = 300_000
 
 
@@ -67,6 +72,8 @@ def mark(
     ):
         calculator.mark_all()
         calculator.keeps = lambda program: is_unrepeatable(program) and not program.precedents
+        return
+    elif not document.changes and _only_widens(calculator, events):
         return
     else:
         changed = located(_final_areas(document))
@@ -117,6 +124,25 @@ def _final_areas(document: ExcelDocument) -> list[tuple[Worksheet, Area]]:
             carried.append((sheet, now or area))
         areas = list(dict.fromkeys(carried))
     return [*areas, *document.changes[taken:]]
+
+
+def _only_widens(calculator: Calculator, events: list[Restructuring]) -> bool:
+    """Whether empty cells were inserted, and the outlines show that no formula can tell."""
+    for event in events:
+        shift = event.cause
+        if not isinstance(shift, Shift) or shift.delete:
+            return False
+        if not (shift.block.whole_rows if shift.vertical else shift.block.whole_columns):
+            return False
+    book = calculator.book
+    outlines = [outline.upper() for cells in book.sheets for outline in cells.sheet.outlines()]
+    rest = [_PLAIN_TOTAL.sub("", outline) for outline in outlines]
+    text = "\0".join(rest)
+    return not (
+        any(sign in text for sign in ":#{")
+        or any(word + "(" in text for word in _STRUCTURAL | _POSITIONAL)
+        or Mentions(rest, [*(name for _, name in book.definitions), *book.tables]).anything
+    )
 
 
 def _sensitive(calculator: Calculator, events: list[Restructuring]) -> Iterator[tuple[Cells, Area]]:

@@ -16,7 +16,8 @@ from officecli.formula.filling import Fill
 from officecli.formula.references import Area, column_letters, parse_area
 from officecli.formula.workbook import Run
 
-_FORMULA = re.compile(rb"<f[\s/>][^<]*(?:</f>)?(?:<v>0?[^<]?)?")
+# A search stops at each of its pattern's first character, so these begin with a rare one.
+_FORMULA = re.compile(rb"f(?<=<f)[\s/>][^<]*(?:</f>)?(?:<v>0?[^<]?)?")
 _ADDRESSED = re.compile(
     rb'<c r="(?=[^>]*+><f)([A-Z]++)(\d++)"([^>]*+)><f(?=[\s/>])([^>]*+)>([^<]*+)'
 )

@@ -29,7 +29,7 @@ _LETTERS = re.compile(rb'<c r="([A-Z]+)')
 _IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
 # The row, `t="s"`, the value, plain inline text, and `/` if it is empty. Others have only the row.
 _PLAIN_CELL = (
-    rb'<c r="%b(\d++)"(?: s="\d++")?+(?:(?:( t="s")|(?: t="n")?)>(?:<f[^<]*+(?:</f>)?+)?+'
+    rb'%b(?<=<c r="%b)(\d++)"(?: s="\d++")?+(?:(?:( t="s")|(?: t="n")?)>(?:<f[^<]*+(?:</f>)?+)?+'
     rb"<v>((?(2)\d++|-?+\d++\.?+\d*+(?:[eE][-+]?\d\d?)?))</v>"
     rb'| t="inlineStr"><is><t>([^<&_\r]+)</t></is>|(/))?'
 )
@@ -77,13 +77,14 @@ class SheetSource:
     def _column(self, column: int) -> list[Scalar]:
         """Plain numbers and shared strings are read straight from the bytes."""
         sheet, document = self.sheet, self.sheet.document
-        values: list[Scalar] = [None] * (sheet.rows.last_row() + 1)
-        cells = find_in(sheet, re.compile(_PLAIN_CELL % column_letters(column).encode()))
-        if len(cells) < len(sheet.rows.numbers()) and find_in(sheet, _IRREGULAR):
+        letters = column_letters(column).encode()
+        cells = find_in(sheet, re.compile(_PLAIN_CELL % (letters, letters)))
+        if len(cells) < sheet.rows.count() and find_in(sheet, _IRREGULAR):
             cells = [(row, b"", b"", b"", b"") for row in sheet.rows.numbers()]
+        rows = [int(cell[0]) for cell in cells]
+        values: list[Scalar] = [None] * (max(rows, default=0) + 1)
         text = strings.text if (strings := document.strings) else document.shared_text
-        for digits, shared, raw, inline, empty in cells:
-            row = int(digits)
+        for row, (_, shared, raw, inline, empty) in zip(rows, cells, strict=True):
             if raw:
                 values[row] = text(int(raw)) if shared else float(raw)
             elif inline:
@@ -94,6 +95,9 @@ class SheetSource:
 
     def last_row(self) -> int:
         return self.sheet.rows.last_row() if self.sheet.has_cells else 0
+
+    def has_row(self, row: int) -> bool:
+        return self.sheet.has_cells and bool(self.sheet.rows.row(row))
 
     def last_column(self) -> int:
         if not self.sheet.has_cells:

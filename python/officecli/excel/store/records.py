@@ -24,7 +24,7 @@ _CONTENT = re.compile(
     re.S,
 )
 _ROW = re.compile(rb'<row r="\d+"([^>]*?)/?>')
-_IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9]\d*")[\s/>]')
+IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9]\d*")[\s/>]')
 _CELL_TAG = re.compile(rb"<c((?:\s[^>]*?)?)(/?)>")
 
 
@@ -98,7 +98,7 @@ def to_record(fields: Fields) -> Record:
 
 def regular(row: bytes, number: int) -> bytes:
     """The row with each cell's address as its first attribute, which `CELL` relies on."""
-    if not _IRREGULAR.search(row):
+    if not IRREGULAR.search(row):
         return row
     column = 0
 
@@ -162,6 +162,7 @@ def without_spans(attributes: bytes) -> bytes:
 def renumbered(row: bytes, old: int, new: int) -> bytes:
     """A regular row at another number."""
     before, after = b'%d"' % old, b'%d"' % new
-    if row.count(before) == row.count(b"<c ") + 1:  # nothing but addresses ends that way
-        return row.replace(before, after)
+    parts = row.split(before)
+    if len(parts) == row.count(b"<c ") + 2:  # nothing but addresses ends that way
+        return after.join(parts)
     return re.sub(rb'(<(?:c|row) r="[A-Z]*)\d+"', lambda match: match[1] + after, row)

@@ -15,6 +15,7 @@ from officecli.excel.store.markup import attribute_markup, attributes_of
 from officecli.excel.store.records import (
     CELL,
     COLUMNS,
+    IRREGULAR,
     Fields,
     Record,
     cells_of,
@@ -29,6 +30,8 @@ from officecli.opc.part import Part
 from officecli.opc.xml import find
 
 _ROW_START = re.compile(rb'<row(?: r="(\d+)"|(?=[\s/>]))')
+# The same from its last letter: a search stops at each of its first character, and `<` is common.
+_ROW_LETTER = re.compile(rb'w(?<=<row)(?: r="(\d+)"|(?=[\s/>]))')
 _SEARCHES = 200  # after so many, building the index pays
 _NARROW = 3  # up to this many columns, finding each cell beats parsing the row
 
@@ -48,6 +51,18 @@ class _Run:
         position = bisect_left(numbers, number)
         present = position < len(numbers) and numbers[position] == number
         return offsets[position], offsets[position + present]
+
+    def spans(self, stretches: list[list[int]]) -> list[tuple[int, int]]:
+        """Where each stretch of consecutive rows lies."""
+        while True:
+            before = self.data
+            found = [(self.span(rows[0])[0], self.span(rows[-1])[1]) for rows in stretches]
+            if self.data is before:  # or else the index was built meanwhile, and sorted the rows
+                return found
+
+    @cached_property
+    def is_regular(self) -> bool:
+        return not IRREGULAR.search(self.data, self.start, self.end)
 
     def _search(self, number: int) -> tuple[int, int] | None:
         """Bisect the bytes themselves. Only the index can say for sure that a row is missing."""
@@ -71,9 +86,9 @@ class _Run:
     def index(self) -> tuple[list[int], list[int]]:
         """Row numbers, and where each starts; one more offset marks the end."""
         numbers, offsets, self._searches = [], [], 0
-        for match in _ROW_START.finditer(self.data, self.start, self.end):
+        for match in _ROW_LETTER.finditer(self.data, self.start, self.end):
             numbers.append(int(match[1] or 0))
-            offsets.append(match.start())
+            offsets.append(match.start() - 3)
         offsets.append(self.end)
         if all(map(lt, [0, *numbers], numbers)):
             return numbers, offsets
@@ -102,7 +117,7 @@ def _in_order(rows: Iterable[bytes]) -> dict[int, bytes]:
 
 
 def _joined(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Small pieces gathered into larger ones, which deflate faster."""
+    """Small pieces gathered into larger ones, which are searched and deflated faster."""
     waiting: list[Piece] = []
     for piece in pieces:
         if len(piece) > 1 << 16 or len(waiting) > 512:
@@ -126,24 +141,41 @@ class RowStore:
         self._dimension: tuple[str | None, Area | None] = None, None
 
     def chunks(self) -> Iterable[Piece]:
-        return self.frame.around(_joined(self.pieces()))
+        return self.frame.around(self.pieces())
 
     # Reading
 
     def pieces(self) -> Iterator[Piece]:
-        """All rows in order, in few pieces and without copying. Cells may be irregular."""
-        run = self._run
-        numbers = sorted(self._edited)
-        before, spans = run.data, [run.span(number) for number in numbers]
-        if run.data is not before:  # the index was built meanwhile, and put the rows in order
-            spans = [run.span(number) for number in numbers]
+        """All rows in order, in few pieces. Cells may be irregular."""
+        return _joined(self._pieces())
+
+    def _pieces(self) -> Iterator[Piece]:
+        run, stretches = self._run, self._edited_stretches()
+        spans = run.spans(stretches)
         view, at = memoryview(run.data), run.start
-        for number, (start, end) in zip(numbers, spans, strict=True):
+        for numbers, (start, end) in zip(stretches, spans, strict=True):
             if at < start:
                 yield view[at:start]
-            yield self._edited[number]
+            yield from map(self._edited.__getitem__, numbers)
             at = end
         yield view[at : run.end]
+
+    def _edited_stretches(self) -> list[list[int]]:
+        stretches: list[list[int]] = []
+        for number in sorted(self._edited):
+            if stretches and stretches[-1][-1] == number - 1:
+                stretches[-1].append(number)
+            else:
+                stretches.append([number])
+        return stretches
+
+    def count(self) -> int:
+        """How many rows are stored, with no need of the index. One given twice may count twice."""
+        run = self._run
+        spans = run.spans(self._edited_stretches())
+        replaced = sum(run.data.count(b"<row", *span) for span in spans)
+        stored = run.data.count(b"<row", run.start, run.end)
+        return stored - replaced + sum(map(bool, self._edited.values()))
 
     def may_hold(self, needle: bytes) -> bool:
         """A quick test; text that an edit has since replaced may still count."""
@@ -188,12 +220,19 @@ class RowStore:
         if top == bottom:
             yield from ((top, row) for row in [self.row(top)] if row)
             return
-        (numbers, offsets), at = self._run.index, 0
-        for number in self.numbers(top, bottom):
+        yield from self.each(self.numbers(top, bottom))
+
+    def each(self, stored: list[int]) -> Iterator[tuple[int, bytes]]:
+        """`row` for many rows, all of which exist."""
+        run, at = self._run, 0
+        numbers, offsets = run.index if stored else ([], [])
+        as_stored = len(stored) > len(numbers) // 2 and run.is_regular
+        for number in stored:
             if (row := self._edited.get(number)) is None:
                 at = at if numbers[at] == number else bisect_left(numbers, number)
-                row = regular(self._run.data[offsets[at] : offsets[at + 1]], number)
-                at = min(at + 1, len(numbers) - 1)
+                row = run.data[offsets[at] : offsets[at + 1]]
+                row = row if as_stored else regular(row, number)
+                at = (at + 1) % len(numbers)
             yield number, row
 
     def rows_matching(self, pattern: re.Pattern[bytes]) -> list[int]:

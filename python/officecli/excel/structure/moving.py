@@ -34,14 +34,13 @@ def move_cells(sheet: Worksheet, change: GridChange, extent: Extent) -> None:
 def _move_rows(sheet: Worksheet, change: GridChange) -> None:
     vacated: dict[int, bytes] = {}
     arrived: dict[int, bytes] = {}
-    for number in sheet.rows.numbers():
-        place = change.cell(number, 1)
-        if place is None or place[0] != number:
-            row, vacated[number] = sheet.rows.row(number), b""
-            if place:
-                arrived[place[0]] = renumbered(row, number, place[0])
-            else:
-                _check_expendable(change, row, f"Row {number}")
+    places = {number: change.cell(number, 1) for number in sheet.rows.numbers()}
+    for number, row in sheet.rows.each([n for n, place in places.items() if place != (n, 1)]):
+        vacated[number] = b""
+        if place := places[number]:
+            arrived[place[0]] = renumbered(row, number, place[0])
+        else:
+            _check_expendable(change, row, f"Row {number}")
     sheet.rows.put_rows(vacated | arrived)
 
 

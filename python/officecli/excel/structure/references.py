@@ -32,7 +32,9 @@ _FORMULA_ATTRIBUTES = {
 }
 _SOURCES = qns("x:worksheetSource x:rangeSet x:dataRef")
 _HOLDERS = ("table", "drawing", "chart", "chartEx", "ctrlProp", "chartUserShapes", "vmlDrawing")
-_CELL_FORMULA = re.compile(rb"<f((?:\s[^>]*?)?)(?:/>|>([^<]*)</f\s*>)")
+# From the letter on, which is found much faster than `<`.
+_FORMULA_LETTER = re.compile(rb"f(?<=<f)[\s/>]")
+_CELL_FORMULA = re.compile(rb"f(?<=<f)((?:\s[^>]*?)?)(?:/>|>([^<]*)</f\s*>)")
 
 
 def follow(document: ExcelDocument, change: Change) -> None:
@@ -136,11 +138,10 @@ def _follow_cells(sheet: Worksheet, change: Change, home: str) -> None:
             text = escape(new)
         if attributes == found[1] and text == found[2]:
             return found[0]
-        return b"<f%b>%b</f>" % (attributes, text or b"")
+        return b"f%b>%b</f>" % (attributes, text or b"")
 
     changed = {}
-    for number in sheet.rows.rows_matching(formulas.FORMULA_TAG):
-        row = sheet.rows.row(number)
+    for number, row in sheet.rows.each(sheet.rows.rows_matching(_FORMULA_LETTER)):
         if (rewritten := _CELL_FORMULA.sub(rewrite, row)) != row:
             changed[number] = rewritten
     sheet.rows.put_rows(changed)

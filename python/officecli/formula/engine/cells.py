@@ -40,6 +40,7 @@ class Cells:
     def reset(self) -> None:
         """Forget all values, but not the formulas."""
         self._last_row: int | None = None
+        self._known_row = 0
         self._last_column: int | None = None
         self._spilled = Area(1, 1, 1, 1)
         self.results: dict[int, dict[int, Scalar]] = {}
@@ -202,9 +203,12 @@ class Cells:
 
     def extent(self, area: Area) -> tuple[int, int]:
         """A row and a column past which an area is blank."""
-        if self._last_row is None:
-            self._last_row = self.sheet.last_row()
-        rows = max(self._last_row, self._spilled[2])
+        if self._last_row is None and area[2] > self._known_row:
+            if not self._known_row and self.sheet.has_row(area[2]):
+                self._known_row = area[2]
+            else:
+                self._last_row = self.sheet.last_row()
+        rows = max(self._last_row or self._known_row, self._spilled[2])
         if area[3] - area[1] < _WIDE:
             return rows, area[3]
         if self._last_column is None:
