@@ -9,7 +9,7 @@ from officecli.excel import formulas
 from officecli.excel.area_index import forget_areas
 from officecli.excel.links import remove_links
 from officecli.excel.merges import merged_areas
-from officecli.excel.structure import anchors, moving, notes, pasting, places, tables
+from officecli.excel.structure import anchors, moving, notes, pasting, places, rules, tables
 from officecli.excel.structure.changes import DeleteLines, Swap
 from officecli.excel.structure.references import follow
 from officecli.excel.worksheet import Worksheet
@@ -25,8 +25,12 @@ def rearrange(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> No
         tables.check_table(table, area, change)
     _check_rigid(sheet, change)
     _withdraw_torn_spills(sheet, change)
-    places.rebase_rules(sheet, change)
-    follow(document, change)
+    resizing = isinstance(change, Shift | DeleteLines)
+    if resizing:
+        rules.rebase(sheet, change)
+        follow(document, change)
+    else:
+        rules.follow_move(sheet, change)
     moving.move_cells(sheet, change, extent)
     formulas.forget_groups(sheet)
     document.drop_calculation_chain()
@@ -36,7 +40,6 @@ def rearrange(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> No
     places.move_links(sheet, change)
     places.move_pivots(sheet, change)
     notes.move_notes(sheet, change)
-    resizing = isinstance(change, Shift | DeleteLines)
     if isinstance(extent, str):
         mapped = places.line_mapper(change, vertical := extent == "rows")
         places.move_line_settings(sheet, change, vertical, resizing)
@@ -102,7 +105,7 @@ def move_cells(sheet: Worksheet, block: Area, target: Worksheet, landing: Area) 
     for table, area in sheet.tables():
         if block.covers(area):
             raise invalid(f"The table {table.xml.get('displayName')} cannot move to another sheet.")
-    follow(sheet.document, MoveCells(sheet.name, block, rows, columns, target.name))
+    rules.follow_move(sheet, MoveCells(sheet.name, block, rows, columns, target.name))
     pasting.paste(sheet, block, target, landing.top, landing.left, cut=True)
     for row, cells in sheet.rows.records(block):
         sheet.write(row, dict.fromkeys(cells))

@@ -8,6 +8,7 @@ from officecli.excel import links, merges
 from officecli.excel.formulas import formula_markup, split_formula, standalone
 from officecli.excel.rich_text import item_of
 from officecli.excel.store.records import Record
+from officecli.excel.structure.rules import paste_rules
 from officecli.excel.values import emptied, value_of, with_value
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.filling import Fill
@@ -63,7 +64,7 @@ def self_contained(source: Worksheet, record: Record) -> Record:
 def paste(
     source: Worksheet, area: Area, target: Worksheet, top: int, left: int, cut: bool = False
 ) -> None:
-    """Values, formulas, formats, merges and links; what was in the way is replaced."""
+    """Values, formulas, formats, rules, merges and links; what was in the way is replaced."""
     rows, columns = top - area.top, left - area.left
     landing, adopt = area.moved(rows, columns), cache(lambda style: style_in(target, source, style))
     written: dict[int, dict[int, Record | None]] = {}
@@ -87,6 +88,7 @@ def paste(
         merges.unmerge(target, block)
     for block in merged:
         merges.merge(target, block.moved(rows, columns))
+    paste_rules(source, area, target, landing, cut)
     links.remove_links(target, landing)
     for block, address, attributes in targets:
         link = links.set_link(target, block.moved(rows, columns), address)

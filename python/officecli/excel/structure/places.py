@@ -8,9 +8,7 @@ from officecli.excel.links import remove_link
 from officecli.excel.sheet_settings import freeze, frozen_lines
 from officecli.excel.spans import ends
 from officecli.excel.structure.anchors import Mapper
-from officecli.excel.structure.references import FORMULA_TEXTS
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.filling import translate
 from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area, parse_area, parse_areas
 from officecli.formula.rewriting import GridChange
 from officecli.opc.names import local_name, qn, qns
@@ -25,31 +23,7 @@ _ADDRESSED = {
     qn("x14:sortCondition"): "ref",
     qn("xm:sqref"): "",
 }
-_RULES = qns(
-    "x:conditionalFormatting x:dataValidation x14:conditionalFormatting x14:dataValidation"
-)
 _KEPT_EMPTY = ("worksheet", "table", "autoFilter", "customSheetView")
-
-
-def rebase_rules(sheet: Worksheet, change: GridChange) -> None:
-    """A rule's formula is written for its first cell; if that is going, write it for the next."""
-    for rule in sheet.xml.iter(*_RULES):
-        areas = parse_areas(rule.get("sqref") or rule.findtext(qn("xm:sqref")) or "")
-        if not areas or change.cell(areas[0].top, areas[0].left):
-            continue
-        if survivor := next(filter(None, (_first_survivor(area, change) for area in areas)), None):
-            rows, columns = survivor[0] - areas[0].top, survivor[1] - areas[0].left
-            for xml in rule.iter(*FORMULA_TEXTS):
-                sheet.package.set_text(xml, xml.text and translate(xml.text, rows, columns))
-
-
-def _first_survivor(area: Area, change: GridChange) -> tuple[int, int] | None:
-    if change.area(area) is None:
-        return None
-    down = ((row, area.left) for row in range(area.top, area.bottom + 1))
-    along = ((area.top, column) for column in range(area.left, area.right + 1))
-    cells = down if change.area(area._replace(right=area.left)) else along
-    return next((cell for cell in cells if change.cell(*cell)), None)
 
 
 def move_addressed(package: Package, root: Xml, change: GridChange) -> None:

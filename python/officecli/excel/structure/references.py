@@ -10,7 +10,7 @@ from officecli.excel import formulas, names
 from officecli.excel.store.markup import attribute_markup, attributes_of, escape, unescape
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, parse_area, qualified, split_sheet
-from officecli.formula.rewriting import Change, GridChange
+from officecli.formula.rewriting import Change, GridChange, MoveCells
 from officecli.opc.names import NS, qn, qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml
@@ -130,9 +130,11 @@ def _follow_cells(sheet: Worksheet, change: Change, home: str) -> None:
     if isinstance(change, GridChange):
         _unshare_uneven(sheet, change, moving, home)
 
+    leaving = isinstance(change, MoveCells) and change.target  # pasting moves those extents
+
     def rewrite(found: re.Match[bytes]) -> bytes:
         attributes, text = found[1], found[2]
-        if moving and attributes:
+        if moving and attributes and not leaving:
             attributes = _moved_attributes(attributes, moving)
         if text and (new := change.formula(old := unescape(text), home)) != old:
             text = escape(new)

@@ -1,0 +1,187 @@
+"""Validations and conditional formats, whose formulas are written for their first cell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+
+from officecli.excel.objects.base import extension, new_guid, number_at, remove_entry
+from officecli.excel.objects.rules import areas_of
+from officecli.excel.structure.references import FORMULA_TEXTS, follow
+from officecli.excel.worksheet import Worksheet
+from officecli.formula.filling import translate
+from officecli.formula.nodes import Reference
+from officecli.formula.references import GRID, Area, parse_area, quote_sheet
+from officecli.formula.rewriting import GridChange, split_prefix, split_references
+from officecli.opc.names import local_name, qn, qns
+from officecli.opc.xml import Xml, clone, find, find_all
+
+_RULES = qns(
+    "x:conditionalFormatting x:dataValidation x14:conditionalFormatting x14:dataValidation"
+)
+_CONDITIONS = qns("x:cfRule x14:cfRule")
+
+
+def rebase(sheet: Worksheet, change: GridChange) -> None:
+    """Before a deletion: if a rule's first cell is going, write its formulas for the next."""
+    for rule in sheet.xml.iter(*_RULES):
+        areas = areas_of(rule)
+        if not areas or change.cell(areas[0].top, areas[0].left):
+            continue
+        if survivor := next(filter(None, (_first_survivor(area, change) for area in areas)), None):
+            _translate(sheet, rule, survivor[0] - areas[0].top, survivor[1] - areas[0].left)
+
+
+def _first_survivor(area: Area, change: GridChange) -> tuple[int, int] | None:
+    if change.area(area) is None:
+        return None
+    down = ((row, area.left) for row in range(area.top, area.bottom + 1))
+    along = ((area.top, column) for column in range(area.left, area.right + 1))
+    cells = down if change.area(area._replace(right=area.left)) else along
+    return next((cell for cell in cells if change.cell(*cell)), None)
+
+
+def follow_move(sheet: Worksheet, change: GridChange) -> None:
+    """`follow`, for a change that carries some cells past others.
+
+    A rule's relative reference stands for many cells, and follows only if they all go together.
+    """
+    texts = []
+    for rule in sheet.xml.iter(*_RULES):
+        if (areas := areas_of(rule)) and change.area(areas[0]):
+            for xml in rule.iter(*FORMULA_TEXTS):
+                pieces = split_references(xml.text or "")
+                pieces[1::2] = [_follow_all(x, change, areas[0]) for x in pieces[1::2]]
+                texts.append((xml, "".join(pieces)))
+    rebase(sheet, change)
+    follow(sheet.document, change)
+    for xml, text in texts:
+        if text != (xml.text or ""):
+            sheet.package.set_text(xml, text)
+
+
+def _follow_all(piece: str, change: GridChange, before: Area) -> str:
+    """One reference of a rule that covered `before`."""
+    prefix, address = split_prefix(piece) or ("", "")
+    first = Reference.parse(address) if address[:1] not in "#" else None
+    if first is None or all(first.fixed):
+        return change.formula(piece, change.sheet)
+    swept = first.area.bounding(first.filled(before.height - 1, before.width - 1))
+    if not GRID.covers(swept):
+        return piece
+    followed = change.formula(f"{prefix}{swept}", change.sheet)
+    prefix, address = split_prefix(followed) or ("", "")
+    if (now := parse_area(address)) is None:
+        return followed
+    return prefix + first.spelled(first.area.moved(now.top - swept.top, now.left - swept.left))
+
+
+def paste_rules(source: Worksheet, area: Area, target: Worksheet, landing: Area, cut: bool) -> None:
+    """The landing's rules give way to those of the cells that are pasted there."""
+    rows, columns = landing.top - area.top, landing.left - area.left
+    others = target.xml.iter(*_CONDITIONS)
+    priorities = count(max((number_at(xml, "priority") for xml in others), default=0) + 1)
+    kept, copies = set(), []
+    for rule in source.xml.iter(*_RULES) if source.document is target.document else ():
+        own = areas_of(rule)
+        parts = [part.moved(rows, columns) for old in own if (part := old.intersection(area))]
+        there = [part for old in own if (part := old.intersection(landing))]
+        if source.entry is target.entry and parts == there:
+            kept.add(rule)
+        elif parts and not _only_extends(rule):
+            copies.append((rule, clone(rule), parts))
+    for rule, copy, parts in copies:
+        _attach(target, copy, rule)
+        if cut and all(map(area.covers, areas_of(rule))):
+            _rehome(copy, source.name, target.name)
+            _set_areas(target, copy, parts)
+        else:
+            _cover(target, copy, parts)
+        for condition in copy.iter(*_CONDITIONS):
+            condition.set("priority", str(next(priorities)))
+            if condition.get("id"):
+                condition.set("id", new_guid())
+            for link in find_all(condition, "x:extLst"):
+                condition.remove(link)
+        kept.add(copy)
+    _clear(target, landing, kept)
+    if cut:
+        _clear(source, area, set())
+
+
+def _rehome(rule: Xml, old: str, new: str) -> None:
+    """Its references have followed the cut cells, but are still spelled for the old sheet."""
+    prefixes = {"": f"{quote_sheet(old)}!", f"{quote_sheet(new)}!": ""}
+    for xml in rule.iter(*FORMULA_TEXTS):
+        pieces = split_references(xml.text or "")
+        for index in range(1, len(pieces), 2):
+            if parts := split_prefix(pieces[index]):
+                pieces[index] = prefixes.get(parts[0], parts[0]) + parts[1]
+        xml.text = "".join(pieces)
+
+
+def _clear(sheet: Worksheet, area: Area, kept: set[Xml]) -> None:
+    for rule in list(sheet.xml.iter(*_RULES)):
+        own = areas_of(rule)
+        if rule in kept or not any(map(area.overlaps, own)):
+            continue
+        if rest := [part for old in own for part in _without(old, area)]:
+            _cover(sheet, rule, rest)
+        elif rule.tag == qn("x:conditionalFormatting"):
+            sheet.package.remove(rule)
+        else:
+            remove_entry(sheet.package, rule)
+
+
+def _only_extends(rule: Xml) -> bool:
+    """Whether it holds just the newer settings of data bars, which have no priority."""
+    conditions = list(rule.iter(*_CONDITIONS))
+    return bool(conditions) and not any(xml.get("priority") for xml in conditions)
+
+
+def _attach(sheet: Worksheet, copy: Xml, original: Xml) -> None:
+    package = sheet.package
+    if copy.tag == qn("x:conditionalFormatting"):
+        package.insert(sheet.xml, copy)
+        return
+    if copy.tag == qn("x:dataValidation"):
+        holder = package.ensure(sheet.xml, "x:dataValidations")
+    else:
+        uri = next(original.iterancestors(qn("x:ext"))).get("uri", "")
+        holder = extension(package, sheet.xml, uri, f"x14:{local_name(copy.tag)}s")
+    package.append(holder, copy)
+    if local_name(copy.tag) == "dataValidation":
+        package.set(holder, "count", len(holder))
+
+
+def _cover(sheet: Worksheet, rule: Xml, areas: list[Area]) -> None:
+    first = areas_of(rule)[0]
+    _translate(sheet, rule, areas[0].top - first.top, areas[0].left - first.left)
+    _set_areas(sheet, rule, areas)
+
+
+def _set_areas(sheet: Worksheet, rule: Xml, areas: list[Area]) -> None:
+    text = " ".join(map(str, areas))
+    if (child := find(rule, "xm:sqref")) is not None:
+        sheet.package.set_text(child, text)
+    else:
+        sheet.package.set(rule, "sqref", text)
+
+
+def _translate(sheet: Worksheet, rule: Xml, rows: int, columns: int) -> None:
+    for xml in rule.iter(*FORMULA_TEXTS):
+        sheet.package.set_text(xml, xml.text and translate(xml.text, rows, columns))
+
+
+def _without(area: Area, hole: Area) -> Iterator[Area]:
+    if (cut := area.intersection(hole)) is None:
+        yield area
+        return
+    band = area._replace(top=cut.top, bottom=cut.bottom)
+    around = (
+        area._replace(bottom=cut.top - 1),
+        band._replace(right=cut.left - 1),
+        band._replace(left=cut.right + 1),
+        area._replace(top=cut.bottom + 1),
+    )
+    yield from (part for part in around if part.top <= part.bottom and part.left <= part.right)
