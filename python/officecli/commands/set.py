@@ -17,6 +17,9 @@ from officecli.generated.models.commands.set import Set
 
 def run(document: Document, command: Set) -> Reply:
     given = dict(command.props or {})
+    plain = command.find is None and command.replace is None
+    if plain and (path := document.set_directly(command.path, given)):
+        return Reply.done(f"Updated {path}", path=path, matched=1)
     expected, finder = pop_prop(given, "expect"), _finder(command, given)
     if not given and finder is None:
         raise OfficeError("missing_property", "There is nothing to set.", "Pass --prop KEY=VALUE.")

@@ -64,6 +64,10 @@ class Document:
         """Wraps each set, add, remove, move and swap. May pop format-wide props from `given`."""
         yield
 
+    def set_directly(self, path: str, given: dict[str, Any]) -> str | None:
+        """Do a `set` that batches repeat by the thousand, with no elements. Returns its path."""
+        return None
+
     def settle(self) -> None:
         """Finish what edits have put off. Runs before a read, and when a command ends."""
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, nearest, not_found
+from officecli.base.lazy import load
 from officecli.core.document import Document
 from officecli.core.element import Element
 from officecli.core.reply import Reply
@@ -17,7 +18,7 @@ from officecli.excel.store.rows import RowStore
 from officecli.excel.store.strings import StringStore
 from officecli.excel.styles.table import Styles
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import Area, unquote_sheet
+from officecli.formula.references import Area, parse_cell, unquote_sheet
 from officecli.opc.package import Package
 from officecli.opc.part import Part, Store
 from officecli.opc.relationships import rels_name
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from officecli.excel.recalc.settling import Engine
 
 _SHEET_PREFIX = re.compile(r"/?('(?:[^']|'')+'|[^\[\]/:]+)!(?!=)(.+)", re.S)
+_ONE_CELL = re.compile(r"/([^\[\]/:!']+)/([A-Z]{1,3}[1-9][0-9]*)")
 
 
 class Change(NamedTuple):
@@ -128,6 +130,19 @@ class ExcelDocument(Document):
         if root and root[1] in (b"worksheet", b"macrosheet"):
             return RowStore(part, Frame(data, part.name, b"sheetData"))
         return None
+
+    def set_directly(self, path: str, given: dict[str, Any]) -> str | None:
+        value = given.get("value")
+        if len(given) > 1 or value in (None, "") or not (named := _ONE_CELL.fullmatch(path)):
+            return None
+        sheet, cell = self.find_sheet(named[1]), parse_cell(named[2])
+        if not (sheet and cell and sheet.has_cells):
+            return None
+        try:
+            load("excel.content:enter")(sheet, Area(*cell, *cell), value)
+        except OfficeError:
+            return None  # the usual way fails too, and says more
+        return f"/{sheet.name}/{named[2]}"
 
     # What edits leave to the settle step
 
