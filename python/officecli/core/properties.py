@@ -99,7 +99,5 @@ def write(element: Element, prop: Property, value: Any) -> None:
                 prop.binding.write(element, xml, value)
     except OfficeError as fault:
         if fault.code == "invalid_value" and not fault.message.startswith(prop.name):
-            raise type(fault)(
-                fault.code, f"{prop.name}: {fault.message}", fault.suggestion
-            ) from None
+            fault.message = f"{prop.name}: {fault.message}"
         raise
