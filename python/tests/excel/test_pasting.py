@@ -1,0 +1,93 @@
+"""Rules and arrays when cells are copied, cut or reordered."""
+
+import pytest
+
+from support import add_item, set_item
+
+
+@pytest.fixture
+def ruled(stock):
+    stock.cli.batch(
+        stock.name,
+        add_item("/", "sheet", name="Two"),
+        add_item(
+            "/Sheet1", "conditionalformatting", ref="A2:C5", formula="$B2>$C$5", fill="FF0000"
+        ),
+        add_item("/Sheet1", "validation", ref="B2:B5", type="custom", formula1="B2>C2"),
+    )
+    return stock
+
+
+def rules(book, name="Sheet1"):
+    book.cli.assert_valid(book.name)
+    sheet = book.sheet(name)
+    formats = {str(x.sqref): x.rules[0].formula[0] for x in sheet.conditional_formatting}
+    return formats, {str(x.sqref): x.formula1 for x in sheet.data_validations.dataValidation}
+
+
+@pytest.mark.parametrize(
+    ("argv", "expected"),
+    [
+        (("move", "/Sheet1/row[2]", "--after", "/Sheet1/row[4]"), ("$B2>$C$5", "B2>C2")),
+        (("swap", "/Sheet1/row[2]", "/Sheet1/row[5]"), ("$B2>$C$2", "B2>C2")),
+        (("move", "/Sheet1/B2", "--to", "/Sheet1/H9"), ("$B2>$C$5", "B2>C2")),
+        (("move", "/Sheet1/C2:C5", "--to", "/Sheet1/H2"), ("$B2>$H$5", "B2>H2")),
+    ],
+)
+def test_a_rule_does_not_follow_one_of_the_cells_it_reads(ruled, argv, expected):
+    ruled(*argv)
+    assert rules(ruled) == ({"A2:C5": expected[0]}, {"B2:B5": expected[1]})
+
+
+def test_copied_cells_bring_their_rules_and_replace_those_they_land_on(ruled):
+    ruled("add", "/Two/E7", "--from", "/Sheet1/B3:C4")
+    assert rules(ruled, "Two") == ({"E7:F8": "$B7>$C$5"}, {"E7:E8": "E7>F7"})
+    ruled("add", "/Sheet1/A2", "--from", "/Two/A1:C1")
+    assert rules(ruled) == ({"A3:C5": "$B3>$C$5"}, {"B3:B5": "B3>C3"})
+
+
+def test_a_row_copied_within_a_rule_does_not_split_it(ruled):
+    ruled("add", "/Sheet1", "--from", "/Sheet1/row[2]", "--index", "3")
+    assert rules(ruled) == ({"A2:C6": "$B2>$C$6"}, {"B2:B6": "B2>C2"})
+
+
+def test_rules_go_with_cells_cut_to_another_sheet(ruled):
+    ruled("move", "/Sheet1/A2:C5", "--to", "/Two/B11")
+    assert rules(ruled) == ({}, {})
+    assert rules(ruled, "Two") == ({"B11:D14": "$C11>$D$14"}, {"C11:C14": "C11>D11"})
+
+
+@pytest.mark.parametrize(("path", "prop"), [("E2:E3", "arrayformula"), ("E2", "formula")])
+def test_an_array_cut_to_another_sheet_fills_the_cells_it_lands_on(ruled, path, prop):
+    ruled("set", f"/Sheet1/{path}", **{prop: "B2:B3*2"})
+    ruled("move", "/Sheet1/E2:E3", "--to", "/Two/B11")
+    ruled("set", "/Sheet1/B3", value=1)
+    assert ruled.sheet("Two")["B11"].value.ref == "B11:B12"
+    assert ruled.load(data_only=True)["Two"]["B12"].value == 2
+
+
+@pytest.mark.parametrize(
+    ("formula", "after"),
+    [
+        ("SUM(B2:B5)", 359),
+        ("ROW(B5)", 6),
+        ("ROWS(B2:B5)", 5),
+        ("COUNTBLANK(B2:B5)", 1),
+        ('INDIRECT("B4")', 12),
+        ("INDEX(Counts,3)", 12),
+    ],
+)
+def test_an_inserted_row_reaches_the_formulas_that_can_tell(stock, formula, after):
+    name = add_item("/", "namedrange", name="Counts", ref="Sheet1!$B$2:$B$5")
+    stock.cli.batch(stock.name, name, set_item("/Sheet1/E1", formula=formula))
+    stock("add", "/Sheet1", "--type", "row", "--index", "3")
+    assert stock.load(data_only=True)["Sheet1"]["E1"].value == after
+
+
+@pytest.mark.parametrize("value", ["007", "2031-02-03", "=B2*2", "'=x", 0, False, "TRUE"])
+def test_a_value_is_the_same_however_its_cell_is_spelled(stock, value):
+    paths = "/Sheet1/F1", "Sheet1!F2"
+    stock.cli.batch(stock.name, *(set_item(path, value=value) for path in paths))
+    one, other = stock.sheet()["F"][:2]
+    assert one.value is not None
+    assert (one.value, one.number_format) == (other.value, other.number_format)
