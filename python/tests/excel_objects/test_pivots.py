@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from support import add_item, libreoffice_convert, parts, repack, xpath
+from support import add_item, libreoffice_convert, parts, repack, set_item, xpath
 
 DEFINITION = "xl/pivotTables/pivotTable1.xml"
 SOURCE = "Sheet1!A1:E7"
@@ -169,3 +169,32 @@ def test_libreoffice_computes_the_same_numbers(book):
         SHAPES, ours, numbers(libreoffice_convert(book.file, "xlsx")), strict=True
     ):
         assert own == theirs, props
+
+
+def test_getpivotdata_reads_a_figure_and_follows_a_refresh(book):
+    def results():
+        sheet = openpyxl.load_workbook(book.file, data_only=True)["Sums"]
+        return [cell.value for cell in sheet[1]]
+
+    table = [["Depot", "Crates"], ["Oslo", 3], ["Bern", 4], ["Oslo", 5]]
+    asked = [f'=GETPIVOTDATA("Crates",$H$3{x})' for x in ("", ',"Depot","Oslo"', ',"Depot","Rome"')]
+    settings = {"source": "Sums!A3:B6", "rows": "Depot", "values": "Crates", "position": "H3"}
+    book.cli.batch(
+        book.name,
+        add_item("/", "sheet", name="Sums"),
+        set_item("/Sums/A3", values=table),
+        add_item("/Sums", "pivottable", settings),
+        set_item("/Sums/A1", values=[asked]),
+    )
+    assert results()[:3] == [12, 8, "#REF!"]
+    book.set("/Sums/B4", value=13)
+    book.cli("refresh", book.name)
+    assert results()[:3] == [22, 18, "#REF!"]
+
+
+def test_a_sheet_goes_with_its_pivot_and_slicer(book):
+    pivot(book, rows="City")
+    book.add("slicer", "/Out", pivotTable="/Out/pivottable[1]", field="City")
+    book.cli("remove", book.name, "/Out")
+    book.cli.assert_valid(book.name)
+    assert not [name for name in parts(book.file) if "slicer" in name or "pivot" in name]

@@ -67,6 +67,10 @@ def remove_cache(document: ExcelDocument, cache: Part) -> None:
         document.warn(
             "slicer_removed", f"The slicer {view.get('name')} went with what it filtered."
         )
+    drop_cache(document, cache)
+
+
+def drop_cache(document: ExcelDocument, cache: Part) -> None:
     names.undefine(document, names.find_name(document, cache.xml.get("name", "")))
     unlink(document.main, cache)
 

@@ -10,7 +10,6 @@ from officecli.base.errors import OfficeError, invalid
 from officecli.excel import names
 from officecli.excel.blank import add_worksheet
 from officecli.excel.worksheet import Worksheet
-from officecli.opc.copying import references
 from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import attribute, find, find_all, legal, new
@@ -158,26 +157,23 @@ def _related(owners: list[Worksheet], ending: str) -> list[Part]:
 
 def _release_slicers(sheet: Worksheet, table_ids: set[str | None]) -> None:
     """A slicer cannot outlive what it filters, nor its cache the last slicer that uses it."""
-    document = sheet.document
-    others = [other for other in document.sheets if other.entry is not sheet.entry]
-    for kind in ("slicer", "timeline"):
-        used = {x.get("cache") for part in _related(others, f"/{kind}") for x in part.xml.iter("*")}
-        for link in list(document.main.rels):
-            if not link.type.endswith(f"/{kind}Cache") or not link.part:
-                continue
-            cache, tab = link.part.xml, sheet.entry.get("sheetId")
-            if cache.get("name") not in used:
-                names.undefine(document, names.find_name(document, cache.get("name", "")))
-                _unlist(document, link.id)
-            elif any(
-                x.get("tabId") == tab or x.get("tableId", "") in table_ids for x in cache.iter("*")
-            ):
-                message = f"A {kind} on another sheet filters data on {sheet.name}."
-                raise invalid(message, f"Remove that {kind} first.")
+    from officecli.excel.objects import slicer_caches
+
+    document, tab = sheet.document, sheet.entry.get("sheetId")
+    for cache in slicer_caches.caches(document):
+        if all(own.entry is sheet.entry for own, _ in slicer_caches.views_of(document, cache)):
+            slicer_caches.drop_cache(document, cache)
+        elif any(
+            x.get("tabId") == tab or x.get("tableId", "") in table_ids for x in cache.xml.iter("*")
+        ):
+            message = f"A slicer or timeline on another sheet filters data on {sheet.name}."
+            raise invalid(message, "Remove it first.")
 
 
 def _drop_idle_caches(document: ExcelDocument) -> None:
     """A pivot cache holds a copy of its source, so it goes with the last table that shows it."""
+    from officecli.excel.objects.base import unlink
+
     used = {
         pivot.rels.first("pivotCacheDefinition")
         for pivot in _related(document.sheets, "/pivotTable")
@@ -187,15 +183,5 @@ def _drop_idle_caches(document: ExcelDocument) -> None:
     }
     sliced = any(x.type.endswith(("/slicerCache", "/timelineCache")) for x in document.main.rels)
     for link in document.main.rels.of_type("pivotCacheDefinition"):
-        if link.id in listed and link.part not in used and not sliced:
-            _unlist(document, link.id)
-
-
-def _unlist(document: ExcelDocument, key: str) -> None:
-    """Drop a relationship of the workbook, its entry, and the lists that this leaves empty."""
-    for xml, _, found in list(references(document.main.xml)):
-        if found == key:
-            while (holder := xml.getparent()) is not None and len(holder) == 1:
-                xml = holder
-            document.package.remove(xml)
-    document.main.rels.remove(key)
+        if link.id in listed and link.part and link.part not in used and not sliced:
+            unlink(document.main, link.part)
