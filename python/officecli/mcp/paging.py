@@ -27,7 +27,7 @@ class Pages:
         return self._page(self._rest.pop(key))
 
     def _page(self, whole: Any) -> str:
-        head, rest = _split(whole, PAGE)
+        head, rest = _split_text(whole, PAGE) if isinstance(whole, str) else _split(whole, PAGE)
         if rest is None:
             return head if isinstance(head, str) else to_json(head)
         self._count += 1
@@ -47,12 +47,19 @@ def _size(value: Any) -> int:
 def _split(value: Any, room: int) -> tuple[Any, Any]:
     """What fits, and the rest in the same shape (None if nothing is left)."""
     if isinstance(value, str):
-        fits = value[:room].encode(errors="replace")[:room].decode(errors="ignore")
-        end = len(fits) if len(fits) == len(value) else fits.rfind("\n") + 1 or len(fits) or 1
-        return value[:end], value[end:] or None
+        head, rest = _split_text(value, allowed := room)
+        while len(head) > 1 and (size := _size(head)) > room:  # escapes take room too
+            head, rest = _split_text(value, allowed := allowed * room // size)
+        return head, rest
     if isinstance(value, list | tuple):
         return _split_list(list(value), room)
     return _split_dict(value, room) if isinstance(value, dict) and value else (value, None)
+
+
+def _split_text(text: str, room: int) -> tuple[str, str | None]:
+    fits = text[:room].encode(errors="replace")[:room].decode(errors="ignore")
+    end = len(fits) if len(fits) == len(text) else fits.rfind("\n") + 1 or len(fits) or 1
+    return text[:end], text[end:] or None
 
 
 def _split_list(items: list[Any], room: int) -> tuple[Any, Any]:
