@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from officecli.core.element import Element, Pair
@@ -28,11 +30,14 @@ def compare(
     """`said` holds the parent's changes: a paragraph reports the bold of its only run, once."""
     before, after = _own_values(old), _own_values(new)
     pairs = new.pair_children(old)
-    pairs = align(old.children(), new.children()) if pairs is None else pairs
+    (our_runs, ours), (their_runs, theirs) = (
+        (_runs_and_others(old), _runs_and_others(new)) if pairs is None else (([], []), ([], []))
+    )
+    pairs = align(ours, theirs) if pairs is None else pairs
     if old.get_text() != new.get_text():
         inline = {new.document.match_kind, "hyperlink"}
-        blocks = [pair for pair in pairs if not any(e and e.name in inline for e in pair)]
-        if len(blocks) < len(pairs) or not pairs:
+        blocks = [p for p in pairs if all(p) or not any(e and e.name in inline for e in p)]
+        if our_runs or their_runs or len(blocks) < len(pairs) or not pairs:
             yield Change("changed", new.path, new.type, "text", old.get_text(), new.get_text())
             pairs = blocks
     differing = [key for key in before | after if before.get(key) != after.get(key)]
@@ -40,7 +45,47 @@ def compare(
     for key in differing:
         if facts[key] not in said:
             yield Change("changed", new.path, new.type, key, before.get(key), after.get(key))
-    yield from _compare_pairs(pairs, said.union(facts.values()))
+    said = said.union(facts.values())
+    yield from _compare_runs(our_runs, their_runs, said)
+    yield from _compare_pairs(pairs, said)
+
+
+def _runs_and_others(element: Element) -> tuple[list[Element], list[Element]]:
+    runs, others = list[Element](), list[Element]()
+    for child in element.children():
+        if child.name != element.document.match_kind or child.type != child.name:
+            others.append(child)
+        else:
+            (runs if child.get_text() else others).append(child)
+    return runs, others
+
+
+def _compare_runs(
+    old: list[Element], new: list[Element], said: frozenset[Hashable]
+) -> Iterator[Change]:
+    """The formatting of the words that both have, wherever each side has cut its runs."""
+    if not old or not new:
+        return
+    texts = [[run.get_text() or "" for run in side] for side in (old, new)]
+    owners = [[n for n, text in enumerate(side) for _ in text] for side in texts]
+    words = [re.findall(r"\w+|\W", "".join(side)) for side in texts]
+    starts = [[0, *accumulate(map(len, side))] for side in words]
+    overlaps: dict[tuple[int, int], None] = {}
+    a = b = 0
+    ends = range(len(words[0]), len(words[0])), range(len(words[1]), len(words[1]))
+    for gone, come in (*gaps(words[0], words[1]), ends):
+        kept = owners[0][starts[0][a] : starts[0][gone.start]]
+        overlaps |= dict.fromkeys(zip(kept, owners[1][starts[1][b] :], strict=False))
+        a, b = gone.stop, come.stop
+    told = set[Hashable]()
+    for ours, theirs in overlaps:
+        before, after = _own_values(old[ours]), _own_values(run := new[theirs])
+        for key in before | after:
+            was, now = before.get(key), after.get(key)
+            fact = repr((key, was, now))
+            if was != now and fact not in said and (theirs, fact) not in told:
+                told.add((theirs, fact))
+                yield Change("changed", run.path, run.type, key, was, now)
 
 
 def _own_values(element: Element) -> dict[str, Any]:
