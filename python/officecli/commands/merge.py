@@ -36,6 +36,8 @@ def run(context: Context, command: Merge) -> Reply:
         return _merge_one(context, _template(context, command), command, record, command.output)
     own_source = command.each != "true"
     found = read_records(context, command.each if own_source else command.data)
+    if not found:
+        raise OfficeError("invalid_value", "The data holds no records, so nothing was written.")
     if own_source and command.data is not None:
         (common,) = records.checked([records.read_json(context, command.data)])
         found = [common | record for record in found]

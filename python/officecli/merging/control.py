@@ -30,10 +30,13 @@ class Tag:
         self.text, (self.level, self.word, rest) = text, match.groups()
         self.opens, self.closes = self.word in ("for", "if"), self.word.startswith("end")
         self.names: list[str] = []
+        self.filter: Expression | None = None
         if self.word == "for":
             if not (loop := re.fullmatch(r"\s*(\w+(?:\s*,\s*\w+)*)\s+in\s(.+)", rest, re.S)):
                 raise invalid(f"The tag {text} is not valid.", "Write {% for item in items %}.")
             self.names, rest = re.findall(r"\w+", loop[1]), loop[2]
+            if kept := re.fullmatch(r"(.+?)\sif\s((?:(?!\selse\s).)+)", rest, re.S):
+                rest, self.filter = kept[1], Expression(kept[2])
         self.expression = Expression(rest)
 
 
@@ -80,6 +83,10 @@ def groups(tags: list[Tag]) -> tuple[list[list[Tag]], list[Tag]]:
     return whole, loose + [tag for group in stack for tag in group]
 
 
+def _holds(condition: Expression, scope: Scope) -> bool:
+    return (found := condition.value(scope)) is not MISSING and bool(found)
+
+
 class Filling:
     """One merge of one record: what it replaced, and what the data lacked."""
 
@@ -102,11 +109,7 @@ class Filling:
         for number, (tag, _) in enumerate(block.branches):
             if tag.word == "else":
                 return number, [scope]
-            if (
-                tag.word != "for"
-                and (found := tag.expression.value(scope)) is not MISSING
-                and found
-            ):
+            if tag.word != "for" and _holds(tag.expression, scope):
                 return number, [scope]
         return last, []
 
@@ -116,19 +119,22 @@ class Filling:
             return []
         if isinstance(found, str) or not isinstance(found, Iterable):
             raise invalid(f"{tag.expression.source} is not a list, so {tag.text} cannot repeat.")
-        items, scopes = list(found), list[Scope]()
+        items, scopes = list(found), list[dict[str, Any]]()
         self._repeats += len(items)
         if self._repeats > MOST_REPEATS:
             raise limits.exceeded("The number of repeats in the template", MOST_REPEATS)
         self.context.check_cancelled()
-        for at, item in enumerate(items):
+        for item in items:
             values = [item] if len(tag.names) == 1 else item
             if not isinstance(values, list | tuple) or len(values) != len(tag.names):
                 raise invalid(f"An item does not have the {len(tag.names)} parts of {tag.text}.")
-            loop = {"index": at + 1, "index0": at, "length": len(items), "first": at == 0}
-            loop["last"] = at == len(items) - 1
-            scopes.append({**scope, **dict(zip(tag.names, values, strict=True)), "loop": loop})
-        return scopes
+            inner = {**scope, **dict(zip(tag.names, values, strict=True))}
+            if tag.filter is None or _holds(tag.filter, inner):
+                scopes.append(inner)
+        for at, inner in enumerate(scopes):
+            loop = {"index": at + 1, "index0": at, "length": len(scopes), "first": at == 0}
+            inner["loop"] = loop | {"last": at == len(scopes) - 1}
+        return list(scopes)
 
     def units(self, nodes: list[Any], scope: Scope) -> Iterator[tuple[Any, Scope]]:
         """Each unit that the data calls for, as often as it does."""
@@ -175,4 +181,6 @@ def tokens_of(text: str) -> list[Any]:
 
 
 def _token(tag: str) -> Any:
-    return Tag(tag) if tag[1] == "%" else (Expression(tag[2:-2]), _Literal(tag))
+    if tag[1] == "%":
+        return Tag(tag)
+    return Expression(re.sub(r"^-\s|\s-$", "", tag[2:-2])), _Literal(tag)

@@ -9,7 +9,7 @@ from officecli.core.document import Document
 from officecli.drawing.text import new_runs
 from officecli.merging.control import Block, Filling, Text
 from officecli.merging.expressions import Scope
-from officecli.merging.preparing import PARAGRAPHS, ROWS, TEXTS, Plan
+from officecli.merging.preparing import CONTINUES, OPEN_ENDED, PARAGRAPHS, ROWS, TEXTS, Plan
 from officecli.merging.values import Picture, shown
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.part import Part
@@ -21,6 +21,7 @@ _ENDS_IN_A_PARAGRAPH = {
 }
 _TABLES = qns("w:tbl a:tbl")
 _PARAGRAPH_ID = qn("w14:paraId")
+_BOOKMARK_START, _BOOKMARK_END, _ID = qns("w:bookmarkStart w:bookmarkEnd w:id")
 _HAS_IDS = qns(
     "w:drawing w:pict w:object w:bookmarkStart w:commentReference w:footnoteReference "
     "w:endnoteReference w:sdt w:ins w:del w:permStart w:rPrChange w:pPrChange"
@@ -32,6 +33,7 @@ class PartFiller:
         self._document, self._part, self._filling = document, part, filling
         self._pictures: list[tuple[Xml, Picture]] = []
         self._repeated: list[list[Xml]] = []
+        self._has_blocks = False
 
     def fill(self, plan: Plan, scope: Scope) -> None:
         root = self._part.xml
@@ -43,6 +45,8 @@ class PartFiller:
             place_picture(self._document, self._part, run, picture)
         for nodes in self._repeated:
             self._renew_ids(nodes)
+        if self._has_blocks:
+            _pair_bookmarks(root)
 
     def _apply(self, xml: Xml, plan: Plan | Text, scope: Scope) -> None:
         if isinstance(plan, Text):
@@ -55,6 +59,8 @@ class PartFiller:
             elif node[1]:
                 self._apply(children[node[0]], node[1], scope)
         if plan.has_blocks:
+            self._has_blocks = True
+            _rejoin(xml)
             _keep_whole(xml)
 
     def _expand(self, parent: Xml, children: list[Xml], block: Block, scope: Scope) -> None:
@@ -125,6 +131,32 @@ def _indexes(nodes: list[Any]) -> list[int]:
             else [node[0]]
         )
     ]
+
+
+def _rejoin(holder: Xml) -> None:
+    """Make one paragraph again of the pieces that were cut at a block's tags."""
+    waiting: Xml | None = None
+    for child in list(holder):
+        continues = child.attrib.pop(CONTINUES, None) is not None
+        if continues and waiting is not None:
+            at = int(len(child) > 0 and local_name(child[0].tag) == "pPr")
+            child[at:at] = [x for x in waiting.iterchildren("*") if local_name(x.tag) != "pPr"]
+            holder.remove(waiting)
+        waiting = None if child.attrib.pop(OPEN_ENDED, None) is None else child
+
+
+def _pair_bookmarks(root: Xml) -> None:
+    """A block may have hidden or repeated just one end of a bookmark."""
+    unclosed: dict[str, Xml] = {}
+    for mark in list(root.iter(_BOOKMARK_START, _BOOKMARK_END)):
+        if mark.tag == _BOOKMARK_START:
+            unclosed[mark.get(_ID, "")] = mark
+        elif unclosed.pop(mark.get(_ID, ""), None) is None:
+            parent = mark.getparent()
+            assert parent is not None
+            parent.remove(mark)
+    for key, start in unclosed.items():
+        start.addnext(new(_BOOKMARK_END, {_ID: key}))
 
 
 def _keep_whole(xml: Xml) -> None:

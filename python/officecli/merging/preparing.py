@@ -15,8 +15,11 @@ from officecli.opc.xml import Xml, clone, new
 
 TEXTS, PARAGRAPHS, ROWS = qns("w:t a:t"), qns("w:p a:p"), qns("w:tr a:tr")
 _VISIBLE = qns("w:drawing w:pict w:object w:sectPr w:br w:fldChar m:oMath p:pic p:graphicFrame")
+_SETTINGS = qns("w:pPr a:pPr")
 _SLIDE_LEVEL = qns("p:spTree p:grpSp p:cSld p:sld p:notes")
 _MARK = "officecli-merge"
+OPEN_ENDED, CONTINUES = "officecli-open-ended", "officecli-continues"
+"""Attributes on the two sides of a cut in a paragraph, until filling joins them again."""
 
 
 class Plan(NamedTuple):
@@ -43,10 +46,14 @@ def prepare(part: Part) -> Prepared:
     homes: dict[Tag, Xml | None] = dict.fromkeys(outer)
     for group in whole:
         homes |= dict.fromkeys(group, _home([mark_of[tag] for tag in group], group[0].level))
+    whole_units = {tag for group in whole if group[0].level for tag in group}
     outer = [tag for tag in ordered if homes[tag] is None]
     if outer and root.tag not in _SLIDE_LEVEL:
         parse(outer)
         raise invalid(f"The tag {outer[0].text} cannot repeat a slide here.")
+    for tag in ordered:
+        if _parent(mark_of[tag]).getparent() is homes[tag] and tag not in whole_units:
+            _cut_at(mark_of[tag], tag)
     _lift([(mark_of[tag], tag, homes[tag]) for tag in ordered])
     return Prepared(_plan(root, marks), outer)
 
@@ -100,6 +107,25 @@ def _home(marks: list[Xml], level: str | None) -> Xml | None:
     if common.tag in ROWS:  # cells are not repeated: their row is
         common = _parent(common)
     return None if level == "slide" or common.tag in _SLIDE_LEVEL else common
+
+
+def _cut_at(mark: Xml, tag: Tag) -> None:
+    """Text on the far side of a tag is no part of its block, so it gets a paragraph of its own."""
+    paragraph = _parent(mark)
+    far = mark.itersiblings("*", preceding=not tag.closes)
+    if paragraph.tag not in PARAGRAPHS or all(x.tag in _SETTINGS or is_blank(x) for x in far):
+        return
+    first = new(str(paragraph.tag), {OPEN_ENDED: ""})
+    if paragraph.get(CONTINUES) is not None:
+        first.set(CONTINUES, "")
+    paragraph.set(CONTINUES, "")
+    before = list(mark.itersiblings(preceding=True))[::-1]
+    first.extend(clone(x) if x.tag in _SETTINGS else x for x in before)
+    for section in first.findall(f"*/{qn('w:sectPr')}"):
+        _parent(section).remove(section)
+    if tag.closes:
+        first.append(mark)
+    paragraph.addprevious(first)
 
 
 def _lift(placed: list[tuple[Xml, Tag, Xml | None]]) -> None:

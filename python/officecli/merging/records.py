@@ -26,6 +26,13 @@ class _Spelt(float):
         return self.text
 
 
+class _SpeltFalse(str):
+    """FALSE in a CSV: it reads as it was written, but fails a condition."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
 def read_json(context: Context, given: Any) -> Any:
     """Inline JSON, or a file of JSON or JSON Lines."""
     if not isinstance(given, str):
@@ -50,6 +57,8 @@ def from_csv(data: bytes) -> list[Record]:
     from officecli.excel.importing.source import Source
 
     def typed(text: str, mark: str) -> Any:
+        if text.lower() == "false":
+            return _SpeltFalse(text)
         if is_identifier(text) or not (found := read_number(text, mark)):
             return text
         if re.fullmatch(r"-?[0-9]+", text):

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 from officecli.excel import content
 from officecli.excel.cell import Cell
+from officecli.excel.formulas import formula_markup, split_formula, standalone
 from officecli.excel.sheet import Sheet
 from officecli.excel.structure import edits, pasting, tables
 from officecli.excel.structure.references import follow
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import MAX_COLUMN, Area, parse_area
-from officecli.formula.rewriting import GridChange
+from officecli.formula.rewriting import GridChange, split_references
 from officecli.merging.control import TAG, Block, Filling, Tag, Text, groups, parse, tokens_of
 from officecli.merging.expressions import Scope
 from officecli.merging.values import Formatted, Picture, shown
 from officecli.opc.names import qns
 from officecli.opc.xml import find, legal
 from officecli.text.date_serials import OFFSET_1904
+
+_TOTAL = re.compile(r"\b((SUM|AVERAGE|COUNTA?|MIN|MAX)\(|SUBTOTAL\(\d+, ?)$", re.I)
 
 
 class _Row(NamedTuple):
@@ -32,12 +36,42 @@ class _Stretch(GridChange):
         super().__init__(sheet)
         self._first, self._ends, self._extra = first, ends, extra
 
+    def formula(self, text: str, home: str | None = None) -> str:
+        """Over one row, AutoSum writes SUM(B3)."""
+        pieces = split_references(text)
+        for at in range(1, len(pieces), 2):
+            if _TOTAL.search(pieces[at - 1]) and pieces[at + 1].startswith(")"):
+                pieces[at] = self.as_range(pieces[at], home)
+        return super().formula("".join(pieces), home)
+
+    def as_range(self, reference: str, home: str | None = None) -> str:
+        """A single cell of the loop's rows as a range, which will grow; all else as it is."""
+        address = reference.rpartition("!")[2]
+        if not re.fullmatch(r"\$?[A-Z]+\$?[0-9]+", address):
+            return reference
+        widened = f"{reference}:{address}"
+        return reference if super().formula(widened, home) == widened else widened
+
     def cell(self, row: int, column: int) -> tuple[int, int]:
         return row, column
 
     def area(self, area: Area) -> Area:
         grows = area.top <= self._first and area.bottom in self._ends
         return area._replace(bottom=area.bottom + self._extra) if grows else area
+
+
+class _Anchor(GridChange):
+    """Puts `$` on rows outside a loop, so that each copy means the same total or rate."""
+
+    def __init__(self, sheet: str, moving: range) -> None:
+        super().__init__(sheet)
+        self._moving = moving
+
+    def _reference(self, prefix: str, address: str, home: str | None) -> str:
+        rows = [int(digits) for digits in re.findall(r"[0-9]+", address)]
+        if self._points_here(prefix, home) and not any(row in self._moving for row in rows):
+            address = re.sub(r"\$?([0-9]+)", r"$\1", address)
+        return prefix + address
 
 
 class SheetPlan:
@@ -154,8 +188,10 @@ class SheetFiller:
             return
         edits.insert_cells(sheet, _lines(bottom + 1, bottom + extra), vertical=True)
         self._doomed = {number + extra * (number > bottom) for number in self._doomed}
+        self._anchor(top, bottom, range(first - 1, bottom + 1))
         stretch = _Stretch(sheet.name, first, range(last, bottom + 1), extra)
         own = {number: sheet.rows.row(number) for number in range(top, bottom + 1)}
+        self._widen_series(stretch)
         follow(sheet.document, stretch)
         sheet.rows.put_rows(own)  # a row's own SUM(A3:C3) must not grow
         for rule in sheet.xml.iter(*qns("x:conditionalFormatting x:dataValidation")):
@@ -169,6 +205,26 @@ class SheetFiller:
                 sheet.rows.set_row_attributes(
                     start + number - top, sheet.rows.row_attributes(number)
                 )
+
+    def _widen_series(self, stretch: _Stretch) -> None:
+        """Excel writes a series over one row as a single cell."""
+        package = self._sheet.package
+        for part in [part for part in package if part.content_type.endswith(".chart+xml")]:
+            for values in part.xml.iter(*qns("c:cat c:val c:xVal c:yVal c:bubbleSize")):
+                for source in values.iter(*qns("c:f")):
+                    if (text := stretch.as_range(source.text or "")) != source.text:
+                        package.set_text(source, text)
+
+    def _anchor(self, top: int, bottom: int, moving: range) -> None:
+        sheet, anchor = self._sheet, _Anchor(self._sheet.name, moving)
+        for row, cells in list(sheet.rows.records(_lines(top, bottom))):
+            for column, record in list(cells.items()):
+                if record.formula:
+                    record = standalone(sheet, row, column, record)
+                    attributes, text = split_formula(record.formula)
+                    if (anchored := anchor.formula(text, sheet.name)) != text:
+                        markup = formula_markup(anchored, attributes)
+                        sheet.write(row, {column: record._replace(formula=markup)})
 
     def _write(self, row: int, column: int, pieces: list[Any]) -> None:
         """A tag alone in its cell keeps its value's type; text is never taken for a formula."""

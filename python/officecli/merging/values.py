@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -64,18 +65,32 @@ def number(value: Any, code: str = "#,##0.00") -> Any:
     return _formatted(found[0], code)
 
 
-def day(value: Any, code: str = "yyyy-mm-dd") -> Any:
-    from officecli.text.date_serials import to_serial
-
+def day(value: Any, code: str = "yyyy-mm-dd", order: str | None = None) -> Any:
     if _is_absent(value):
         return value
-    try:
-        moment = value if isinstance(value, date) else datetime.fromisoformat(str(value).strip())
-    except ValueError:
-        raise invalid(f"{value!r} is not a date.", "Write it as 2025-01-31.") from None
-    text = _formatted(to_serial(moment), code)
+    if order not in (None, "dmy", "mdy"):
+        raise invalid(f"{order!r} is not an order.", "Use dmy or mdy.")
+    text = _formatted(_serial(value, order), code)
     text.is_date = True
     return text
+
+
+def _serial(value: Any, order: str | None) -> float:
+    from officecli.text.date_serials import to_serial
+
+    text = str(value).strip()
+    with suppress(ValueError):
+        return to_serial(value if isinstance(value, date) else datetime.fromisoformat(text))
+    from officecli.excel.importing.dates import orders_allowed, read_moment
+
+    orders: list[str | None] = [order] if order else [*orders_allowed(text)] or [None]
+    found = {moment.serial for each in orders if (moment := read_moment(text, each, False))}
+    if len(found) > 1:
+        hint = 'Add order="dmy" or order="mdy" to the filter.'
+        raise invalid(f"{text} may have its day or its month first.", hint)
+    if not found:
+        raise invalid(f"{value!r} is not a date.", "Write it as 2025-01-31.")
+    return found.pop()
 
 
 def image(value: Any, width: str = "", height: str = "", alt: str = "") -> Any:

@@ -6,6 +6,9 @@ import docx
 import openpyxl
 import pptx
 import pytest
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from openpyxl.chart import BarChart, Reference
 
 from support import add_item, parts, set_item
 
@@ -190,3 +193,78 @@ def test_each_record_gets_a_file_inside_the_folder(cli, source):
         cli("merge", template, "same.docx", "--each", source, exit=1)["error"]["code"]
         == "duplicate_name"
     )
+
+
+@pytest.mark.parametrize(
+    ("flag", "expected"),
+    [
+        (True, ["Head one", "two tail", "A", "B", "end"]),
+        (False, ["Head other tail", " C", "end"]),
+    ],
+)
+def test_text_outside_a_block_that_spans_paragraphs_stays(cli, flag, expected):
+    first = "Head ¦{% if x %}one", "two{% else %}other{% endif %}¦ tail"
+    second = "{% if x %}", "A", "B{% else %} C", "{% endif %}", "end"
+    out, _ = merge(cli, letter(cli, *first, *second), {"x": flag, "who": ""})
+    assert texts(out) == expected
+
+
+def test_a_loop_may_filter_its_items(cli):
+    loop = "{% for x in xs if x > 1 %}{{- x -}}{% if not loop.last %}, {% endif %}{% endfor %}"
+    out, _ = merge(cli, letter(cli, loop), {"xs": [2, 3, 1], "who": ""})
+    assert texts(out) == ["2, 3"]
+
+
+def test_false_in_a_csv_fails_a_condition(cli):
+    (cli.folder / "d.csv").write_text("who,paid\na,TRUE\nb,FALSE\n")
+    template = letter(cli, "{{paid}} {% if paid %}thanks{% else %}due{% endif %}")
+    cli("merge", template, cli.folder / "{{who}}.docx", "--each", cli.folder / "d.csv")
+    assert [texts(cli.folder / f"{n}.docx") for n in "ab"] == [["TRUE thanks"], ["FALSE due"]]
+
+
+def test_repeated_formulas_keep_to_a_rate_above_and_a_total_below(cli):
+    book = openpyxl.Workbook()
+    loop = ["{% for x in xs %}{{x}}", "=A3/A4*A1", "=C2+A3", "{% endfor %}"]
+    for row in ([100], ["Amount", "Share", 0], loop, ["=SUM(A3:A3)"]):
+        book.active.append(row)
+    book.save(cli.folder / "t.xlsx")
+    out, _ = merge(cli, cli.folder / "t.xlsx", {"xs": [1, 3]})
+    rows = list(openpyxl.load_workbook(out, data_only=True).active.values)
+    assert [row[:3] for row in rows[2:4]] == [(1, 25, 1), (3, 75, 4)]
+
+
+def test_dates_as_people_spell_them_and_never_a_guess(cli):
+    spelt = ["20/03/2025", "3/20/2025", "20.03.2025", "2025/03/20", "20 Mar 2025"]
+    template = letter(cli, "{% for d in ds %}{{d|date('dmm')}} {% endfor %}")
+    assert texts(merge(cli, template, {"ds": spelt})[0]) == ["2003 " * 5]
+    merge(cli, template, {"ds": ["03/04/2025"]}, exit=1)
+    template = letter(cli, "{{d|date('d mmm', order='dmy')}}")
+    assert texts(merge(cli, template, {"d": "03/04/2025"})[0]) == ["3 Apr"]
+
+
+def test_a_source_with_no_records_is_an_error(cli):
+    (source := cli.folder / "d.csv").write_text("who\n")
+    cli("merge", letter(cli), cli.folder / "{{who}}.docx", "--each", source, exit=1)
+
+
+def test_a_total_and_a_series_over_one_template_row_take_in_its_copies(cli):
+    book = openpyxl.Workbook()
+    book.active.append(["{% for x in xs %}{{x}}", "=SUM(A1)", "{% endfor %}"])
+    book.active.append(["=SUM(A1)", "=A1"])
+    (chart := BarChart()).add_data(Reference(book.active, 1, 1))
+    book.active.add_chart(chart, "E1")
+    book.save(cli.folder / "t.xlsx")
+    out, _ = merge(cli, cli.folder / "t.xlsx", {"xs": [1, 3]})
+    rows = list(openpyxl.load_workbook(out, data_only=True).active.values)
+    assert [row[:2] for row in rows] == [(1, 1), (3, 3), (4, 1)]
+    assert b"!$A$1:$A$2<" in parts(out)["xl/charts/chart1.xml"]
+
+
+@pytest.mark.parametrize("xs", [[], [1, 2]])
+def test_a_bookmark_that_ends_in_a_block_keeps_one_end(cli, xs):
+    document = docx.Document(file := letter(cli, "a", "{% for x in xs %}", "{{x}}", "{% endfor %}"))
+    start = OxmlElement("w:bookmarkStart", {qn("w:id"): "1", qn("w:name"): "terms"})
+    document.paragraphs[0]._p.append(start)
+    document.paragraphs[2]._p.append(OxmlElement("w:bookmarkEnd", {qn("w:id"): "1"}))
+    document.save(file)
+    assert parts(merge(cli, file, {"xs": xs})[0])["word/document.xml"].count(b"bookmarkEnd") == 1
