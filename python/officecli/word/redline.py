@@ -154,6 +154,10 @@ class _Story:
                 for run in splitting.isolate(self._document, old, start, end):
                     self._reformat(run, "w:rPr", wanted)
                 ours = splitting.pieces(old)
+        wordless = _wordless_runs(old), _wordless_runs(later)
+        if len(wordless[0]) == len(wordless[1]):
+            for run, twin in zip(*wordless, strict=True):
+                self._reformat(run, "w:rPr", twin)
 
     def _reformat(self, old: Xml, path: str, later: Xml | None) -> None:
         if later is None or _settings(old, path) == _settings(later, path):
@@ -169,6 +173,16 @@ class _Story:
                 self._package.remove(child)
             for child in list(wanted):
                 self._package.insert(holder, child)
+
+
+def _wordless_runs(paragraph: Xml) -> list[Xml]:
+    """Those of note marks, pictures and field characters, which no stretch of text covers."""
+    return [
+        run
+        for run in content.runs(paragraph)
+        if (held := [x for x in run.iterchildren("*") if x.tag not in _NO_MATTER])
+        and not any(x.tag == tags.T or content.child_text(x) for x in held)
+    ]
 
 
 def _formatting(holder: Xml | None) -> list[Xml]:
