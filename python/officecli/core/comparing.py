@@ -138,7 +138,7 @@ def align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
     pairs: list[Pair] = []
     for gone, come in stretches:
         pairs += [(old[n], None) for n in gone if ours[n] in moved]
-        pairs += _pair_up(
+        pairs += _pair_by_wording(
             [old[n] for n in gone if ours[n] not in moved],
             [new[n] for n in come if theirs[n] not in moved],
         )
@@ -159,6 +159,19 @@ def gaps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[range, 
     for verdict, a, b, c, d in matcher.get_opcodes():
         if verdict != "equal":
             yield range(start + a, start + b), range(start + c, start + d)
+
+
+def _pair_by_wording(old: list[Element], new: list[Element]) -> Iterator[Pair]:
+    """Paragraphs that read alike go together, since their ids may have been handed out anew."""
+    wordings: list[list[Hashable]] = [
+        [(x.name == "paragraph" and x.get_text()) or object() for x in side] for side in (old, new)
+    ]
+    a = b = 0
+    for gone, come in gaps(*wordings):
+        yield from zip(old[a : gone.start], new[b : come.start], strict=True)
+        yield from _pair_up(old[gone.start : gone.stop], new[come.start : come.stop])
+        a, b = gone.stop, come.stop
+    yield from zip(old[a:], new[b:], strict=True)
 
 
 def _pair_up(old: list[Element], new: list[Element]) -> Iterator[Pair]:

@@ -3,6 +3,7 @@
 import docx
 import pptx
 import pytest
+from docx.oxml import OxmlElement
 
 
 def write(file, pieces):
@@ -35,3 +36,24 @@ def write(file, pieces):
 def test_only_what_a_reader_would_see_is_listed(cli, extension, old, new, changed):
     files = write(cli.folder / f"a.{extension}", old), write(cli.folder / f"b.{extension}", new)
     assert [change["property"] for change in cli("diff", *files)["data"]["changes"]] == changed
+
+
+def test_a_recut_paragraph_is_not_taken_for_the_new_one_before_it(cli):
+    old, new = write(cli.folder / "a.docx", "Pay now"), write(cli.folder / "b.docx", "Pay| now")
+    document = docx.Document(new)
+    document.paragraphs[0].insert_paragraph_before("Terms")
+    document.save(new)
+    changes = cli("diff", old, new)["data"]["changes"]
+    assert [(change["change"], change["after"]) for change in changes] == [("added", "Terms")]
+
+
+def test_a_redline_tracks_the_formatting_of_a_run_with_no_words(cli):
+    for name, italic in (("a", None), ("b", True)):
+        document = docx.Document()
+        (run := document.add_paragraph("See").add_run()).italic = italic
+        run._r.append(OxmlElement("w:pgNum"))
+        document.save(cli.folder / f"{name}.docx")
+    cli("diff", cli.folder / "a.docx", cli.folder / "b.docx", "-o", out := cli.folder / "r.docx")
+    run = docx.Document(out).paragraphs[0].runs[1]
+    assert run.italic
+    assert run._r.xpath("w:rPr/w:rPrChange")
