@@ -109,6 +109,14 @@ def test_columns_balance_before_a_continuous_break(w):
     assert printed["wide"].y - printed["line3"].y == approx(20, abs=0.1)
 
 
+def test_space_after_a_section_lowers_every_column_of_the_next(w):
+    head = w.p("head", '<w:spacing w:after="400"/>' + w.section())
+    two = w.section('<w:type w:val="continuous"/>', after='<w:cols w:num="2" w:space="400"/>')
+    body = head + w.lines(5) + w.p("last", two) + w.p("wide")
+    printed = w(body, w.section('<w:type w:val="continuous"/>'))
+    assert printed["line4"].y == approx(printed["line1"].y, abs=0.1)
+
+
 def cite(kind):
     return f'<w:r><w:{kind}Reference w:id="1"/></w:r>'
 

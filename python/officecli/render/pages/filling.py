@@ -100,7 +100,7 @@ class PageFill:
         margins, following = self._paper.margins, self._sections[section.number :]
         own = section.paper(1 if self._paper.odd else 2).margins
         for left, width in section.columns(margins._replace(x=own.x, width=own.width)):
-            area = Area(left, y, width, floor)
+            area = Area(left, y + pending if areas else y, width, floor)
             area.paged, area.paper, area.pitch = True, self._paper, section.pitch
             area.fresh, area.opens_page = opens, opens and not areas
             area.trims_top = reason == "full" or (reason == "page" and self._source.is_modern)
@@ -154,4 +154,4 @@ def _footnotes(area: Area) -> list[Item]:
 def _column_rules(areas: list[Area]) -> list[Item]:
     ordered, bottom = sorted(areas, key=lambda area: area.left), max(area.y for area in areas)
     xs = [(a.left + a.width + b.left) / 2 for a, b in pairwise(ordered)]
-    return [rule((x, areas[0].top), (x, bottom), _THIN) for x in xs]
+    return [rule((x, areas[-1].top), (x, bottom), _THIN) for x in xs]
