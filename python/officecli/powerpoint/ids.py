@@ -65,9 +65,3 @@ class ShapeIds:
 
 def shape_ids(part: Part) -> ShapeIds:
     return part.memo("shape ids", lambda: ShapeIds(part))
-
-
-def new_guid() -> str:
-    from uuid import uuid4
-
-    return f"{{{str(uuid4()).upper()}}}"

@@ -7,6 +7,7 @@ from typing import Any
 
 from officecli.base.errors import invalid
 from officecli.core.element import Element, Place
+from officecli.core.guids import new_guid
 from officecli.core.normalise import Props
 from officecli.core.resolve import resolve
 from officecli.drawing.text_holder import TextHolder
@@ -14,7 +15,6 @@ from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, build, find_all, new
 from officecli.powerpoint import comments
-from officecli.powerpoint.ids import new_guid
 from officecli.powerpoint.slide import Slide
 
 _THREADS = "http://schemas.microsoft.com/office/2018/10/relationships/comments"
@@ -27,13 +27,15 @@ def _authors(main: Part) -> dict[str | None, Xml]:
     return {each.get("id"): each for each in find_all(part.xml if part else None, "p188:author")}
 
 
-def _author_id(main: Part, name: str, initials: str | None = None) -> str:
+def _author_id(parent: Element, name: str, initials: str | None = None) -> str:
+    main = parent.document.main
     for key, author in _authors(main).items():
         if key and author.get("name") == name and initials in (None, author.get("initials")):
             return key
     media_type = "application/vnd.ms-powerpoint.authors+xml"
     part = comments.related(main, _AUTHORS, "/ppt/authors.xml", media_type, "p188:authorLst")
-    keys = {"id": new_guid(), "name": name, "initials": initials or comments.initials_of(name)}
+    keys = {"id": new_guid(parent.document.context, part), "name": name}
+    keys["initials"] = initials or comments.initials_of(name)
     main.package.append(part.xml, new("p188:author", keys | {"userId": name, "providerId": "None"}))
     return keys["id"]
 
@@ -46,7 +48,8 @@ class Remark(TextHolder):
     @classmethod
     def _new(cls, parent: Element, tag: str, props: Props) -> Xml:
         name, initials = props.pop("author", comments.USUAL_AUTHOR), props.pop("initials", None)
-        keys = {"id": new_guid(), "authorId": _author_id(parent.document.main, name, initials)}
+        key = new_guid(parent.document.context, parent.part.rels.first(_THREADS) or parent.part)
+        keys = {"id": key, "authorId": _author_id(parent, name, initials)}
         return new(tag, keys | {"created": comments.timestamp(parent, None)})
 
     def format(self) -> dict[str, Any]:
@@ -58,7 +61,7 @@ class Remark(TextHolder):
 
     @author.setter
     def author(self, name: str) -> None:
-        self.xml.set("authorId", _author_id(self.document.main, name))
+        self.xml.set("authorId", _author_id(self, name))
 
     @property
     def initials(self) -> str | None:
@@ -67,7 +70,7 @@ class Remark(TextHolder):
     @initials.setter
     def initials(self, initials: str) -> None:
         name = self.author or comments.USUAL_AUTHOR
-        self.xml.set("authorId", _author_id(self.document.main, name, initials))
+        self.xml.set("authorId", _author_id(self, name, initials))
 
     @property
     def created(self) -> str | None:
@@ -174,5 +177,6 @@ def adopt_comments(copy: Slide, source: Part) -> None:
         for remark in (thread, *Reply.under(thread)):
             author = modern.get(remark.xml.get("authorId"))
             name = attribute(author, "@name") or comments.USUAL_AUTHOR
-            key = _author_id(main, name, attribute(author, "@initials"))
-            package.update(remark.xml, {"id": new_guid(), "authorId": key})
+            key = _author_id(copy, name, attribute(author, "@initials"))
+            fresh = new_guid(copy.document.context, remark.part)
+            package.update(remark.xml, {"id": fresh, "authorId": key})

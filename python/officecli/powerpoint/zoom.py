@@ -6,6 +6,7 @@ from typing import Any
 
 from officecli.base.errors import invalid
 from officecli.core.element import Element, Place
+from officecli.core.guids import new_guid
 from officecli.core.normalise import Props
 from officecli.core.units import CM
 from officecli.drawing.pictures import blip_fill, replace_image
@@ -14,7 +15,6 @@ from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, attribute, find_all
 from officecli.powerpoint.drawable import missing
 from officecli.powerpoint.frame import Frame, with_stand_in
-from officecli.powerpoint.ids import new_guid
 from officecli.powerpoint.inheritance import slide_size
 from officecli.powerpoint.links import SlideLink, slide_part
 from officecli.powerpoint.picture import picture_element
@@ -35,8 +35,9 @@ class Zoom(Frame):
         across, down = slide_size(parent.package)
         box = cls.box_from(parent, props, 8 * CM, 8 * CM * down // across)
         fill = blip_fill(parent.part, stand_in("Zoom", box.width, box.height), "p:blipFill")
+        key = new_guid(parent.document.context, parent.part)
         zoom = (
-            f'<pslz:sldZm><pslz:sldZmObj><pslz:zmPr id="{new_guid()}" returnToParent="0" '
+            f'<pslz:sldZm><pslz:sldZmObj><pslz:zmPr id="{key}" returnToParent="0" '
             f'transitionDur="1000"><p166:blipFill>'
             f'<a:blip r:embed="{attribute(fill, "a:blip/@r:embed")}"/>'
             "<a:stretch><a:fillRect/></a:stretch></p166:blipFill><p166:spPr>"

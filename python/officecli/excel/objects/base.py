@@ -144,9 +144,3 @@ def extension(package: Package, owner: Xml, uri: str, name: str) -> Xml:
     if (holder := find(owner, "x:extLst")) is None:
         holder = package.append(owner, new("x:extLst"))
     return package.append(package.append(holder, wrapper), new(name))
-
-
-def new_guid() -> str:
-    from uuid import uuid4
-
-    return f"{{{uuid4()}}}".upper()

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from officecli.core.element import Element, Place
+from officecli.core.guids import new_guid
 from officecli.core.normalise import Props
-from officecli.excel.objects.base import add_part, new_guid, related, required, unlink
+from officecli.excel.objects.base import add_part, related, required, unlink
 from officecli.excel.worksheet import Worksheet
 from officecli.opc.names import NS, qn
 from officecli.opc.part import Part
@@ -56,7 +57,7 @@ class Reply(Element):
 
     @author.setter
     def author(self, name: str) -> None:
-        self.package.set(self.xml, "personId", _person(self.document.main, name))
+        self.package.set(self.xml, "personId", _person(self, name))
         _forget_idle_people(self.parent.sheet)
 
     def remove(self, props: Props) -> None:
@@ -79,7 +80,7 @@ def post(comment: Comment, text: str, author: str) -> Xml:
     sheet, thread, name = comment.sheet, comment.thread, "threadedComments/threadedComment{}.xml"
     part = _ensure(sheet.part, _THREADS, name, "threadedcomments", "ThreadedComments")
     keys = {"ref": comment.ref, "dT": sheet.document.context.now().strftime("%Y-%m-%dT%H:%M:%S.00")}
-    keys |= {"personId": _person(sheet.document.main, author), "id": new_guid()}
+    keys |= {"personId": _person(sheet, author), "id": new_guid(sheet.document.context, part)}
     xml = new("xltc:threadedComment", keys | {"parentId": thread[0].get("id") if thread else None})
     xml.append(new("xltc:text", text=text))
     sheet.package.insert(part.xml, xml, thread[-1].getnext() if thread else None)
@@ -102,14 +103,14 @@ def _mirror(comment: Comment) -> None:
     comment.write_note("\n".join(lines))
 
 
-def _person(workbook: Part, name: str) -> str:
-    people = _ensure(workbook, _PEOPLE, "persons/person.xml", "person", "personList").xml
+def _person(owner: Element, name: str) -> str:
+    part = _ensure(owner.document.main, _PEOPLE, "persons/person.xml", "person", "personList")
+    people = part.xml
     found = next((xml for xml in people if xml.get("displayName") == name), None)
     if found is None:
-        keys = {"displayName": name, "id": new_guid(), "userId": name, "providerId": "None"}
-        found = workbook.package.insert(
-            people, new("xltc:person", keys), find(people, "xltc:extLst")
-        )
+        key = new_guid(owner.document.context, part)
+        keys = {"displayName": name, "id": key, "userId": name, "providerId": "None"}
+        found = owner.package.insert(people, new("xltc:person", keys), find(people, "xltc:extLst"))
     return found.get("id", "")
 
 

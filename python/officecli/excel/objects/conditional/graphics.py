@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import invalid
 from officecli.core.bindings import Binding
+from officecli.core.guids import new_guid
 from officecli.excel.entry import as_number
-from officecli.excel.objects.base import extension, new_guid, stored_formula
+from officecli.excel.objects.base import extension, stored_formula
 from officecli.excel.styles.colors import color_attributes, read_color
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, build, clone, find, find_all, new
@@ -74,7 +75,7 @@ def copy_twin(original: ConditionalFormat, copy: ConditionalFormat) -> None:
 
 def _add_twin(rule: ConditionalFormat, xml: Xml) -> Xml:
     package, holder = rule.package, new("x14:conditionalFormatting")
-    xml.set("id", key := new_guid())
+    xml.set("id", key := new_guid(rule.document.context, rule.sheet.part))
     holder.extend([xml, new("xm:sqref", text=rule.ref)])
     package.append(extension(package, rule.sheet.xml, _RULES, "x14:conditionalFormattings"), holder)
     package.set_text(extension(package, rule.xml, _ID, "x14:id"), key)
