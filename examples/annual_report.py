@@ -11,6 +11,11 @@ ACCOUNTS = [
     ["Depreciation", "(74)", "(66)", "+12%"],
     ["Operating profit", "121", "87", "+39%"],
 ]
+GOALS = [
+    "Double our battery capacity, to 400 MWh.",
+    "Begin building a third offshore farm.",
+    "Recycle every blade that we take down.",
+]
 
 with officecli.create("annual-report.docx", force=True) as doc:
     doc.set("/", title="Annual report 2025", margin_left="2.2cm", margin_right="2.2cm")
@@ -19,13 +24,13 @@ with officecli.create("annual-report.docx", force=True) as doc:
     doc.set("/styles/Title", font="Cambria", size=52, color="FFFFFF", space_after="14pt")
     doc.set("/styles/Subtitle", size=17, color=GOLD)
     doc.set("/styles/Heading1", font="Cambria", size=26, bold=False, color=NAVY)
-    doc.set("/styles/Heading2", size=13, bold=True, color=TEAL, space_before="16pt")
+    doc.set("/styles/Heading2", font="Calibri", size=13, bold=True, color=TEAL, space_before="16pt")
     doc.add("/", "footer", text="Example Wind Company  |  ", field="page", align="right", size=9)
 
     cover = doc.add("/body", "paragraph", text="Example Wind Company", style="Subtitle")
     doc.set(cover, space_before="70pt", caps=True)
     doc.add("/body", "paragraph", text="Annual report 2025", style="Title")
-    doc.add("/body", "paragraph", text="More power from every tide and gust", color=MIST, size=17)
+    doc.add("/body", "paragraph", text="More power from every gust", color=MIST, size=17)
 
     def ornament(shape: str, fill: str, x: float, y: float, width: float, height: float) -> None:
         box = {"anchor.x": x, "anchor.y": y, "width": width, "height": height}
@@ -47,7 +52,9 @@ with officecli.create("annual-report.docx", force=True) as doc:
         "97% of the time. The Board proposes to raise the dividend by a tenth, and to invest the "
         "rest of the year’s profit in storage.",
     )
-    cards = doc.add("/body", "table", data=FIGURES, style="none", fill=MIST, padding="3pt")
+    cards = doc.add("/body", "table", data=FIGURES, style="none", padding="3pt")
+    for row in (1, 2):
+        doc.set(f"{cards}/tr[{row}]", fill=MIST)
     for column in (1, 2, 3):
         doc.set(f"{cards}/tr[1]/tc[{column}]", size=26, bold=True, color=TEAL, space_before="6pt")
         doc.set(f"{cards}/tr[1]/tc[{column}]", align="center", space_after=0)
@@ -57,7 +64,7 @@ with officecli.create("annual-report.docx", force=True) as doc:
     doc.add(
         "/body",
         "chart",
-        {"chartType": "stackedColumn", "width": "16.6cm", "height": "7.6cm", "legend": "bottom"},
+        {"chartType": "stackedColumn", "width": "16.6cm", "height": "8.6cm", "legend": "bottom"},
         data="Onshore:168,181,190,204,212;Offshore:62,96,141,186,238;Storage:8,11,15,22,36",
         categories="2021,2022,2023,2024,2025",
         gapwidth=60,
@@ -75,3 +82,7 @@ with officecli.create("annual-report.docx", force=True) as doc:
         for column in range(1, 5):
             align = "left" if column == 1 else "right"
             doc.set(f"{table}/tr[{row}]/tc[{column}]", align=align, space_after=0)
+
+    doc.add("/body", "paragraph", text="The year ahead", style="Heading2")
+    for goal in GOALS:
+        doc.add("/body", "paragraph", text=goal, list_style="bullet", space_after="2pt")

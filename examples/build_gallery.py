@@ -27,6 +27,7 @@ HERE = Path(__file__).resolve().parent
 EPOCH = "1772442000"
 OFFICE_SUFFIXES = (".docx", ".xlsx", ".pptx")
 RUNNERS = {".py": ("Python", sys.executable), ".sh": ("shell", "sh"), ".mjs": ("Node", "node")}
+PICTURE_BYTES = 150_000
 PICTURE_WIDTH, GAP, BACKDROP, EDGE = 1400, 28, "#E9ECF0", "#C5CBD3"
 
 
@@ -95,7 +96,14 @@ def contact_sheet(pages: list[Image.Image]) -> Image.Image:
         small = page.convert("RGB").resize((width, height), Image.Resampling.HAMMING)
         corner = (GAP + column * (width + GAP), GAP + row * (height + GAP))
         sheet.paste(ImageOps.expand(small, 1, EDGE), corner)
-    return sheet.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    return sheet
+
+
+def save_small(picture: Image.Image, file: Path) -> None:
+    """Give up true colour only where it costs too much."""
+    picture.save(file, optimize=True)
+    if file.stat().st_size > PICTURE_BYTES:
+        picture.quantize(dither=Image.Dither.NONE).save(file, optimize=True)
 
 
 def build_example(example: Example, gallery: Path) -> None:
@@ -109,7 +117,7 @@ def build_example(example: Example, gallery: Path) -> None:
     for file in office_files(folder, example.shown):
         with officecli.open(file.read_bytes()) as doc:
             pages += [Image.open(BytesIO(doc.screenshot(page))) for page in example.pages]
-    contact_sheet(pages).save(gallery / f"{example.name}.png", optimize=True)
+    save_small(contact_sheet(pages), gallery / f"{example.name}.png")
 
 
 def index_entry(example: Example) -> str:

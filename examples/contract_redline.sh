@@ -4,7 +4,7 @@ set -eu
 
 officecli create draft-1.docx --force
 officecli batch draft-1.docx --commands '[
-  {"command": "set", "path": "/", "props": {"docDefaults.font": "Cambria", "docDefaults.fontSize": 11.5}},
+  {"command": "set", "path": "/", "props": {"docDefaults.font": "Cambria", "docDefaults.fontSize": 12}},
   {"command": "set", "path": "/styles/Title", "props": {"font": "Cambria", "size": 24, "pbdr.bottom": "single;8;1F2A44;6", "spaceAfter": "14pt"}},
   {"command": "set", "path": "/styles/Heading1", "props": {"font": "Cambria", "size": 13, "bold": true, "color": "1F2A44", "spaceBefore": "14pt"}},
   {"command": "add", "parent": "/", "type": "footer", "props": {"text": "Subject to contract  |  Page ", "field": "page", "align": "center", "size": 9}},
@@ -28,8 +28,11 @@ officecli batch draft-1.docx --commands "[
   $(clause 'The Supplier may use that data to develop other products.'),
   $(heading 'Liability'),
   $(clause 'Each party’s total liability is limited to the fees paid in the three months before the claim arose.'),
+  $(heading 'Confidentiality'),
+  $(clause 'Each party shall keep the other’s information secret, and use it only to perform this agreement.'),
   $(heading 'Term'),
-  $(clause 'This agreement runs for 36 months. Either party may then end it on 90 days’ written notice.')]"
+  $(clause 'This agreement runs for 36 months. Either party may then end it on 90 days’ written notice.'),
+  $(clause 'When it ends, the Supplier shall return all data within 60 days.')]"
 
 cp draft-1.docx draft-2.docx
 officecli batch draft-2.docx --commands '[
@@ -39,6 +42,7 @@ officecli batch draft-2.docx --commands '[
   {"command": "set", "path": "/", "props": {"find": "at any time", "replace": "once a year, in line with inflation,"}},
   {"command": "set", "path": "/", "props": {"find": "three months", "replace": "twelve months"}},
   {"command": "set", "path": "/", "props": {"find": "36 months", "replace": "24 months"}},
+  {"command": "set", "path": "/", "props": {"find": "within 60 days", "replace": "within 10 days, free of charge"}},
   {"command": "remove", "path": "/body/p[11]"},
   {"command": "add", "parent": "/body", "type": "p", "after": "/body/p[12]", "props": {"numId": 7, "numLevel": 1,
     "text": "That limit does not apply to a loss of the Customer’s data."}}]'

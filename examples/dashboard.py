@@ -20,7 +20,7 @@ CARDS = [
 with officecli.create("dashboard.xlsx", force=True) as book:
     book.set("/Sheet1", name="Sales", gridlines=False, orientation="landscape", fit_to_page=True)
     book.add("/", "sheet", name="Data")
-    rows = zip(MONTHS, [None] * 12, range(580, 900, 28), *SALES.values(), strict=True)
+    rows = zip(MONTHS, [None] * 12, range(600, 890, 26), *SALES.values(), strict=True)
     book.set("/Data/A1", values=[["Month", "Revenue", "Target", *SALES], *map(list, rows)])
     book.set("/Data/B2:B13", formula="SUM(D2:G2)")
     book.add("/Data", "table", ref="A1:G13", name="Monthly")
@@ -38,7 +38,7 @@ with officecli.create("dashboard.xlsx", force=True) as book:
         book.set(f"/Sales/row[{row}]", height=height)
 
     book.set("/Sales/B23", values=[["Region", "Revenue, €k", None, "Share", None, None, "Growth"]])
-    book.set("/Sales/K23", value="Trend")
+    book.set("/Sales/K23", value="Trend", merge="K23:L23")
     book.set("/Sales/B23:L23", fill=INK, color="FFFFFF", bold=True)
     for row, (region, column) in enumerate(zip(SALES, "DEFG", strict=True), 24):
         months = f"Data!{column}2:{column}13"
@@ -48,12 +48,15 @@ with officecli.create("dashboard.xlsx", force=True) as book:
         book.set(
             f"/Sales/H{row}", formula=f"Data!{column}13/Data!{column}2-1", numberformat="+0%;-0%"
         )
+        book.set(f"/Sales/K{row}:L{row}", merge=True)
         book.add("/Sales", "sparkline", location=f"K{row}", data_range=months, color=BLUE)
         book.set(f"/Sales/row[{row}]", height=22)
     book.set("/Sales/C23:H23", halign="right")
     book.set("/Sales/K23", halign="center")
     book.set("/Sales/B24:L27", border_bottom="thin;D9DFEC", valign="center")
-    book.add("/Sales", "databar", ref="E24:E27", color="A9BDF7", min=0, max=0.5, gradient=False)
+    book.set("/Sales/F24:F27", formula="E24")
+    bars = {"ref": "F24:F27", "showValue": False, "gradient": False, "min": 0, "max": 0.4}
+    book.add("/Sales", "databar", bars, color=BLUE)
 
     look = {"title.size": 13, "title.color": INK, "legend": "bottom", "chartBorder": "D9DFEC:0.75"}
     book.add(
@@ -65,6 +68,7 @@ with officecli.create("dashboard.xlsx", force=True) as book:
         data_range="Data!A1:C13",
         colors=f"{BLUE},{AMBER}",
         gapwidth=50,
+        axis_num_fmt="#,##0",
     )
     book.add(
         "/Sales",

@@ -34,8 +34,8 @@ diagram "We charge only for what is in stock" 'sequenceDiagram
 
 diagram "Small returns are refunded at once" 'flowchart LR
   Ask([Return]) --> Small{Under €50?}
-  Small -->|yes| Refund([Refund])
-  Small -->|no| Check{Intact?}
-  Check -->|yes| Refund
-  Check -->|no| Repair([Offer a repair])
+  Small -->|yes| Refund([Refund now])
+  Small -->|no| Check[Inspect it]
+  Check -->|intact| Restock([Restock and refund])
+  Check -->|damaged| Repair([Offer a repair])
   style Refund fill:#F4B942,stroke:#B07D12,color:#12343B'

@@ -2,10 +2,10 @@
 import { create } from "../sdk-node/dist/index.mjs";
 
 const planets = [
-  { name: "Mercury", fill: "A9A29B", km: 4879, fact: "A year lasts just 88 days." },
-  { name: "Venus", fill: "E9B872", km: 12104, fact: "Hot enough to melt lead, day and night." },
-  { name: "Earth", fill: "3F9BE0", km: 12742, fact: "Oceans cover 71% of its surface." },
-  { name: "Mars", fill: "D9603B", km: 6779, fact: "Home to a volcano 22 km high." },
+  { name: "Mercury", fill: "C9C2BA", shade: "4A4541", km: 4879, fact: "A year lasts just 88 days." },
+  { name: "Venus", fill: "F5CE8E", shade: "8F5420", km: 12104, fact: "Hot enough to melt lead, day and night." },
+  { name: "Earth", fill: "5FC0F0", shade: "123C8C", km: 12742, fact: "Oceans cover 71% of its surface." },
+  { name: "Mars", fill: "F08A5D", shade: "6E2113", km: 6779, fact: "Home to a volcano 22 km high." },
 ];
 const box = (x, y, width, height) => ({
   x: `${x}pt`,
@@ -37,7 +37,7 @@ for (const focus of [undefined, ...planets]) {
       ...where,
       name: `!!${planet.name}`,
       alt: planet.name,
-      fill: planet.fill,
+      gradient: `${planet.fill}-${planet.shade}-45`,
     });
   }
 }

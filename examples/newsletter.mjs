@@ -46,14 +46,16 @@ the secretary at [plots@example.org](mailto:plots@example.org).
 
 const doc = await create("newsletter.docx", { force: true });
 await doc.set("/", { marginLeft: "2cm", marginRight: "2cm", marginTop: "2cm" });
+await doc.set("/", { "docDefaults.fontSize": 12 });
 await doc.set("/styles/Title", { font: "Cambria", size: 58, bold: true, color: RUST });
 await doc.set("/styles/Heading1", { font: "Cambria", size: 16, bold: true, color: "33502B" });
-await doc.set("/styles/Quote", { font: "Cambria", size: 15, color: RUST, align: "left" });
+await doc.set("/styles/Quote", { font: "Cambria", size: 15, color: RUST, align: "left", indent: "0.4cm", rightIndent: 0 });
 await doc.add("/body", "paragraph", { text: "The Plot", style: "Title" });
 await doc.add("/body", "paragraph", {
   text: "News from the Example Allotment Society  |  Autumn issue",
   color: "33502B",
   size: 13,
+  spaceAfter: "18pt",
   "pbdr.bottom": `single;18;${RUST};8`,
 });
 await doc.add("/body", "section", { type: "continuous" });
@@ -70,7 +72,7 @@ await doc.add("/body", "chart", {
   gridlines: "false",
   gapwidth: 45,
   width: "7.8cm",
-  height: "6.4cm",
+  height: "7.4cm",
   alt: "The harvest by crop, led by 720 kg of potatoes",
 });
 await doc.add("/body", "markdown", { markdown: diary });

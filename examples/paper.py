@@ -14,7 +14,7 @@ def response(ratio: float, time: float) -> float:
 
 
 with officecli.create("paper.docx", force=True) as doc:
-    doc.set("/", {"docDefaults.font": "Cambria", "docDefaults.fontSize": 10.5})
+    doc.set("/", {"docDefaults.font": "Cambria", "docDefaults.fontSize": 11.5})
     doc.set("/", margin_left="2cm", margin_right="2cm")
     doc.set("/styles/Title", font="Cambria", size=22, align="center", space_after="8pt")
     doc.set("/styles/Heading1", font="Cambria", size=12, bold=True, color="000000")
@@ -59,6 +59,8 @@ with officecli.create("paper.docx", force=True) as doc:
     equation(r"x(t) = 1 - \frac{e^{-\zeta\omega t}}{\sqrt{1-\zeta^2}} \sin(\omega_d t + \varphi)")
     prose(r"with $\cos\varphi = \zeta$. The first peak passes the target by")
     equation(r"M = \exp\left(-\frac{\pi\zeta}{\sqrt{1-\zeta^2}}\right)")
+
+    prose("which depends on the damping alone, and not on how fast the system is.")
 
     heading("3  Results")
     prose("Light damping reaches the target first, but is the last to stay there (Figure 1).")

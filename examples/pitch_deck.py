@@ -32,6 +32,7 @@ with officecli.create("pitch-deck.pptx", force=True) as deck:
     def slide(title: str, notes: str) -> str:
         path = deck.add("/", "slide", layout="Title Only", title=title, notes=notes)
         deck.set(f"{path}/shape[1]", size=38, bold=True, margin=0)
+        deck.add(path, "placeholder", ph_type="slidenum")
         return path
 
     def figure(parent: str, place: dict[str, str], lines: tuple[str, ...], dark: bool) -> None:
@@ -55,7 +56,7 @@ with officecli.create("pitch-deck.pptx", force=True) as deck:
     for column, lines in enumerate(PROBLEMS):
         figure(problem, box(66 + 284 * column, 160, 260, 300), lines, dark=column == 2)
 
-    traction = slide("Bookings have grown sixfold in six quarters", "No paid marketing so far.")
+    traction = slide("Bookings have grown sixfold in 15 months", "No paid marketing so far.")
     deck.add(
         traction,
         "chart",
@@ -80,7 +81,7 @@ with officecli.create("pitch-deck.pptx", force=True) as deck:
 
     ask = slide("We are raising €8m to cover Europe", "This funds 24 months.")
     table = deck.add(ask, "table", box(66, 160, 828, 288), data=PLAN, size=24, header_fill="dk2")
-    deck.set(table, col_widths="230pt,170pt,428pt")
+    deck.set(table, col_widths="230pt,170pt,428pt", body_fill="lt2")
     for row in range(1, 5):
         for column in range(1, 4):
             deck.set(f"{table}/tr[{row}]/tc[{column}]", valign="middle", padding="16pt")

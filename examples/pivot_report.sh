@@ -25,7 +25,10 @@ officecli batch $book --commands '[
   {"command": "add", "parent": "/Report", "type": "pivottable", "props": {"source": "Orders", "position": "A4", "name": "ByRegion",
     "rows": "Region,Product", "cols": "Quarter", "values": "Sales:sum:name=Revenue", "style": "medium2"}},
   {"command": "set", "path": "/Report/B6:F21", "props": {"numberformat": "#,##0"}},
+  {"command": "set", "path": "/Report/A6:F6", "props": {"bold": true}},
+  {"command": "set", "path": "/Report/A11:F11", "props": {"bold": true}},
+  {"command": "set", "path": "/Report/A16:F16", "props": {"bold": true}},
   {"command": "set", "path": "/Report/B5:F5", "props": {"halign": "right"}},
   {"command": "set", "path": "/Report/col[A]", "props": {"width": 22}},
-  {"command": "add", "parent": "/Report", "type": "colorscale", "props": {"ref": "B7:E10 B12:E15 B17:E20", "minColor": "FFFFFF", "maxColor": "F6C568"}}]'
+  {"command": "add", "parent": "/Report", "type": "colorscale", "props": {"ref": "B7:E10 B12:E15 B17:E20", "minColor": "FFFFFF", "maxColor": "9DBBEA"}}]'
 for column in B C D E F; do officecli set $book "/Report/col[$column]" --prop width=15; done
