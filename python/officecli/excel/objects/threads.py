@@ -80,7 +80,7 @@ def post(comment: Comment, text: str, author: str) -> Xml:
     sheet, thread, name = comment.sheet, comment.thread, "threadedComments/threadedComment{}.xml"
     part = _ensure(sheet.part, _THREADS, name, "threadedcomments", "ThreadedComments")
     keys = {"ref": comment.ref, "dT": sheet.document.context.now().strftime("%Y-%m-%dT%H:%M:%S.00")}
-    keys |= {"personId": _person(sheet, author), "id": new_guid(sheet.document.context, part)}
+    keys |= {"personId": _person(comment, author), "id": new_guid(sheet.document.context, part)}
     xml = new("xltc:threadedComment", keys | {"parentId": thread[0].get("id") if thread else None})
     xml.append(new("xltc:text", text=text))
     sheet.package.insert(part.xml, xml, thread[-1].getnext() if thread else None)
