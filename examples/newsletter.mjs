@@ -49,7 +49,14 @@ await doc.set("/", { marginLeft: "2cm", marginRight: "2cm", marginTop: "2cm" });
 await doc.set("/", { "docDefaults.fontSize": 12 });
 await doc.set("/styles/Title", { font: "Cambria", size: 58, bold: true, color: RUST });
 await doc.set("/styles/Heading1", { font: "Cambria", size: 16, bold: true, color: "33502B" });
-await doc.set("/styles/Quote", { font: "Cambria", size: 15, color: RUST, align: "left", indent: "0.4cm", rightIndent: 0 });
+await doc.set("/styles/Quote", {
+  font: "Cambria",
+  size: 15,
+  color: RUST,
+  align: "left",
+  indent: "0.4cm",
+  rightIndent: 0,
+});
 await doc.add("/body", "paragraph", { text: "The Plot", style: "Title" });
 await doc.add("/body", "paragraph", {
   text: "News from the Example Allotment Society  |  Autumn issue",

@@ -18,12 +18,19 @@ const weeks = Array.from({ length: 18 }, (_, index) => index + 1);
 
 const book = await create("project-plan.xlsx", { force: true });
 await book.set("/Sheet1", { name: "Plan", gridlines: false, orientation: "landscape" });
-await book.set("/Plan/A1", { value: "Example Library: refit plan", size: 20, bold: true, color: NAVY });
+await book.set("/Plan/A1", {
+  value: "Example Library: refit plan",
+  size: 20,
+  bold: true,
+  color: NAVY,
+});
 await book.set("/Plan/A2", {
   formula: 'TEXT(SUMPRODUCT(D5:D14,E5:E14)/SUM(D5:D14),"0%")&" of the work is done"',
   color: "5B6B7B",
 });
-await book.set("/Plan/A4", { values: [["Task", "Owner", "Start", "Weeks", "Done", ...weeks], ...tasks] });
+await book.set("/Plan/A4", {
+  values: [["Task", "Owner", "Start", "Weeks", "Done", ...weeks], ...tasks],
+});
 await book.set("/Plan/A4:W4", { fill: NAVY, color: "FFFFFF", bold: true });
 await book.set("/Plan/A4:W14", { valign: "center" });
 await book.set("/Plan/C4:W14", { halign: "center" });
@@ -34,8 +41,20 @@ for (const [index, width] of widths.entries()) {
   await book.set(`/Plan/col[${String.fromCharCode(65 + index)}]`, { width });
 }
 for (let row = 4; row <= 14; row++) await book.set(`/Plan/row[${row}]`, { height: 24 });
-for (const [length, fill] of [["$D5*$E5", "1F9D8B"], ["$D5", "BFE3DD"]]) {
-  await book.add("/Plan", "formulacf", { ref: "F5:W14", formula: `AND(F$4>=$C5,F$4<$C5+${length})`, fill });
+for (const [length, fill] of [
+  ["$D5*$E5", "1F9D8B"],
+  ["$D5", "BFE3DD"],
+]) {
+  await book.add("/Plan", "formulacf", {
+    ref: "F5:W14",
+    formula: `AND(F$4>=$C5,F$4<$C5+${length})`,
+    fill,
+  });
 }
-await book.add("/Plan", "validation", { ref: "E5:E14", type: "decimal", formula1: "0", formula2: "1" });
+await book.add("/Plan", "validation", {
+  ref: "E5:E14",
+  type: "decimal",
+  formula1: "0",
+  formula2: "1",
+});
 await book.close();
