@@ -11,7 +11,7 @@ from officecli.core.normalise import Props
 from officecli.core.units import is_on
 from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, attribute, build, find, find_all, new
-from officecli.word import content, ids, placing, rewriting, tags
+from officecli.word import content, filling, ids, placing, rewriting, tags
 from officecli.word.base import Content, Scattered, Story
 from officecli.word.field_values import show_date
 from officecli.word.tracking import timestamp
@@ -142,11 +142,7 @@ class Control(Scattered, Story, Content):
 
     def _show(self, text: str, value: str) -> None:
         package, document = self.package, self.document
-        if (flag := find(self.xml, "w:sdtPr/w:showingPlcHdr")) is not None:
-            package.remove(flag)
-            with document.formatting(self.xml):
-                for run in self.on_runs(create=False):
-                    package.remove(find(run, "w:rPr/w:rStyle"))
+        filling.leave_prompt(document, self.xml)
         if self._is_inline or self.control_type not in ("richtext", "group"):
             text = rewriting.with_newlines(text).replace("\n", "\v")
             for plain in self._of_type(False, "w:text") if "\v" in text else ():

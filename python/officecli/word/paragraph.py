@@ -8,7 +8,7 @@ from typing import Any
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, find
 from officecli.word import content, ids, rewriting, stylesheet, tags
 from officecli.word.base import Block, formatted
 
@@ -30,6 +30,9 @@ class Paragraph(Block):
 
     @text.setter
     def text(self, text: str) -> None:
+        if text and content.is_struck(self.xml):
+            message = f"{self.path} is a tracked deletion: once accepted, this text joins the next."
+            self.document.warn("deleted_paragraph", message)
         _, *others = rewriting.set_text(self.document, self.xml, text)
         rest = {k: v for k, v in self.props.items() if k not in ("text", *_FIRST_ONLY)}
         self._later = [(Paragraph(self.parent, xml), rest) for xml in others]
@@ -41,6 +44,12 @@ class Paragraph(Block):
         for paragraph, rest in self._later:
             if rest:
                 paragraph.apply(rest)
+
+    def remove(self, props: Props) -> None:
+        if find(self.xml, "w:pPr/w:sectPr") is not None:
+            message = f"{self.path} ends a section, which takes on the next one's page setup."
+            self.document.warn("section_removed", message)
+        super().remove(props)
 
     def get_text(self) -> str:
         return self.text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, clone, find
-from officecli.word import content, removal, tags
+from officecli.word import content, filling, removal, tags
 from officecli.word.cell import discard_cell
 from officecli.word.content import parent_of
 from officecli.word.row import discard_row
@@ -53,10 +53,12 @@ def resolve(document: WordDocument, marks: list[Xml], accept: bool) -> None:
     package = document.package
     tables = {table: None for mark in marks for table in mark.iterancestors(tags.TBL)}
     moved_in = {package.part_of(mark) for mark in marks if "move" in local_name(mark.tag)}
+    controls = {c: text for mark in marks for c, text in filling.controls_at(mark).items()}
     for mark in in_resolving_order(marks):
         if document.holds(mark):
             document.visit(mark)
             _resolve(document, mark, accept)
+    filling.follow(document, controls)
     for table in tables:
         _settle_grid(document, table, accept)
     for part in moved_in:

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from officecli.opc.xml import Xml, find
-from officecli.word import content, field_codes, ids, removal, splitting, tags
+from officecli.word import content, field_codes, filling, ids, removal, splitting, tags
 from officecli.word.content import parent_of
 from officecli.word.splitting import Piece, isolate, pieces
 from officecli.word.wording import Change, changes
@@ -29,10 +29,26 @@ def set_text(document: WordDocument, paragraph: Xml, text: str, skip: int = 0) -
 
 def break_lines(document: WordDocument, paragraph: Xml, text: str) -> list[Xml]:
     """Split a paragraph that reads as `text` without its newlines, where they stand."""
-    made = [paragraph]
+    made, at = [paragraph], 0
     for line in text.split("\n")[:-1]:
-        made.append(splitting.split_paragraph(document, made[-1], len(line)))
+        at += len(line)
+        if _is_inside_control(made[-1], at):
+            replace(document, made[-1], at, "", "\v")
+            at += 1
+        else:
+            made.append(splitting.split_paragraph(document, made[-1], at))
+            at = 0
     return made
+
+
+def _is_inside_control(paragraph: Xml, offset: int) -> bool:
+    """A control within a paragraph cannot be cut in two, so a line break has to do."""
+    for control in paragraph.iter(tags.SDT):
+        runs = set(control.iter(tags.R))
+        own = [piece for piece in pieces(paragraph) if piece.run in runs]
+        if own and own[0].start < offset < own[-1].end:
+            return True
+    return False
 
 
 def set_story_text(document: WordDocument, holder: Xml, text: str, skip: int = 0) -> None:
@@ -57,6 +73,15 @@ def replace(
     document: WordDocument, paragraph: Xml, at: int, old: str, new: str, drop_fields: bool = False
 ) -> None:
     """Make the text `old`, found at an offset, read `new`, touching only the words that differ."""
+    controls = filling.controls_at(paragraph)
+    _replace(document, paragraph, at, old, new, drop_fields)
+    if controls:
+        filling.follow(document, controls)
+
+
+def _replace(
+    document: WordDocument, paragraph: Xml, at: int, old: str, new: str, drop_fields: bool
+) -> None:
     if old and not drop_fields and not document.tracker:
         # Within one w:t it makes no difference which words differ, and this is the usual case.
         document.package.edit(paragraph)
@@ -83,7 +108,8 @@ def _overwrite(document: WordDocument, paragraph: Xml, change: Change, drop_fiel
     every = pieces(paragraph)
     touched = [piece for piece in every if piece.end > start and piece.start < end]
     host = next((piece for piece in touched if not piece.is_bound), touched[0])
-    dropping = drop_fields and any(piece.is_bound for piece in touched)
+    # A field left with no result would bring the old words back when it is next updated.
+    dropping = (drop_fields or not host.is_bound) and any(piece.is_bound for piece in touched)
     if not (tracker or dropping) and len(touched) == 1 and _edit_in_place(host, change):
         return
     old = isolate(document, paragraph, start, end)

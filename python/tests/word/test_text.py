@@ -153,3 +153,15 @@ def test_a_locale_sets_the_language_and_the_direction(cli, locale, attribute):
     document = officecli.open(cli.folder / "a.docx")
     assert select(document, f"//w:lang/@w:{attribute}", "styles") == [locale]
     assert bool(select(document, "//w:sectPr/w:bidi")) == (attribute == "bidi")
+
+
+def test_removing_the_paragraph_that_ends_a_section_says_so():
+    document = document_with(f"<w:p><w:pPr><w:sectPr/></w:pPr></w:p><w:p>{run('next')}</w:p>")
+    assert ok(document, "remove", path="/body/p[1]")["warnings"][0]["code"] == "section_removed"
+
+
+def test_text_for_a_deleted_paragraph_is_warned_of():
+    document = paragraphs("struck", "next")
+    ok(document, "remove", path="/body/p[1]", props=ANN)
+    reply = ok(document, "set", path="/body/p[1]", props={"text": "again", **ANN})
+    assert reply["warnings"][0]["code"] == "deleted_paragraph"

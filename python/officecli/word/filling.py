@@ -1,0 +1,61 @@
+"""However its words were changed, a content control must say the same when Word opens it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from officecli.opc.names import qn
+from officecli.opc.xml import Xml, find, find_all
+from officecli.word import content, tags
+
+if TYPE_CHECKING:
+    from officecli.word.document import WordDocument
+
+_NOT_WORDS = ("w:date", "w:picture", "w14:checkbox")
+
+
+def controls_at(xml: Xml) -> dict[Xml, str]:
+    """The controls in and around `xml` that hold a prompt or are bound, with their text."""
+    return {
+        control: _text(control)
+        for control in (*xml.iterancestors(tags.SDT), *xml.iter(tags.SDT))
+        if _has(control, "w:showingPlcHdr", "w:dataBinding", "w:text")
+    }
+
+
+def follow(document: WordDocument, before: dict[Xml, str]) -> None:
+    """Bring up to date those of `controls_at` that now read otherwise."""
+    for control, was in before.items():
+        if not document.holds(control) or (text := _text(control)) == was:
+            continue
+        leave_prompt(document, control)
+        for plain in find_all(control, "w:sdtPr/w:text") if "\v" in text else ():
+            document.package.set(plain, "w:multiLine", 1)
+        binding = find(control, "w:sdtPr/w:dataBinding")
+        if binding is not None and not _has(control, *_NOT_WORDS):
+            from officecli.word.data_binding import store
+
+            items = (i for own in find_all(control, "w:sdtPr") for i in own.iter(qn("w:listItem")))
+            values = {item.get(qn("w:displayText")): item.get(qn("w:value")) for item in items}
+            store(document, binding, values.get(text) or text)
+
+
+def leave_prompt(document: WordDocument, control: Xml) -> None:
+    """Word shows a prompt in grey, and throws it away at the first key."""
+    if (flag := find(control, "w:sdtPr/w:showingPlcHdr")) is not None:
+        document.package.remove(flag)
+        with document.formatting(control):
+            for run in list(control.iter(tags.R)):
+                if content.parent_of(run).tag not in tags.REMOVED:
+                    document.package.remove(find(run, "w:rPr/w:rStyle"))
+
+
+def _has(control: Xml, *settings: str) -> bool:
+    return any(find(control, f"w:sdtPr/{name}") is not None for name in settings)
+
+
+def _text(control: Xml) -> str:
+    if (inside := find(control, "w:sdtContent")) is None:
+        return ""
+    is_inline = next(content.paragraphs(inside), None) is None
+    return (content.paragraph_text if is_inline else content.story_text)(inside)
