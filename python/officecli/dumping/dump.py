@@ -69,13 +69,27 @@ class Dumper:
         carrier, path = self._fresh(None), f"/{page.name}[last()]"
         for spare in carrier.root.children() if page.name == "sheet" else ():
             spare.set({"name": "(spare)"})
-        copy = page.copy_to(carrier.root, Place())
+        copy = self._without_pivots(page).copy_to(carrier.root, Place())
         filling = self._hollow(copy, self._fresh(carrier.package.to_bytes()), path)
         return [
             _source(carrier),
             {"command": "add", "parent": "/", "from": f"{SOURCE}:{path}"},
             *filling,
         ]
+
+    def _without_pivots(self, page: Element) -> Element:
+        """Pivot tables and slicers live on their workbook's caches, so only their cells go."""
+        if not (page.part.rels.of_type("pivotTable") or page.part.rels.of_type("slicer")):
+            return page
+        message = f"The pivot tables of {page.path} are dumped as plain cells, and no slicers."
+        page.document.warn("not_dumped", message)
+        scratch = self._fresh(page.document.package.to_bytes())
+        sheet = resolve(scratch, page.path)
+        for slicer in reversed(list(scratch.kinds["slicer"].cls.under(sheet))):
+            slicer.remove({})
+        for link in sheet.part.rels.of_type("pivotTable"):
+            sheet.part.rels.remove(link.id, prune=False)
+        return sheet
 
     def _blocks(self, holder: Element, chosen: list[Element]) -> list[Item]:
         """Blocks to append to a body, or to the slide of the same number."""

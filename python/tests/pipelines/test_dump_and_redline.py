@@ -5,6 +5,7 @@ import random
 import shutil
 
 import docx
+import openpyxl
 import pptx
 import pytest
 
@@ -145,3 +146,14 @@ def test_a_redline_marks_only_the_words_that_differ(cli, samples):
         cli.folder / "redline.docx", "word/document.xml", "//w:del//text() | //w:ins//text()"
     )
     assert marked == ["thirty", "sixty"]
+
+
+def test_a_sheet_with_a_pivot_table_is_dumped_with_its_figures(cli):
+    file = cli.create(
+        "a.xlsx",
+        set_item("/Sheet1/A1", values=[["Item", "Units"], ["Nails", 4], ["Nails", 9]]),
+        add_item("/Sheet1", "pivottable", source="Sheet1!A1:B3", rows="Item", values="Units"),
+    )
+    assert cli("dump", file, "/Sheet1")["warnings"][0]["code"] == "not_dumped"
+    replay(cli, file, "/Sheet1", copy := cli.create("b.xlsx"))
+    assert any(13 in row for row in openpyxl.load_workbook(copy).worksheets[-1].values)
