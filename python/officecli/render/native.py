@@ -21,9 +21,12 @@ _SETTINGS = (
     '<oor:items xmlns:oor="http://openoffice.org/2001/registry">'
     '<item oor:path="/org.openoffice.Office.Common/Security/Scripting">'
     '<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>'
-    '<prop oor:name="DisableMacrosExecution"><value>true</value></prop></item></oor:items>'
+    '<prop oor:name="DisableMacrosExecution"><value>true</value></prop></item>'
+    '<item oor:path="/org.openoffice.Office.Common/Cache/Writer">'
+    '<prop oor:name="OLE_Objects"><value>1000</value></prop></item></oor:items>'
 )
-"""It must neither fetch what a document links to nor run its macros."""
+"""It must neither fetch what a document links to nor run its macros, and must keep every chart
+loaded: one that it unloads comes back stretched."""
 
 
 def native_pdf(data: bytes, extension: str, context: Context) -> bytes:
