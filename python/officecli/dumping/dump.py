@@ -79,7 +79,7 @@ class Dumper:
 
     def _without_pivots(self, page: Element) -> Element:
         """Pivot tables and slicers live on their workbook's caches, so only their cells go."""
-        if not (page.part.rels.of_type("pivotTable") or page.part.rels.of_type("slicer")):
+        if not any(link.type.endswith(("/pivotTable", "/slicer")) for link in page.part.rels):
             return page
         message = f"The pivot tables of {page.path} are dumped as plain cells, and no slicers."
         page.document.warn("not_dumped", message)

@@ -157,3 +157,14 @@ def test_a_sheet_with_a_pivot_table_is_dumped_with_its_figures(cli):
     assert cli("dump", file, "/Sheet1")["warnings"][0]["code"] == "not_dumped"
     replay(cli, file, "/Sheet1", copy := cli.create("b.xlsx"))
     assert any(13 in row for row in openpyxl.load_workbook(copy).worksheets[-1].values)
+
+
+def test_a_sheet_is_dumped_without_the_slicer_of_its_table(cli):
+    file = cli.create(
+        "a.xlsx",
+        set_item("/Sheet1/A1", values=[["Item", "Units"], ["Nails", 4]]),
+        add_item("/Sheet1", "table", ref="A1:B2", name="Stock"),
+        add_item("/Sheet1", "slicer", pivotTable="Stock", field="Item"),
+    )
+    replay(cli, file, "/Sheet1", copy := cli.create("b.xlsx"))
+    assert len(openpyxl.load_workbook(copy).worksheets[-1].tables) == 1
