@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from officecli.excel.objects.base import extension, new_guid, number_at, remove_entry
+from officecli.core.guids import new_guid
+from officecli.excel.objects.base import extension, number_at, remove_entry
 from officecli.excel.objects.rules import areas_of
 from officecli.excel.structure.references import FORMULA_TEXTS, follow
 from officecli.excel.worksheet import Worksheet
@@ -100,7 +101,7 @@ def paste_rules(source: Worksheet, area: Area, target: Worksheet, landing: Area,
         for condition in copy.iter(*_CONDITIONS):
             condition.set("priority", str(next(priorities)))
             if condition.get("id"):
-                condition.set("id", new_guid())
+                condition.set("id", new_guid(target.document.context, target.part))
             for link in find_all(condition, "x:extLst"):
                 condition.remove(link)
         kept.add(copy)
