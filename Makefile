@@ -52,4 +52,4 @@ binary: sdk
 	cd sdk-node && npm pack --silent --pack-destination ../dist
 
 gallery: sdk
-	$(WITH_PROGRAM) $(BIN)/python examples/build_gallery.py
+	$(WITH_PROGRAM) $(BIN)/python examples/build_gallery.py $(CHECK)

@@ -19,8 +19,8 @@ from officecli.opc.zip_reader import Entry
 
 FORMAT_VERSION = 1
 MOST_STEPS, MOST_BYTES_A_FILE, MOST_BYTES = 100, 500 << 20, 2 << 30
-MOST_SECONDS = 30 * 24 * 3600
-_SWEEP_SECONDS, _SWEEP_BYTES = 60, 50 << 20
+MOST_SECONDS, MOST_FILES = 30 * 24 * 3600, 2000
+_SWEEP_SECONDS, _SWEEP_BYTES = 600, 50 << 20
 
 
 class Step(msgspec.Struct):
@@ -137,7 +137,7 @@ def _sweep(root: str, urgent: bool) -> None:
     total = 0
     with suppress(OSError):  # another process may be sweeping too
         used = [(entry.stat().st_mtime, entry.path) for entry in os.scandir(root) if entry.is_dir()]
-        for when, folder in sorted(used, reverse=True):
+        for count, (when, folder) in enumerate(sorted(used, reverse=True), 1):
             total += sum(entry.stat().st_size for entry in os.scandir(folder))
-            if when < now - MOST_SECONDS or total > MOST_BYTES:
+            if when < now - MOST_SECONDS or total > MOST_BYTES or count > MOST_FILES:
                 erase(folder)
