@@ -36,13 +36,17 @@ class Book(Layout):
         elif self.workbook.find_sheet(wanted):
             wanted = f"/{wanted}"
         element = resolve(self.document, wanted)
+        while element.path != "/" and not hasattr(element, "sheet"):
+            element = element.parent  # a series shows as its chart
         if not isinstance(sheet := getattr(element, "sheet", None), Worksheet):
             raise not_found(f"{wanted} is on no sheet.", "Name a range, as in Sheet1!A1:F20.")
         if element.path == f"/{sheet.name}" or not sheet.has_cells:
             return sheet, None, element.path
         place = getattr(element, "placement", element)
         if not isinstance(area := getattr(place, "area", None), Area):
-            area = parse_area(str(getattr(element, "ref", "")))
+            area = parse_area(
+                str(getattr(element, "ref", None) or getattr(element, "location", ""))
+            )
         return sheet, area, element.path
 
     def unreadable(self, sheet: Worksheet, fault: Exception) -> Page:

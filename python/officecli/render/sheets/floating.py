@@ -204,7 +204,8 @@ class Floating:
 def chart_sheet(sheet: Worksheet, rect: Rect) -> list[Item]:
     """The chart of a tab that has no cells fills its page."""
     if not (part := drawing_of(sheet)):
-        return []
+        why = "It has neither cells nor a chart."
+        return Scene(sheet.document, sheet.part).not_drawn(rect, "A sheet", f"/{sheet.name}", why)
     scene = SheetScene(sheet, part)
     shapes = (shape for anchor in scene.anchors() for shape in members(anchor))
     return [item for shape in shapes for item in draw_shape(scene, shape, rect)]
