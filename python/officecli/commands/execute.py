@@ -37,5 +37,5 @@ def _check_understood(document: Document, command: Command) -> None:
     if getattr(command, "strict", False):
         for warning in document.warnings:
             if warning["code"] == "unsupported_property":
-                hint = "With --strict, nothing was changed."
-                raise OfficeError("unsupported_property", warning["message"], hint)
+                message = warning["message"].replace("It was ignored.", "Nothing was changed.")
+                raise OfficeError("unsupported_property", message)

@@ -52,6 +52,8 @@ def prepare(part: Part) -> Prepared:
         parse(outer)
         raise invalid(f"The tag {outer[0].text} cannot repeat a slide here.")
     for tag in ordered:
+        if tag not in whole_units:
+            _leave_wrappers(mark_of[tag], tag, homes[tag])
         if _parent(mark_of[tag]).getparent() is homes[tag] and tag not in whole_units:
             _cut_at(mark_of[tag], tag)
     _lift([(mark_of[tag], tag, homes[tag]) for tag in ordered])
@@ -107,6 +109,18 @@ def _home(marks: list[Xml], level: str | None) -> Xml | None:
     if common.tag in ROWS:  # cells are not repeated: their row is
         common = _parent(common)
     return None if level == "slide" or common.tag in _SLIDE_LEVEL else common
+
+
+def _leave_wrappers(mark: Xml, tag: Tag, home: Xml | None) -> None:
+    """A tag at the edge of a link, a control or an insertion steps out of it; others cannot."""
+    while (wrapper := _parent(mark)).tag not in PARAGRAPHS and wrapper is not home:
+        if all(map(is_blank, mark.itersiblings("*", preceding=True))):
+            wrapper.addprevious(mark)
+        elif all(map(is_blank, mark.itersiblings("*"))):
+            wrapper.addnext(mark)
+        else:
+            message = f"The tag {tag.text} is amid a link, a content control or a tracked change."
+            raise invalid(message, "Move it out of there, or put its partner inside too.")
 
 
 def _cut_at(mark: Xml, tag: Tag) -> None:

@@ -268,3 +268,17 @@ def test_a_bookmark_that_ends_in_a_block_keeps_one_end(cli, xs):
     document.paragraphs[2]._p.append(OxmlElement("w:bookmarkEnd", {qn("w:id"): "1"}))
     document.save(file)
     assert parts(merge(cli, file, {"xs": xs})[0])["word/document.xml"].count(b"bookmarkEnd") == 1
+
+
+@pytest.mark.parametrize("linked", ["Terms{% if late %}", "Terms{% if late %} of old"])
+def test_a_block_that_starts_in_a_link_never_takes_the_text_before_it(cli, linked):
+    template = cli.create(
+        "t.docx",
+        add_item("/body", "paragraph", text="See "),
+        add_item("/body/p[1]", "hyperlink", url="https://example.com", text=linked),
+        add_item("/body/p[1]", "run", text=" now{% endif %}."),
+    )
+    if linked.endswith("%}"):
+        assert texts(merge(cli, template, {})[0]) == ["See Terms."]
+    else:
+        assert "amid a link" in merge(cli, template, {}, exit=1)[1]["error"]["error"]
