@@ -11,7 +11,7 @@ from officecli.core.finding import Match, splice
 from officecli.merging.control import TAG, Tag, Text, groups, parse, tokens_of
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, clone, new
+from officecli.opc.xml import Xml, clone, new, parent_of
 
 TEXTS, PARAGRAPHS, ROWS = qns("w:t a:t"), qns("w:p a:p"), qns("w:tr a:tr")
 _VISIBLE = qns("w:drawing w:pict w:object w:sectPr w:br w:fldChar m:oMath p:pic p:graphicFrame")
@@ -54,7 +54,7 @@ def prepare(part: Part) -> Prepared:
     for tag in ordered:
         if tag not in whole_units:
             _leave_wrappers(mark_of[tag], tag, homes[tag])
-        if _parent(mark_of[tag]).getparent() is homes[tag] and tag not in whole_units:
+        if parent_of(mark_of[tag]).getparent() is homes[tag] and tag not in whole_units:
             _cut_at(mark_of[tag], tag)
     _lift([(mark_of[tag], tag, homes[tag]) for tag in ordered])
     return Prepared(_plan(root, marks), outer)
@@ -83,7 +83,7 @@ def _gather(part: Part, paragraph: Xml, marks: dict[Xml, Tag]) -> None:
 
 def _split_after(node: Xml, mark: Xml) -> Xml:
     """Put the mark after the node's run, and start a like run with all that followed the node."""
-    run = _parent(node)
+    run = parent_of(node)
     second = new(str(run.tag), dict(run.items()))
     second.extend(clone(child) for child in run if local_name(child.tag) == "rPr")
     second.extend([fresh := new(str(node.tag)), *node.itersiblings()])
@@ -93,9 +93,9 @@ def _split_after(node: Xml, mark: Xml) -> Xml:
 
 
 def _tidy(node: Xml) -> None:
-    run = _parent(node)
+    run = parent_of(node)
     if not node.text and all(x is node or local_name(x.tag) == "rPr" for x in run):
-        _parent(run).remove(run)
+        parent_of(run).remove(run)
     elif node.tag == TEXTS[0]:
         node.set(qn("xml:space"), "preserve")
 
@@ -105,15 +105,15 @@ def _home(marks: list[Xml], level: str | None) -> Xml | None:
     common = next(x for x in marks[0].iterancestors() if all(x in m.iterancestors() for m in marks))
     around = {"p": PARAGRAPHS, "tr": ROWS}.get(level or "")
     if around and (unit := next(marks[0].iterancestors(*around), None)) is not None:
-        common = common if common in unit.iterancestors() else _parent(unit)
+        common = common if common in unit.iterancestors() else parent_of(unit)
     if common.tag in ROWS:  # cells are not repeated: their row is
-        common = _parent(common)
+        common = parent_of(common)
     return None if level == "slide" or common.tag in _SLIDE_LEVEL else common
 
 
 def _leave_wrappers(mark: Xml, tag: Tag, home: Xml | None) -> None:
     """A tag at the edge of a link, a control or an insertion steps out of it; others cannot."""
-    while (wrapper := _parent(mark)).tag not in PARAGRAPHS and wrapper is not home:
+    while (wrapper := parent_of(mark)).tag not in PARAGRAPHS and wrapper is not home:
         if all(map(is_blank, mark.itersiblings("*", preceding=True))):
             wrapper.addprevious(mark)
         elif all(map(is_blank, mark.itersiblings("*"))):
@@ -125,7 +125,7 @@ def _leave_wrappers(mark: Xml, tag: Tag, home: Xml | None) -> None:
 
 def _cut_at(mark: Xml, tag: Tag) -> None:
     """Text on the far side of a tag is no part of its block, so it gets a paragraph of its own."""
-    paragraph = _parent(mark)
+    paragraph = parent_of(mark)
     far = mark.itersiblings("*", preceding=not tag.closes)
     if paragraph.tag not in PARAGRAPHS or all(x.tag in _SETTINGS or is_blank(x) for x in far):
         return
@@ -136,7 +136,7 @@ def _cut_at(mark: Xml, tag: Tag) -> None:
     before = list(mark.itersiblings(preceding=True))[::-1]
     first.extend(clone(x) if x.tag in _SETTINGS else x for x in before)
     for section in first.findall(f"*/{qn('w:sectPr')}"):
-        _parent(section).remove(section)
+        parent_of(section).remove(section)
     if tag.closes:
         first.append(mark)
     paragraph.addprevious(first)
@@ -151,7 +151,7 @@ def _lift(placed: list[tuple[Xml, Tag, Xml | None]]) -> None:
         line = line if home is None else line[: line.index(home)]
         if home is None or len(line) > 1:
             emptied |= {x: None for x in line if x.tag in (*PARAGRAPHS, qn("p:sp"))}
-            _parent(mark).remove(mark)
+            parent_of(mark).remove(mark)
             if home is not None:
                 holders.setdefault(line[-1], []).append((mark, tag))
     for holder, lifted in holders.items():
@@ -163,7 +163,7 @@ def _lift(placed: list[tuple[Xml, Tag, Xml | None]]) -> None:
             else:
                 holder.addprevious(mark)
         if blank:
-            _parent(holder).remove(holder)
+            parent_of(holder).remove(holder)
     for xml in emptied:
         parent = xml.getparent()
         if (
@@ -196,9 +196,3 @@ def _plan(xml: Xml, marks: dict[Xml, Tag]) -> Plan | None:
         return Plan(parse(tokens), True)
     planned = [token for token in tokens if token[1]]
     return Plan(planned, False) if planned else None
-
-
-def _parent(xml: Xml) -> Xml:
-    parent = xml.getparent()
-    assert parent is not None
-    return parent

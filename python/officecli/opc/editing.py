@@ -10,7 +10,7 @@ from officecli.opc.journal import Journal
 from officecli.opc.members import MemberIndex, Members, Tags
 from officecli.opc.names import NS, qn
 from officecli.opc.order import successor
-from officecli.opc.xml import Xml, declare, find, legal, new
+from officecli.opc.xml import Xml, declare, find, legal, new, parent_of
 
 if TYPE_CHECKING:
     from officecli.opc.part import Part
@@ -54,17 +54,17 @@ class Editor:
         return self._attach(parent, child, successor(parent, child) if before is None else before)
 
     def insert_before(self, sibling: Xml, child: Xml) -> Xml:
-        return self._attach(_parent(sibling), child, sibling)
+        return self._attach(parent_of(sibling), child, sibling)
 
     def insert_after(self, sibling: Xml, child: Xml) -> Xml:
-        return self._attach(_parent(sibling), child, sibling.getnext())
+        return self._attach(parent_of(sibling), child, sibling.getnext())
 
     def append(self, parent: Xml, child: Xml) -> Xml:
         return self._attach(parent, child, None)
 
     def remove(self, child: Xml | None) -> None:
         if child is not None:
-            parent = _parent(child)
+            parent = parent_of(child)
             if self._touch(parent):
                 self.journal.record(partial(self._link, parent, child, child.getnext()))
             self._unlink(parent, child)
@@ -146,13 +146,6 @@ class Editor:
                 if list(element) != children:
                     element[:] = children
             element.text, element.tail = text, tail
-
-
-def _parent(element: Xml) -> Xml:
-    parent = element.getparent()
-    if parent is None:
-        raise ValueError(f"{element.tag!s} has no parent")
-    return parent
 
 
 def _set_attributes(element: Xml, attributes: list[tuple[str, str]]) -> None:

@@ -107,6 +107,13 @@ def identity(element: Xml) -> Hashable:
     return str(element.tag), tuple(sorted(element.items())), content
 
 
+def parent_of(element: Xml) -> Xml:
+    parent = element.getparent()
+    if parent is None:
+        raise ValueError(f"{element.tag!s} has no parent")
+    return parent
+
+
 def declare(element: Xml, prefix: str) -> None:
     """Bring a usual prefix into scope at `element`, as `mc:Ignorable` and `Requires` need."""
     if NS[prefix] not in element.nsmap.values():

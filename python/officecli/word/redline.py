@@ -16,7 +16,7 @@ from officecli.opc.xml import Xml, clone, find, find_all, new
 from officecli.word import content, numbering, parts, resolving, rewriting, splitting, tags
 from officecli.word.cloning import Cloner
 from officecli.word.content import parent_of, signature
-from officecli.word.tracking import NOT_FORMATTING, Tracker
+from officecli.word.tracking import Tracker, settings_of
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
@@ -163,13 +163,13 @@ class _Story:
         if later is None or _settings(old, path) == _settings(later, path):
             return
         wanted = new("w:pPr")
-        wanted.extend(map(clone, _formatting(find(later, path))))
+        wanted.extend(map(clone, settings_of(find(later, path))))
         (wanted,) = self._cloner.copy([wanted], self._twin, self._part)
         if parent_of(old).tag == tags.INS:  # new words have no earlier look to go back to
             self._tracker.exempt(old)
         with self._tracker.formatting(old):
             holder = self._package.ensure(old, path) if path else old
-            for child in _formatting(holder):
+            for child in settings_of(holder):
                 self._package.remove(child)
             for child in list(wanted):
                 self._package.insert(holder, child)
@@ -185,13 +185,8 @@ def _wordless_runs(paragraph: Xml) -> list[Xml]:
     ]
 
 
-def _formatting(holder: Xml | None) -> list[Xml]:
-    children = () if holder is None else holder.iterchildren("*")
-    return [child for child in children if child.tag not in NOT_FORMATTING]
-
-
 def _settings(owner: Xml | None, path: str) -> list[object]:
-    return list(map(signature, _formatting(find(owner, path))))
+    return list(map(signature, settings_of(find(owner, path))))
 
 
 def _note_ids(document: WordDocument) -> set[tuple[str, str | None]]:

@@ -193,7 +193,7 @@ class Tracker:
     def formatting(self, *scopes: Xml) -> Iterator[None]:
         """Record what the block changes in the properties of anything inside `scopes`."""
         before = [
-            (owner, path, [clone(child) for child in _settings(find(owner, path))])
+            (owner, path, [clone(child) for child in settings_of(find(owner, path))])
             for scope in scopes
             for owner in scope.iter(*_HOLDERS)
             for path in _HOLDERS[str(owner.tag)]
@@ -201,7 +201,7 @@ class Tracker:
         ]
         yield
         for owner, path, old in before:
-            if list(map(signature, old)) != list(map(signature, _settings(find(owner, path)))):
+            if list(map(signature, old)) != list(map(signature, settings_of(find(owner, path)))):
                 self._record_change(owner, path, old)
 
     def mark_existing(self, xml: Xml) -> None:
@@ -209,7 +209,7 @@ class Tracker:
         if self.kind not in (None, "format"):
             self.mark_as(xml, self.kind)
         elif paths := _HOLDERS.get(str(xml.tag)):
-            self._record_change(xml, paths[0], list(map(clone, _settings(find(xml, paths[0])))))
+            self._record_change(xml, paths[0], list(map(clone, settings_of(find(xml, paths[0])))))
         else:
             for run in list(xml.iter(R)):
                 self.mark_existing(run)
@@ -228,6 +228,6 @@ class Tracker:
         self.package.insert(holder, change)
 
 
-def _settings(holder: Xml | None) -> list[Xml]:
+def settings_of(holder: Xml | None) -> list[Xml]:
     children = () if holder is None else holder.iterchildren("*")
     return [child for child in children if child.tag not in NOT_FORMATTING]
