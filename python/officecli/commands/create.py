@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.commands.formats import (
@@ -12,12 +10,11 @@ from officecli.commands.formats import (
     blank_document,
     extension_of,
 )
-from officecli.commands.saving import save_document
+from officecli.commands.saving import save_as_new
 from officecli.commands.templates import from_template
 from officecli.core.document import Document
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.create import Create
-from officecli.opc import disk
 
 
 def run(context: Context, command: Create) -> Reply:
@@ -30,13 +27,7 @@ def run(context: Context, command: Create) -> Reply:
         elif wanted not in (extension, MAIN_TYPES[extension][0]):
             raise OfficeError("invalid_argument", f"{name} cannot be of type {command.type}.")
     document = new_document(context, command, extension)
-    path = context.resolve_output(name)
-    with disk.locked(path):
-        if os.path.lexists(path) and not command.force:
-            raise OfficeError(
-                "file_exists", f"{name} exists already.", "Pass --force to replace it."
-            )
-        save_document(document, path, "create --force")
+    save_as_new(document, name, "create --force", command.force)
     reply = Reply.done(f"Created {name}", file=name, path="/")
     reply.warnings = document.warnings
     return reply

@@ -4,12 +4,25 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
+from typing import BinaryIO
+
+from msgspec.structs import replace
 
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, from_os_error, not_found
-from officecli.commands.history_store import History, Step, erase, folder_of, history_root
+from officecli.commands.history_store import (
+    History,
+    Index,
+    Step,
+    checksum,
+    erase,
+    fingerprint_of,
+    folder_of,
+    history_root,
+)
 from officecli.commands.saving import about_to_write
 from officecli.commands.verbs import Command
 from officecli.core.reply import Reply
@@ -17,7 +30,6 @@ from officecli.generated.models.commands.history import History as HistoryComman
 from officecli.opc import disk
 from officecli.opc.revisions import Restoration, fingerprint
 from officecli.opc.source import FileSource, Source
-from officecli.opc.zip_reader import read_directory
 
 
 def show(context: Context, command: HistoryCommand) -> Reply:
@@ -64,56 +76,55 @@ def travel(context: Context, command: Command) -> Reply:
             message = f"{command.file} has {len(steps)} step(s) to {command.command}, not {count}."
             raise not_found(message, f"See: history {command.file}")
         with source:
-            if fingerprint(read_directory(source)) != history.expected:
+            if fingerprint_of(source) != index.expected:
                 message = f"Another program has changed {command.file} since its last edit here."
                 raise OfficeError("file_changed", message, "Nothing was changed.")
         about_to_write(context, path)
         steps = steps[:count]
         try:
             with source:
-                other_sides = _restore(history, steps, source, back)
+                _restore(history, steps, source, back)
         except BaseException:
-            history.drop_unused()
+            history.abandon()
             raise
-        labels = "; ".join(step.command for step in steps)
-        reply = Reply.done(f"{'Undid' if back else 'Redid'}: {labels}", path="/", steps=count)
-        for step, other_side in zip(steps, other_sides, strict=True):
-            step.file, step.size = other_side
-        index.done += -count if back else count
-        try:
-            history.write()
-        except OSError as fault:
-            message = f"The history could not be updated: {fault}"
-            reply.warnings.append({"message": message, "code": "history_unavailable"})
-    return reply
+        with suppress(OSError):  # the staged index stands in
+            history.commit()
+    labels = "; ".join(step.command for step in steps)
+    return Reply.done(f"{'Undid' if back else 'Redid'}: {labels}", path="/", steps=count)
 
 
-def _restore(
-    history: History, steps: list[Step], source: FileSource, back: bool
-) -> list[tuple[str, int]]:
-    """All the steps in one write, or none. Returns where each one's other side is kept."""
+def _restore(history: History, steps: list[Step], source: FileSource, back: bool) -> None:
+    """All the steps in one write, or none."""
     current: Source = source
-    other_sides = []
-    for step in steps:
-        restoration = _restoration(history, step, current, back)
-        try:
-            kept = history.keep(current, restoration.current_entries, restoration.displaced)
-        except OSError as fault:
-            raise from_os_error(fault, "update the history of", source.path) from None
-        other_sides.append(kept)
-        if step is not steps[-1]:
-            restoration.write(between := BytesIO())
-            current = Source(between.getvalue())
+    index, turned = history.index, {}
+    try:
+        for step in steps:
+            write, (file, size) = _exchange(history, step, current, back)
+            turned[step.file] = replace(step, file=file, size=size)
+            if step is not steps[-1]:
+                write(between := BytesIO())
+                current = Source(between.getvalue())
+        done = index.done + (-len(steps) if back else len(steps))
+        history.stage(Index(steps=[turned.get(s.file, s) for s in index.steps], done=done))
+    except OSError as fault:
+        raise from_os_error(fault, "update the history of", source.path) from None
     with disk.rewriting(source.path, source) as out:
-        restoration.write(out)
-    return other_sides
+        write(out)
 
 
-def _restoration(history: History, step: Step, current: Source, back: bool) -> Restoration:
+def _exchange(
+    history: History, step: Step, current: Source, back: bool
+) -> tuple[Callable[[BinaryIO], object], tuple[str, int]]:
+    """What writes the step's other side, and where the present side is now kept."""
+    wanted = step.before if back else step.after
     with suppress(OfficeError, LookupError, ValueError):
         with FileSource(os.path.join(history.folder, step.file)) as file:
-            restoration = Restoration(Source(file.read(0, file.size)), current)
-        if fingerprint(restoration.entries) == (step.before if back else step.after):
-            return restoration
+            kept = Source(data := file.read(0, file.size))
+        if not step.whole:
+            parts = Restoration(kept, current)
+            if fingerprint(parts.entries) == wanted:
+                return parts.write, history.keep(current, parts.current_entries, parts.displaced)
+        elif step.file.startswith(checksum(data)):
+            return lambda out: out.write(data), history.keep_whole(current)
     message = f"The history of the step '{step.command}' is damaged; nothing was changed."
     raise OfficeError("corrupt_file", message, "Take fewer steps, or erase it: history --clear")

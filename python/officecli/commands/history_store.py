@@ -14,8 +14,8 @@ from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.base.folders import cache_folder
 from officecli.opc import revisions
-from officecli.opc.source import Source
-from officecli.opc.zip_reader import Entry
+from officecli.opc.source import FileSource, Source
+from officecli.opc.zip_reader import Entry, read_directory
 
 FORMAT_VERSION = 1
 MOST_STEPS, MOST_BYTES_A_FILE, MOST_BYTES = 100, 500 << 20, 2 << 30
@@ -23,7 +23,7 @@ MOST_SECONDS, MOST_FILES = 30 * 24 * 3600, 2000
 _SWEEP_SECONDS, _SWEEP_BYTES = 600, 50 << 20
 
 
-class Step(msgspec.Struct):
+class Step(msgspec.Struct, omit_defaults=True):
     command: str
     time: int
     before: str
@@ -32,6 +32,8 @@ class Step(msgspec.Struct):
     file: str
     """Holds the side of this step that the document is not on."""
     size: int
+    whole: bool = False
+    """Whether `file` is a copy of all of it, which need not be a ZIP, rather than some parts."""
 
 
 class Index(msgspec.Struct):
@@ -40,77 +42,125 @@ class Index(msgspec.Struct):
     done: int = 0
     """How many steps are applied; the rest can be redone."""
 
+    @property
+    def expected(self) -> str | None:
+        """The fingerprint that the document has if nobody else has changed it."""
+        steps, done = self.steps, self.done
+        return steps[done - 1].after if done else steps[0].before if steps else None
+
+    def with_step(self, step: Step) -> Index:
+        earlier = self.steps[: self.done] if self.expected == step.before else []
+        steps = [*earlier, step][-MOST_STEPS:]
+        while len(steps) > 1 and (
+            steps[0].time < step.time - MOST_SECONDS
+            or sum(kept.size for kept in steps) > MOST_BYTES_A_FILE
+        ):
+            del steps[0]
+        return Index(steps=steps, done=len(steps))
+
 
 def history_root(context: Context) -> str:
     return os.path.join(cache_folder(context), "history")
 
 
 def folder_of(context: Context, path: str) -> str:
+    return os.path.join(history_root(context), checksum(os.fsencode(os.path.normcase(path))))
+
+
+def checksum(data: bytes) -> str:
     from hashlib import blake2b
 
-    name = blake2b(os.fsencode(os.path.normcase(path)), digest_size=16).hexdigest()
-    return os.path.join(history_root(context), name)
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+def fingerprint_of(source: Source) -> str:
+    """Of any file: a ZIP by its entries, and another by its bytes."""
+    with suppress(OfficeError):
+        if entries := read_directory(source):
+            return revisions.fingerprint(entries)
+    return checksum(source.read(0, source.size))
 
 
 class History:
-    """The history of one file. Whoever changes it holds that file's lock."""
+    """The history of one file. Whoever changes it holds that file's lock.
+
+    The next index is staged before the file is replaced, and committed after. If the writer dies
+    between the two, the file's content tells which index is true.
+    """
 
     def __init__(self, context: Context, path: str) -> None:
-        self.folder = folder_of(context, path)
+        self.folder, self._path = folder_of(context, path), path
         self._index_file = os.path.join(self.folder, "index.json")
-        self.index = self._read_index()
+        self._staged_file = self._index_file + ".new"
+        self._staged = self._staged_if_true()
+        self.index = self._staged or _read_index(self._index_file) or Index()
 
-    def _read_index(self) -> Index:
-        try:
-            with open(self._index_file, "rb") as file:
-                stored = msgspec.json.decode(file.read())
-            if stored["version"] > FORMAT_VERSION:
-                message = "This file's history was written by a newer officecli."
-                raise OfficeError("unsupported_type", message, "Upgrade, or run history --clear.")
-            return msgspec.convert(stored, Index)
-        except (OSError, msgspec.MsgspecError, LookupError, TypeError):
-            return Index()
-
-    @property
-    def expected(self) -> str | None:
-        """The fingerprint that the document has if nobody else has changed it."""
-        steps, done = self.index.steps, self.index.done
-        return steps[done - 1].after if done else steps[0].before if steps else None
+    def _staged_if_true(self) -> Index | None:
+        if staged := _read_index(self._staged_file):
+            with suppress(OfficeError), FileSource(self._path) as source:
+                return staged if fingerprint_of(source) == staged.expected else None
+        return None
 
     def keep(self, source: Source, entries: list[Entry], names: Container[str]) -> tuple[str, int]:
         """Store some entries of the document as it is now; returns the file's name and size."""
-        for folder in (os.path.dirname(self.folder), self.folder):
-            os.makedirs(folder, 0o700, exist_ok=True)
-        name = f"{os.urandom(6).hex()}.zip"
-        with _private_file(os.path.join(self.folder, name)) as file:
+        with _private_file(os.path.join(self.folder, name := self._new_name("zip"))) as file:
             revisions.keep(file, source, entries, names)
             return name, file.tell()
 
-    def add(self, step: Step) -> None:
-        index = self.index
-        index.steps = index.steps[: index.done] if self.expected == step.before else []
-        index.steps = [*index.steps, step][-MOST_STEPS:]
-        while len(index.steps) > 1 and (
-            index.steps[0].time < step.time - MOST_SECONDS
-            or sum(kept.size for kept in index.steps) > MOST_BYTES_A_FILE
-        ):
-            del index.steps[0]
-        index.done = len(index.steps)
-        self.write()
-        _sweep(os.path.dirname(self.folder), urgent=step.size > _SWEEP_BYTES)
+    def keep_whole(self, source: Source) -> tuple[str, int]:
+        """The copy's name starts with its checksum."""
+        data = source.read(0, source.size)
+        name = f"{checksum(data)}-{self._new_name('bin')}"
+        with _private_file(os.path.join(self.folder, name)) as file:
+            return name, file.write(data)
 
-    def write(self) -> None:
-        """Store the index, and delete the files that it does not name."""
-        with _private_file(self._index_file + ".new") as file:
-            file.write(msgspec.json.encode(self.index))
-        os.replace(self._index_file + ".new", self._index_file)
-        self.drop_unused()
+    def _new_name(self, extension: str) -> str:
+        for folder in (os.path.dirname(self.folder), self.folder):
+            os.makedirs(folder, 0o700, exist_ok=True)
+        return f"{os.urandom(6).hex()}.{extension}"
 
-    def drop_unused(self) -> None:
+    def stage(self, index: Index) -> None:
+        self._promote()  # what a killed writer staged
+        with _private_file(self._staged_file) as file:
+            file.write(msgspec.json.encode(index))
+        self._staged = index
+
+    def commit(self) -> None:
+        """Call once the file is replaced."""
+        self._promote()
+        self._drop_unused()
+        is_large = any(step.size > _SWEEP_BYTES for step in self.index.steps[-1:])
+        _sweep(os.path.dirname(self.folder), urgent=is_large)
+
+    def abandon(self) -> None:
+        """Call after a failure, which may have come before the file was replaced or after."""
+        with suppress(OSError):
+            self._staged = self._staged_if_true()
+            self._promote()
+            self._drop_unused()
+
+    def _promote(self) -> None:
+        if self._staged:
+            os.replace(self._staged_file, self._index_file)
+            self.index, self._staged = self._staged, None
+
+    def _drop_unused(self) -> None:
         wanted = {"index.json", *(step.file for step in self.index.steps)}
         with suppress(OSError):
             for name in set(os.listdir(self.folder)) - wanted:
                 os.unlink(os.path.join(self.folder, name))
+
+
+def _read_index(path: str) -> Index | None:
+    try:
+        with open(path, "rb") as file:
+            stored = msgspec.json.decode(file.read())
+        if stored["version"] > FORMAT_VERSION:
+            message = "This file's history was written by a newer officecli."
+            raise OfficeError("unsupported_type", message, "Upgrade, or run history --clear.")
+        return msgspec.convert(stored, Index)
+    except (OSError, msgspec.MsgspecError, LookupError, TypeError):
+        return None
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from officecli.commands.files import open_document
 from officecli.commands.formats import MAIN_TYPES, extension_of, load_document
 from officecli.commands.many import reply_for
 from officecli.commands.parallel import Result, Setting, executor_for, spread
-from officecli.commands.saving import save_document
+from officecli.commands.saving import save_as_new
 from officecli.commands.settle import settle
 from officecli.core.reply import Reply
 from officecli.generated.models.commands.merge import Merge
@@ -22,7 +22,6 @@ from officecli.merging import records
 from officecli.merging.control import Filling
 from officecli.merging.records import Record
 from officecli.merging.template import Template
-from officecli.opc import disk
 from officecli.opc.source import Source
 
 _CHUNK = 100
@@ -108,7 +107,7 @@ def _template(context: Context, command: Merge) -> Template:
 def _merge_one(
     context: Context, template: Template, command: Merge, record: Record, name: str
 ) -> Reply:
-    filling, path = Filling(context), context.resolve_output(name)
+    filling = Filling(context)
     document = template.fill(record, filling)
     lacking = f"The data lacks: {', '.join(filling.missing)}."
     if filling.missing and command.strict:
@@ -117,12 +116,7 @@ def _merge_one(
         document.warn("unresolved_placeholder", f"{lacking} Their tags were left in place.")
     with document.package.journal.savepoint():
         settle(document)
-    with disk.locked(path):
-        if os.path.lexists(path) and not command.force:
-            raise OfficeError(
-                "file_exists", f"{name} exists already.", "Pass --force to replace it."
-            )
-        save_document(document, path, "merge")
+    save_as_new(document, name, "merge", command.force)
     document.package.source.release()
     data = {
         "output": name,

@@ -4,28 +4,37 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.base.settings import read_settings
 from officecli.commands.formats import MAIN_TYPES, extension_of
-from officecli.commands.history_store import History, Step
+from officecli.commands.history_store import MOST_BYTES_A_FILE, History, Step, fingerprint_of
 from officecli.core.document import Document
 from officecli.opc import disk, revisions
 from officecli.opc.source import FileSource
-from officecli.opc.zip_reader import read_directory
 
 
 def save_document(document: Document, path: str, command: str = "save") -> None:
     """The caller holds the lock on `path`. `command` labels the step in its history."""
     about_to_write(document.context, path)
-    with document.package.journal.savepoint(), _recording(document, path, command):
+    with document.package.journal.savepoint(), recording(document, path, command) as note:
         if path != document.path:
             _match_extension(document, path)
-        disk.save(document.package, path)
+        disk.save(document.package, path, lambda entries: note(revisions.fingerprint(entries)))
     document.path = path
+
+
+def save_as_new(document: Document, name: str, command: str, force: bool | None) -> None:
+    """Lock and save under the name that the user gave, which only `force` may find taken."""
+    path = document.context.resolve_output(name)
+    with disk.locked(path):
+        if os.path.lexists(path) and not force:
+            hint = "Pass --force to replace it."
+            raise OfficeError("file_exists", f"{name} exists already.", hint)
+        save_document(document, path, command)
 
 
 def about_to_write(context: Context, path: str) -> None:
@@ -50,40 +59,61 @@ def _match_extension(document: Document, path: str) -> None:
 
 
 @contextmanager
-def _recording(document: Document, path: str, command: str) -> Iterator[None]:
-    """Keep what the save replaces. An edit does not fail because its history cannot be kept."""
+def recording(document: Document, path: str, command: str) -> Iterator[Callable[[str], None]]:
+    """Keep what a write replaces. An edit does not fail because its history cannot be kept.
+
+    The block passes the new content's fingerprint to what this yields, before its rename.
+    """
     history, step = None, None
-    with _warning_only(document):
-        private = document.package.source.password is not None
-        if not private and os.path.exists(path) and read_settings(document.context)["history"]:
-            history = History(document.context, path)
-            step = _keep_replaced(history, document, path, command)
+    if document.package.source.password is None and os.path.isfile(path):
+        with _warning_only(document):
+            if read_settings(document.context)["history"]:
+                history = History(document.context, path)
+
+    def note(fingerprint: str) -> None:
+        if history and step and fingerprint != step.before:
+            step.after = fingerprint
+            with _warning_only(document):
+                history.stage(history.index.with_step(step))
+
     try:
-        yield
-        if history and step:
-            step.after = revisions.fingerprint(document.package.entries)
-            if step.after != step.before:
-                with _warning_only(document):
-                    history.add(step)
-    finally:
-        if history and step not in history.index.steps:
-            history.drop_unused()
+        if history:
+            _refuse_if_too_large(document, path)
+            with _warning_only(document):
+                step = _keep_replaced(history, document, path, command)
+        yield note
+    except BaseException:
+        if history:
+            history.abandon()
+        raise
+    if history:
+        with suppress(OSError):  # the staged index stands in
+            history.commit()
+
+
+def _is_source(document: Document, path: str) -> bool:
+    source = document.package.source
+    return isinstance(source, FileSource) and source.path == path
+
+
+def _refuse_if_too_large(document: Document, path: str) -> None:
+    if not _is_source(document, path) and os.path.getsize(path) > MOST_BYTES_A_FILE:
+        message = f"{path} exists already, and is too large for undo to bring back."
+        raise OfficeError("file_exists", message, "Choose another name, or delete it first.")
 
 
 def _keep_replaced(history: History, document: Document, path: str, command: str) -> Step | None:
-    package, source = document.package, document.package.source
-    if isinstance(source, FileSource) and source.path == path:
-        entries, names = package.entries, package.outdated_names()
-    else:
-        source, entries = FileSource(path), []
-        with suppress(OfficeError):  # what is being overwritten may be no ZIP at all
-            entries = read_directory(source)
-        names = {entry.name for entry in entries}
-    try:
-        kept = history.keep(source, entries, names) if entries else None
-    finally:
-        source.release()
-    return kept and Step(command, int(time.time()), revisions.fingerprint(entries), "", *kept)
+    package, now = document.package, int(time.time())
+    if _is_source(document, path):
+        try:
+            kept = history.keep(package.source, package.entries, package.outdated_names())
+        finally:
+            package.source.release()
+        return Step(command, now, revisions.fingerprint(package.entries), "", *kept)
+    if not os.path.getsize(path):
+        return None
+    with FileSource(path) as other:
+        return Step(command, now, fingerprint_of(other), "", *history.keep_whole(other), whole=True)
 
 
 @contextmanager

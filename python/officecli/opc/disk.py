@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
 from typing import BinaryIO
@@ -15,6 +15,7 @@ from officecli.base.atomic import replacing, scratch_name
 from officecli.base.errors import OfficeError, from_os_error
 from officecli.opc.package import Package
 from officecli.opc.source import FileSource, Source, changed_on_disk
+from officecli.opc.zip_reader import Entry
 
 
 def _busy(path: str) -> OfficeError:
@@ -132,7 +133,9 @@ def rewriting(path: str, source: Source) -> Iterator[BinaryIO]:
         yield file
 
 
-def save(package: Package, path: str) -> None:
+def save(
+    package: Package, path: str, before_rename: Callable[[list[Entry]], None] | None = None
+) -> None:
     """Write the package to `path`, whose lock the caller holds, and read from there after."""
     source = package.source
     with rewriting(path, source) as file:
@@ -145,6 +148,8 @@ def save(package: Package, path: str) -> None:
             file.write(encrypt(plain.getvalue(), source.password))
         file.flush()
         ours = os.fstat(file.fileno())
+        if before_rename:
+            before_rename([entry for _, entry in written])
     secret = source.password
     fresh = FileSource(path) if secret is None else EncryptedSource(path, secret, plain.getvalue())
     # If another writer has already replaced our file, this identity will never match it.

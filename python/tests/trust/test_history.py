@@ -4,13 +4,15 @@ import io
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import docx
 import pytest
 from msoffcrypto import OfficeFile
 
-from officecli.commands import history_store
+from officecli.commands import history_store, saving
 from support import parts, repack
 
 
@@ -163,3 +165,57 @@ def test_dates_follow_source_date_epoch(cli, file):
     cli("add", file, "/body/p[1]", "--type", "comment", text="note")
     for name in ("word/document.xml", "word/comments.xml"):
         assert b'w:date="2001-09-09T01:46:40Z"' in parts(file)[name]
+
+
+def killed_at(cli, moment, *argv):
+    """Run a command in a process that dies just before or just after the document's rename."""
+    script = f"""if True:
+        import os, runpy
+        rename = os.replace
+        def dying(old, new):
+            if {moment == "after"} or not new.endswith(".docx"):
+                rename(old, new)
+            if new.endswith(".docx"):
+                os._exit(9)
+        os.replace = dying
+        runpy.run_module("officecli", run_name="__main__")
+    """
+    environ = os.environ | cli.environ
+    assert subprocess.run([sys.executable, "-c", script, *argv], env=environ).returncode == 9
+
+
+def test_history_survives_kills_on_either_side_of_the_rename(cli, file):
+    add = ("add", file, "/body", "--type", "p", "--prop")
+    write(cli, file, "one")
+    killed_at(cli, "after", *add, "text=two")
+    assert len(cli("history", file)["data"]["steps"]) == 2
+    killed_at(cli, "before", *add, "text=lost")
+    killed_at(cli, "after", "undo", file)
+    assert texts(file) == ["one"]
+    killed_at(cli, "before", "undo", file)
+    cli("redo", file)
+    assert texts(file) == ["one", "two"]
+    cli("undo", file, "--steps", 2)
+    assert texts(file) == [] and len(stored(cli)) == 2
+
+
+@pytest.mark.parametrize("argv", [("dump",), ("view", "html"), ("add", "/body", "--type", "p")])
+def test_any_file_that_an_output_replaces_can_be_brought_back(cli, file, argv):
+    (notes := cli.folder / "notes.txt").write_bytes(b"my only copy")
+    cli(argv[0], file, *argv[1:], "-o", notes)
+    output = notes.read_bytes()
+    cli("undo", notes)
+    assert notes.read_bytes() == b"my only copy" != output
+    cli("redo", notes)
+    assert notes.read_bytes() == output
+    (kept,) = Path(cli.environ["HOME"]).rglob("*.bin")
+    kept.write_bytes(b"my only cop?")
+    assert cli.refuses("undo", notes)["code"] == "corrupt_file"
+
+
+def test_a_file_too_large_to_keep_is_not_replaced(cli, file, monkeypatch):
+    monkeypatch.setattr(saving, "MOST_BYTES_A_FILE", 5)
+    (film := cli.folder / "film.mp4").write_bytes(b"a long film")
+    assert cli.refuses("dump", file, "-o", film)["code"] == "file_exists"
+    assert film.read_bytes() == b"a long film"
+    write(cli, file, "one")

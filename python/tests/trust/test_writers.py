@@ -48,19 +48,19 @@ def test_twenty_processes_all_land_and_each_can_be_undone(cli):
 
 
 def test_the_lock_outlasts_the_rename_until_the_history_is_written(cli, monkeypatch):
-    file, add, outcomes = cli.create("a.docx"), History.add, []
+    file, commit, outcomes = cli.create("a.docx"), History.commit, []
 
     def intrude():
         with pytest.raises(OfficeError), disk.locked(str(file), 0):
             outcomes.append("got in")
         outcomes.append("kept out")
 
-    def add_after_intrusion(history, step):
+    def commit_after_intrusion(history):
         (thread := threading.Thread(target=intrude)).start()
         thread.join()
-        add(history, step)
+        commit(history)
 
-    monkeypatch.setattr(History, "add", add_after_intrusion)
+    monkeypatch.setattr(History, "commit", commit_after_intrusion)
     cli(*adding(file, "one"))
     assert outcomes == ["kept out"]
 
