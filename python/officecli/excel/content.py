@@ -41,6 +41,10 @@ def enter_formula(sheet: Worksheet, area: Area, typed: str) -> None:
         return with_formula(emptied(old), row, column, text, mark)
 
     _fill(sheet, area, make)
+    if not mark and sheet.part.rels.first("table") and not sheet.document.restoring:
+        from officecli.excel.structure.tables import note_calculated
+
+        note_calculated(sheet, area)
 
 
 def enter_array(sheet: Worksheet, area: Area, typed: str) -> None:

@@ -200,7 +200,7 @@ class SheetFiller:
         for table, area in sheet.tables():
             tables.move_table(sheet, table, area, stretch)
         for start in range(bottom + 1, bottom + extra + 1, height):
-            pasting.paste(sheet, _lines(top, bottom), sheet, start, 1)
+            pasting.paste_cells(sheet, _lines(top, bottom), sheet, start, 1)
             for number in own:
                 sheet.rows.set_row_attributes(
                     start + number - top, sheet.rows.row_attributes(number)

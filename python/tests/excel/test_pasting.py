@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import add_item, set_item
+from support import add_item, parts, set_item, xpath
 
 
 @pytest.fixture
@@ -91,3 +91,62 @@ def test_a_value_is_the_same_however_its_cell_is_spelled(stock, value):
     one, other = stock.sheet()["F"][:2]
     assert one.value is not None
     assert (one.value, one.number_format) == (other.value, other.number_format)
+
+
+@pytest.fixture
+def noted(stock):
+    stock.cli.batch(
+        stock.name,
+        add_item("/", "sheet", name="Two"),
+        add_item("/Sheet1/A2", "comment", text="Zinc", author="Ida", visible=True),
+        add_item("/Sheet1/B3", "comment", text="Too few?", author="Ida", threaded=True),
+        add_item("/Sheet1/B3/comment", "reply", text="Ordered", author="Tom"),
+        add_item("/Two/E5", "comment", text="In the way"),
+    )
+    return stock
+
+
+def notes(book, name):
+    book.cli.assert_valid(book.name)
+    cells = (cell for row in book.sheet(name).rows for cell in row if cell.comment)
+    return {cell.coordinate: cell.comment.text.split()[-1] for cell in cells}
+
+
+@pytest.mark.parametrize("cut", [False, True])
+def test_comments_go_with_their_cells(noted, cut):
+    argv = ("move", "/Sheet1/A2:B3", "--to", "/Two/D5")
+    noted(*argv if cut else ("add", "/Two/D5", "--from", "/Sheet1/A2:B3"))
+    assert notes(noted, "Two") == {"D5": "Zinc", "E6": "Ordered"}
+    assert notes(noted, "Sheet1") == ({} if cut else {"A2": "Zinc", "B3": "Ordered"})
+    assert noted.get("/Two/D5/comment")["format"].items() >= {("author", "Ida"), ("visible", True)}
+    assert noted.get("/Two/E6/comment/reply[1]")["format"]["author"] == "Tom"
+    threads = [name for name in parts(noted.file) if "threadedComments/" in name]
+    keys = [key for name in threads for key in xpath(noted.file, name, "//@id")]
+    assert len(set(keys)) == len(keys) == (2 if cut else 4)
+
+
+def test_comments_are_copied_over_their_own_cells_and_to_another_workbook(noted):
+    noted("add", "/Sheet1/B3", "--from", "/Sheet1/A2:B3")
+    assert notes(noted, "Sheet1") == {"A2": "Zinc", "B3": "Zinc", "C4": "Ordered"}
+    other = noted.cli.create("other.xlsx")
+    noted.cli("add", other, "/Sheet1/A1", "--from", f"{noted.name}:/Sheet1/C4")
+    noted.cli.assert_valid(other)
+    assert noted.cli.get(other, "/Sheet1/A1/comment/reply[1]")["format"]["author"] == "Tom"
+
+
+@pytest.mark.parametrize(
+    ("formulas", "calculated"),
+    [
+        ({"C2:C5": "B2*2"}, True),
+        ({f"C{n}": f"B{n}*2" for n in range(2, 6)}, True),
+        ({"C2:C4": "B2*2", "C5": "B5*3"}, False),
+    ],
+)
+def test_a_table_column_filled_with_one_formula_is_calculated(stock, formulas, calculated):
+    stock("add", "/Sheet1", "--type", "table", ref="A1:C5", name="Stock")
+    stock.cli.batch(stock.name, *(set_item(f"/Sheet1/{a}", formula=f) for a, f in formulas.items()))
+    stock("add", "/Sheet1", "--type", "row", "--index", 4)
+    stock.cli.assert_valid(stock.name)
+    found = stock.sheet().tables["Stock"].tableColumns[2].calculatedColumnFormula
+    assert (found and found.attr_text) == ("B2*2" if calculated else None)
+    assert stock.sheet()["C4"].value == ("=B4*2" if calculated else None)

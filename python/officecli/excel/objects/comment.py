@@ -121,7 +121,7 @@ class Comment(SheetObject):
         if thread := self.thread:
             threads.Reply(self, thread[0]).author = name
         else:
-            self._sign(name)
+            self.sign(name)
 
     @property
     def ref(self) -> str:
@@ -130,7 +130,7 @@ class Comment(SheetObject):
     @ref.setter
     def ref(self, text: str) -> None:
         if str(self.area_here(text)) != self.ref:
-            cell, box = _free_cell(self.sheet, text), self._box()
+            cell, box = _free_cell(self.sheet, text), self.box
             for xml in (*self.thread, self.xml):
                 self.package.set(xml, "ref", cell_name(*cell))
             if box is not None:
@@ -144,7 +144,7 @@ class Comment(SheetObject):
     def threaded(self, wanted: bool) -> None:
         thread, text, author = self.thread, self.text, self.author or USUAL_AUTHOR
         if wanted and not thread:
-            self._sign(f"tc={threads.post(self, text, author).get('id')}")
+            self.sign(f"tc={threads.post(self, text, author).get('id')}")
         elif thread and not wanted:
             if len(thread) > 1:
                 raise invalid("A note cannot hold the thread's replies.", "Remove them first.")
@@ -163,11 +163,11 @@ class Comment(SheetObject):
 
     @property
     def visible(self) -> bool | None:
-        return find(self._box(), "xvml:ClientData/xvml:Visible") is not None or None
+        return find(self.box, "xvml:ClientData/xvml:Visible") is not None or None
 
     @visible.setter
     def visible(self, wanted: bool) -> None:
-        if (box := self._box()) is not None:
+        if (box := self.box) is not None:
             self.package.remove(find(box, "xvml:ClientData/xvml:Visible"))
             words = ("hidden", "visible")
             old, now = (f"visibility:{word}" for word in (words if wanted else words[::-1]))
@@ -177,20 +177,21 @@ class Comment(SheetObject):
 
     def remove(self, props: Props) -> None:
         part = self.part
-        legacy.remove_shape(self.sheet, self._box())
+        legacy.remove_shape(self.sheet, self.box)
         threads.remove_posts(self.sheet, self.thread)
         self.package.remove(self.xml)
         if not self.stored(self.sheet):
             unlink(self.sheet.part, part)
 
-    def _sign(self, name: str) -> None:
+    def sign(self, name: str) -> None:
         holder = self.package.ensure(self.part.xml, "x:authors")
         known = [xml.text or "" for xml in holder]
         if name not in known:
             self.package.append(holder, new("x:author", text=name))
         self.package.set(self.xml, "authorId", [*known, name].index(name))
 
-    def _box(self) -> Xml | None:
+    @property
+    def box(self) -> Xml | None:
         part = legacy.legacy_part(self.sheet)
         boxes = part.cached("notes", lambda: _boxes(self.sheet)) if part else {}
         return boxes.get(self.ref)

@@ -81,6 +81,12 @@ def add_shape(sheet: Worksheet, kind: int, shape: Xml) -> int:
     return key
 
 
+def take_place(sheet: Worksheet, old: Xml, shape: Xml) -> None:
+    """Put a detached shape where one of this drawing is, under its id."""
+    sheet.package.update(shape, {"id": old.get("id"), "type": old.get("type"), "o:spid": None})
+    sheet.package.replace(old, shape)
+
+
 def remove_shape(sheet: Worksheet, shape: Xml | None) -> None:
     if shape is not None and (part := legacy_part(sheet)):
         sheet.package.remove(shape)

@@ -77,8 +77,7 @@ def text_of(xml: Xml) -> str:
 
 def post(comment: Comment, text: str, author: str) -> Xml:
     """Start the comment's thread, or add to it."""
-    sheet, thread, name = comment.sheet, comment.thread, "threadedComments/threadedComment{}.xml"
-    part = _ensure(sheet.part, _THREADS, name, "threadedcomments", "ThreadedComments")
+    sheet, thread, part = comment.sheet, comment.thread, _threads_part(comment.sheet)
     keys = {"ref": comment.ref, "dT": sheet.document.context.now().strftime("%Y-%m-%dT%H:%M:%S.00")}
     keys |= {"personId": _person(comment, author), "id": new_guid(sheet.document.context, part)}
     xml = new("xltc:threadedComment", keys | {"parentId": thread[0].get("id") if thread else None})
@@ -86,6 +85,30 @@ def post(comment: Comment, text: str, author: str) -> Xml:
     sheet.package.insert(part.xml, xml, thread[-1].getnext() if thread else None)
     _mirror(comment)
     return xml
+
+
+def people_in(sheet: Worksheet, posts: list[Xml]) -> list[Xml]:
+    """Those who wrote the posts, or are mentioned in them."""
+    keys = {value for post in posts for xml in post.iter("*") for value in xml.values()}
+    parts = related(sheet.document.main, _PEOPLE) if posts else []
+    return [xml for part in parts for xml in part.xml if xml.get("id") in keys]
+
+
+def adopt(comment: Comment, posts: list[Xml], people: list[Xml]) -> None:
+    """Make detached copies of a thread and its people the comment's, under new ids."""
+    package, context, part = comment.package, comment.document.context, _threads_part(comment.sheet)
+    listed = _people_part(comment).xml
+    for person in people:
+        if all(xml.get("id") != person.get("id") for xml in listed):
+            package.insert(listed, person, find(listed, "xltc:extLst"))
+    for xml in posts:
+        parent = None if xml is posts[0] else posts[0].get("id")
+        package.insert(part.xml, xml, find(part.xml, "xltc:extLst"))
+        package.update(xml, {"ref": comment.ref, "parentId": parent})
+        package.set(xml, "id", new_guid(context, part))
+        for mention in xml.iter(qn("xltc:mention")):
+            package.set(mention, "mentionId", new_guid(context, part))
+    comment.sign(f"tc={posts[0].get('id')}")
 
 
 def remove_posts(sheet: Worksheet, posts: list[Xml]) -> None:
@@ -104,7 +127,7 @@ def _mirror(comment: Comment) -> None:
 
 
 def _person(owner: Element, name: str) -> str:
-    part = _ensure(owner.document.main, _PEOPLE, "persons/person.xml", "person", "personList")
+    part = _people_part(owner)
     people = part.xml
     found = next((xml for xml in people if xml.get("displayName") == name), None)
     if found is None:
@@ -123,6 +146,15 @@ def _forget_idle_people(sheet: Worksheet) -> None:
             sheet.package.remove(None if xml.get("id") in used else xml)
         if not len(part.xml):
             unlink(document.main, part)
+
+
+def _threads_part(sheet: Worksheet) -> Part:
+    name = "threadedComments/threadedComment{}.xml"
+    return _ensure(sheet.part, _THREADS, name, "threadedcomments", "ThreadedComments")
+
+
+def _people_part(owner: Element) -> Part:
+    return _ensure(owner.document.main, _PEOPLE, "persons/person.xml", "person", "personList")
 
 
 def _ensure(owner: Part, kind: str, name: str, media: str, root: str) -> Part:

@@ -36,7 +36,7 @@ def move_notes(sheet: Worksheet, change: GridChange) -> None:
         elif place != old:
             package.set_text(row, str(place[0] - 1))
             package.set_text(column, str(place[1] - 1))
-            _shift_box(sheet, data, place[0] - old[0], place[1] - old[1])
+            shift_box(sheet, data, place[0] - old[0], place[1] - old[1])
 
 
 def move_controls(sheet: Worksheet, mapped: Mapper, vertical: bool) -> None:
@@ -46,7 +46,7 @@ def move_controls(sheet: Worksheet, mapped: Mapper, vertical: bool) -> None:
         if moves and (box := _box(data)):
             first = box[2 if vertical else 0]
             step = moved_edge(mapped, first)[0] - first
-            _shift_box(sheet, data, step * vertical, step * (not vertical))
+            shift_box(sheet, data, step * vertical, step * (not vertical))
 
 
 def _client_data(sheet: Worksheet) -> list[Xml]:
@@ -61,7 +61,7 @@ def _box(data: Xml) -> list[int]:
     return numbers if len(numbers) == 8 else []
 
 
-def _shift_box(sheet: Worksheet, data: Xml, rows: int, columns: int) -> None:
+def shift_box(sheet: Worksheet, data: Xml, rows: int, columns: int) -> None:
     if (rows or columns) and (box := _box(data)) and (xml := find(data, "xvml:Anchor")) is not None:
         steps = [max(columns, -box[0]), 0, max(rows, -box[2]), 0] * 2
         sheet.package.set_text(xml, ", ".join(str(a + b) for a, b in zip(box, steps, strict=True)))

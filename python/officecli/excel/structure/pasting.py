@@ -64,7 +64,18 @@ def self_contained(source: Worksheet, record: Record) -> Record:
 def paste(
     source: Worksheet, area: Area, target: Worksheet, top: int, left: int, cut: bool = False
 ) -> None:
-    """Values, formulas, formats, rules, merges and links; what was in the way is replaced."""
+    """Cells with their comments; what was in the way is replaced."""
+    paste_cells(source, area, target, top, left, cut)
+    if any(sheet.part.rels.first("comments") for sheet in (source, target)):
+        from officecli.excel.objects.comment_copies import paste_comments
+
+        paste_comments(source, area, target, area.moved(top - area.top, left - area.left), cut)
+
+
+def paste_cells(
+    source: Worksheet, area: Area, target: Worksheet, top: int, left: int, cut: bool = False
+) -> None:
+    """Values, formulas, formats, rules, merges and links."""
     rows, columns = top - area.top, left - area.left
     landing, adopt = area.moved(rows, columns), cache(lambda style: style_in(target, source, style))
     written: dict[int, dict[int, Record | None]] = {}

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from officecli.base.errors import invalid
 from officecli.excel.display import Display
-from officecli.excel.formulas import formula_markup
+from officecli.excel.formulas import Formula, formula_markup
 from officecli.excel.store.markup import decode_controls, encode_controls
 from officecli.excel.store.records import Record
 from officecli.excel.structure.places import move_addressed
 from officecli.excel.structure.references import follow
 from officecli.excel.values import plain_text
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.filling import translate
+from officecli.formula.filling import Fill, translate
 from officecli.formula.references import Area
 from officecli.formula.renaming import RenameColumn
 from officecli.formula.rewriting import GridChange
@@ -152,6 +152,27 @@ def _move_columns(sheet: Worksheet, table: Part, area: Area, now: Area, change: 
         if xml not in columns:
             title = table.xml.get("displayName", "")
             follow(sheet.document, RenameColumn(title, _name(xml), None, names[: len(old)]))
+
+
+def note_calculated(sheet: Worksheet, filled: Area) -> None:
+    """A column that now has one formula from top to bottom passes it on to new rows."""
+    for table, area in sheet.tables():
+        rows = data_rows(table, area)
+        ends = [filled.top <= row <= filled.bottom for row in (*rows[:1], *rows[-1:])]
+        for number, column in enumerate(_columns(table) if any(ends) else (), area.left):
+            first = (
+                sheet.formula(rows[0], number) if filled.left <= number <= filled.right else None
+            )
+            if first and not first.kind and (all(ends) or _is_filled_down(sheet, first, rows)):
+                holder = table.package.ensure(column, "x:calculatedColumnFormula")
+                table.package.set(holder, "array", None)
+                table.package.set_text(holder, first.text)
+
+
+def _is_filled_down(sheet: Worksheet, first: Formula, rows: range) -> bool:
+    fill = Fill(first.text)
+    found = ((row, sheet.formula(row, first.column)) for row in reversed(rows))
+    return all(cell and cell.text == fill.at(row - first.row, 0) for row, cell in found)
 
 
 def _fill_calculated(sheet: Worksheet, table: Part, area: Area, row: int, first: int) -> None:
