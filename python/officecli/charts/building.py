@@ -9,16 +9,7 @@ from typing import NamedTuple
 from officecli.base.errors import OfficeError, invalid
 from officecli.charts import extended, plots, waterfall
 from officecli.charts.entry import DATA_PROPS, Entry, mismatch
-from officecli.charts.markup import (
-    child,
-    children,
-    drop,
-    ensure,
-    indexed,
-    is_extended,
-    parent_of,
-    put,
-)
+from officecli.charts.markup import child, children, drop, ensure, indexed, is_extended, put
 from officecli.charts.paint import color_line, stroke
 from officecli.charts.sources import Source
 from officecli.charts.space import Space, type_of
@@ -38,7 +29,7 @@ from officecli.drawing.colors import colored
 from officecli.opc.names import NS
 from officecli.opc.order import place
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, build, clone, declare, new
+from officecli.opc.xml import Xml, build, clone, declare, new, parent_of
 
 _ONE_SERIES = ("pie", "pieOfPie", "barOfPie", "waterfall", *set(EXTENDED) - {"boxWhisker"})
 

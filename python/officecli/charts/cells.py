@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from officecli.base.errors import OfficeError
-from officecli.charts.markup import child, parent_of
+from officecli.charts.markup import child
 from officecli.charts.vectors import (
     Point,
     SeriesData,
@@ -20,6 +20,7 @@ from officecli.charts.vectors import (
 from officecli.formula.references import Area, parse_area, qualified, split_sheet
 from officecli.opc.names import local_name, qns
 from officecli.opc.part import Part
+from officecli.opc.xml import parent_of
 
 Block = tuple[str, Area]
 _ROLES = qns("c:tx c:cat c:val c:xVal c:yVal c:bubbleSize c:plus c:minus")

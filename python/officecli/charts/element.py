@@ -10,7 +10,7 @@ from officecli.base.errors import invalid
 from officecli.charts.axis import tagged
 from officecli.charts.building import change_data, ensure_legend
 from officecli.charts.entry import DATA_PROPS, Entry, join_list, mismatch
-from officecli.charts.markup import child, ensure, is_extended, parent_of
+from officecli.charts.markup import child, ensure, is_extended
 from officecli.charts.series import Series
 from officecli.charts.sources import EmbeddedSource, Source
 from officecli.charts.space import Space, chart_part, is_reference_line, type_of
@@ -23,7 +23,7 @@ from officecli.core.bindings import Binding
 from officecli.core.element import Element
 from officecli.core.normalise import Props, decode_props
 from officecli.core.schema import Kind
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, parent_of
 
 _GAPPED = ("column", "bar", "pieOfPie", "barOfPie")
 _TELLING = {"marked": "marker/symbol", "trended": "trendline"}

@@ -14,7 +14,6 @@ from officecli.charts.markup import (
     flag,
     indexed,
     is_extended,
-    parent_of,
     put,
 )
 from officecli.charts.markup import value as stored
@@ -26,7 +25,7 @@ from officecli.core.bindings import Binding
 from officecli.core.units import is_on
 from officecli.opc.names import local_name
 from officecli.opc.order import place
-from officecli.opc.xml import Xml, clone
+from officecli.opc.xml import Xml, clone, parent_of
 
 _FLAGS = {
     **{"value": "showVal", "category": "showCatName", "series": "showSerName"},

@@ -8,7 +8,7 @@ from __future__ import annotations
 from officecli.core.units import is_on, quantity
 from officecli.opc.names import NS
 from officecli.opc.order import place
-from officecli.opc.xml import Xml, new
+from officecli.opc.xml import Xml, new, parent_of
 
 _EXTENDED = f"{{{NS['cx']}}}"
 
@@ -41,12 +41,6 @@ def ensure(xml: Xml, path: str) -> Xml:
         found = child(xml, name)
         xml = append(xml, name) if found is None else found
     return xml
-
-
-def parent_of(xml: Xml) -> Xml:
-    parent = xml.getparent()
-    assert parent is not None
-    return parent
 
 
 def drop(xml: Xml | None, *names: str) -> None:

@@ -17,7 +17,6 @@ from officecli.charts.markup import (
     indexed,
     is_extended,
     number,
-    parent_of,
     to_number,
     value,
 )
@@ -30,7 +29,7 @@ from officecli.core.units import is_on
 from officecli.drawing.fills import read_fill
 from officecli.opc.names import local_name
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute
+from officecli.opc.xml import Xml, attribute, parent_of
 
 Font = dict[str, Any]
 """Of `size` (points), `color`, `name`, `bold` and `italic`, those that the chart sets."""

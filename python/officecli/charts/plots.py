@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from officecli.base.errors import invalid
-from officecli.charts.markup import child, children, drop, ensure, parent_of, put, value
+from officecli.charts.markup import child, children, drop, ensure, put, value
 from officecli.charts.paint import GRID, accent, color_line, ensure_line, line_of, stroke
 from officecli.charts.space import AXES, Space, axis_ids, type_of
 from officecli.charts.types import ROUND, STACKING, XY, ChartType, plot_type
@@ -15,7 +15,7 @@ from officecli.drawing.fills import FILL_TAGS, fill_of
 from officecli.drawing.values import choose
 from officecli.opc.names import qns
 from officecli.opc.order import place
-from officecli.opc.xml import Xml, build, clone, new
+from officecli.opc.xml import Xml, build, clone, new, parent_of
 
 LINED = ("line", "scatter", "radar", "stock")
 _ONLY = {

@@ -15,7 +15,6 @@ from officecli.charts.markup import (
     indexed,
     is_extended,
     number,
-    parent_of,
     put,
 )
 from officecli.charts.markup import value as stored
@@ -40,7 +39,7 @@ from officecli.drawing.colors import COLOR_TAGS, read_color, set_opacity
 from officecli.drawing.effects import Shadow
 from officecli.drawing.fills import fill_of, read_fill, read_opacity
 from officecli.drawing.values import bounded, is_none, parse_opacity, parse_points
-from officecli.opc.xml import Xml, attribute, clone
+from officecli.opc.xml import Xml, attribute, clone, parent_of
 
 _SYMBOLS = "circle square diamond triangle star x plus dash dot auto none"
 

@@ -9,17 +9,7 @@ from officecli.base.errors import invalid
 from officecli.charts import plots
 from officecli.charts.building import ensure_legend
 from officecli.charts.entry import split_list
-from officecli.charts.markup import (
-    child,
-    children,
-    drop,
-    ensure,
-    flag,
-    is_extended,
-    number,
-    parent_of,
-    put,
-)
+from officecli.charts.markup import child, children, drop, ensure, flag, is_extended, number, put
 from officecli.charts.markup import value as stored
 from officecli.charts.series_format import Color, color_point
 from officecli.charts.space import Space, is_reference_line, type_of
@@ -31,7 +21,7 @@ from officecli.core.units import is_on, parse_number, trim
 from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.values import bounded, choose, is_none
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, parent_of
 
 _SIDES = {"right": "r", "left": "l", "top": "t", "bottom": "b", "topRight": "tr"}
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from officecli.charts.markup import child, children, is_extended, parent_of, value
+from officecli.charts.markup import child, children, is_extended, value
 from officecli.charts.types import ChartType, plot_type
 from officecli.charts.vectors import holder_of, read_series, read_vector
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute, find
+from officecli.opc.xml import Xml, attribute, find, parent_of
 
 REFERENCES = qns("c:chart cx:chart")
 AXES = qns("c:catAx c:dateAx c:valAx c:serAx")

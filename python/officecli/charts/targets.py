@@ -7,14 +7,16 @@ from typing import Any
 
 from officecli.base.errors import OfficeError
 from officecli.charts.labels import ensure_labels, labels_of
-from officecli.charts.markup import child, is_extended, parent_of
+from officecli.charts.markup import child, is_extended
 from officecli.charts.plots import LINED
 from officecli.charts.space import Space, type_of
 from officecli.charts.types import ROUND, XY, ChartType
 from officecli.charts.vectors import SeriesData, read_series
 from officecli.core.element import Element
+from officecli.core.normalise import Props
 from officecli.core.resolve import descendants
-from officecli.opc.xml import Xml
+from officecli.core.units import quantity
+from officecli.opc.xml import Xml, attribute, parent_of
 
 Target = Callable[[Any, bool], list[Xml]]
 
@@ -62,6 +64,27 @@ class InChart(Element):
     @property
     def space(self) -> Space:
         return Space(self.part)
+
+    def apply(self, props: Props) -> None:
+        super().apply(props)
+        if ends := {name.lower().removeprefix("axis") for name in props} & {"min", "max"}:
+            self._check_scales(refuse=len(ends) == 2)
+
+    def _check_scales(self, refuse: bool) -> None:
+        """One end alone only warns, since a script may move the other next."""
+        for axis in self.space.axes.values() if self.name == "chart" else [self.xml]:
+            low, high = (
+                attribute(axis, f"c:scaling/c:{end}/@val")
+                or attribute(axis, f"cx:valScaling/@{end}")
+                for end in ("min", "max")
+            )
+            start, end = quantity(low or ""), quantity(high or "")
+            if start and end and start[0] >= end[0]:
+                message = f"The axis starts at {low}, which is not below its end, {high}."
+                hint = "To run it backwards, set orientation=maxMin on the axis."
+                if refuse:
+                    raise OfficeError("invalid_value", message, hint)
+                self.document.warn("empty_scale", f"{message} {hint}")
 
     def chosen(self) -> list[Xml]:
         """The series that a series property applies to."""

@@ -5,18 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from officecli.charts.markup import (
-    append,
-    child,
-    children,
-    is_extended,
-    parent_of,
-    to_number,
-    value,
-)
+from officecli.charts.markup import append, child, children, is_extended, to_number, value
 from officecli.formula.references import MAX_ROW, parse_area
 from officecli.opc.names import local_name
-from officecli.opc.xml import Xml, build_all, escape
+from officecli.opc.xml import Xml, build_all, escape, parent_of
 
 Point = float | str | None
 

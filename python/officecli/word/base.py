@@ -9,7 +9,7 @@ from officecli.core import properties
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, grid, parts, placing, removal, rewriting, tags
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class Content(WordElement):
             else:
                 self.remove({})
             return self.at(parent, copies)
-        holders = [content.parent_of(node) for node in nodes]
+        holders = [parent_of(node) for node in nodes]
         for node in nodes:
             self.package.remove(node)
         self.put_all(parent, nodes, place)
@@ -123,7 +123,7 @@ class Content(WordElement):
         _refuse_losing_comments(self, other)
         one, two = super().swap_with(other)
         for element in (one, two):
-            removal.close_story(self.document, content.parent_of(element.xml))
+            removal.close_story(self.document, parent_of(element.xml))
             if element.xml.tag in (tags.TR, tags.TC):
                 table = next(element.xml.iterancestors(tags.TBL))
                 is_row = element.xml.tag == tags.TR

@@ -10,7 +10,7 @@ from officecli.base.errors import OfficeError, invalid, not_found
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.opc.names import qn, qns
-from officecli.opc.xml import Xml, new
+from officecli.opc.xml import Xml, new, parent_of
 from officecli.word import (
     content,
     field_codes,
@@ -74,7 +74,7 @@ def marked_runs(start: Xml) -> list[Xml]:
     for node in () if end is None else following(start):
         if node is end:
             break
-        is_shown = node.tag == tags.R and content.parent_of(node).tag not in tags.REMOVED
+        is_shown = node.tag == tags.R and parent_of(node).tag not in tags.REMOVED
         if is_shown and content.enclosing(node, tags.TEXTBOX) is box:
             found.append(node)
     return found

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from officecli.opc.copying import Copier
 from officecli.opc.names import NS, local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute, clone, find, new
+from officecli.opc.xml import Xml, attribute, clone, find, new, parent_of
 from officecli.word import content, ids, numbering, parts, stylesheet, tags
-from officecli.word.content import parent_of
 from officecli.word.tags import ID, PARA_ID, RANGES, VAL
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import Any
 from officecli.base.errors import invalid
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.opc.xml import Xml, find, find_all
+from officecli.opc.xml import Xml, find, find_all, parent_of
 from officecli.word import content, grid, ids, removal, rewriting
 from officecli.word.base import WordElement, formatted
 from officecli.word.cell import discard_cell
@@ -132,7 +132,7 @@ class Column(WordElement):
             for cell, start, end in self._slots():
                 if end - start > 1:
                     grid.set_span(document, cell, end - start - 1)
-                elif len(content.cells(content.parent_of(cell))) > 1:
+                elif len(content.cells(parent_of(cell))) > 1:
                     removal.discard(document, cell)
                 else:
                     discard_cell(document, cell)

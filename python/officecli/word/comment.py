@@ -9,7 +9,7 @@ from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.units import is_on
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, new
+from officecli.opc.xml import Xml, new, parent_of
 from officecli.word import bookmark, content, ids, parts, placing, rewriting, tags, threads
 from officecli.word.locating import element_at
 from officecli.word.notes import Annotation, styled_paragraph, styled_run
@@ -81,9 +81,9 @@ class Comment(Annotation):
         marks = {mark.tag: mark for mark in self._marks()}
         if (mark := marks.get(threads.MARKS[2])) is None:
             raise invalid(f"{self.path} is attached to no text, so it cannot take a reply.")
-        last = content.parent_of(mark)
-        while content.parent_of(last).tag in (*tags.ADDED, *tags.REMOVED):
-            last = content.parent_of(last)
+        last = parent_of(mark)
+        while parent_of(last).tag in (*tags.ADDED, *tags.REMOVED):
+            last = parent_of(last)
         # Word shows replies in the order of their references.
         while (beyond := last.getnext()) is not None and (
             beyond.tag == _END

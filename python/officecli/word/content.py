@@ -122,12 +122,6 @@ def enclosing(xml: Xml, *wanted: str) -> Xml | None:
     return xml if xml.tag in wanted else next(xml.iterancestors(*wanted), None)
 
 
-def parent_of(xml: Xml) -> Xml:
-    parent = xml.getparent()
-    assert parent is not None
-    return parent
-
-
 def is_fallback(xml: Xml) -> bool:
     """Whether this is in the second copy of a drawing, kept for older programs."""
     return next(xml.iterancestors(qn("mc:Fallback")), None) is not None

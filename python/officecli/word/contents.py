@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from officecli.opc.xml import Xml, attribute, find, new
+from officecli.opc.xml import Xml, attribute, find, new, parent_of
 from officecli.word import (
     bookmark,
     content,
@@ -19,7 +19,6 @@ from officecli.word import (
     tags,
 )
 from officecli.word.cascade import cascade
-from officecli.word.content import parent_of
 from officecli.word.field_codes import FieldCode, field_at, fields_in
 from officecli.word.field_values import switch, unquoted, words
 from officecli.word.labels import labels

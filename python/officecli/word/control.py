@@ -11,7 +11,7 @@ from officecli.core.normalise import Props
 from officecli.core.units import is_on
 from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, attribute, build, find, find_all, new
-from officecli.word import content, filling, ids, placing, rewriting, tags
+from officecli.word import content, control_values, filling, ids, placing, rewriting, tags
 from officecli.word.base import Content, Scattered, Story
 from officecli.word.field_values import show_date
 from officecli.word.tracking import timestamp
@@ -140,7 +140,7 @@ class Control(Scattered, Story, Content):
             self.package.set(choices, "w:lastValue", value)
         self._show(text, value)
 
-    def _show(self, text: str, value: str) -> None:
+    def _show(self, text: str, item: str | None = None) -> None:
         package, document = self.package, self.document
         filling.leave_prompt(document, self.xml)
         if self._is_inline or self.control_type not in ("richtext", "group"):
@@ -157,10 +157,7 @@ class Control(Scattered, Story, Content):
             run for run in content.runs(self.story) if text and not content.has_content(run)
         ]:
             package.remove(empty)
-        if (binding := find(self.xml, "w:sdtPr/w:dataBinding")) is not None:
-            from officecli.word.data_binding import store
-
-            store(document, binding, value)
+        control_values.take_value(document, self.xml, text, item)
 
     @property
     def checked(self) -> bool | None:
@@ -170,10 +167,7 @@ class Control(Scattered, Story, Content):
     @checked.setter
     def checked(self, value: bool) -> None:
         box = self._of_type(True, "w14:checkbox")[0]
-        self.package.set(self.package.ensure(box, "w14:checked"), "w14:val", int(value))
-        code = attribute(box, f"w14:{'' if value else 'un'}checkedState/@w14:val") or ""
-        shown = content.child_text(new("w:sym", {"w:char": code})) or "☐☒"[value]
-        self._show(shown, str(value).lower())
+        self._show(control_values.glyph(box, value))
 
     @property
     def items(self) -> str | None:
@@ -202,7 +196,11 @@ class Control(Scattered, Story, Content):
         self.package.set(date, "w:fullDate", stamp)
         if "text" not in self.props:
             picture = attribute(date, "w:dateFormat/@w:val")
-            self._show(show_date(datetime.fromisoformat(stamp), picture), stamp)
+            self._show(show_date(datetime.fromisoformat(stamp), picture))
+        elif (binding := find(self.xml, "w:sdtPr/w:dataBinding")) is not None:
+            from officecli.word.data_binding import store
+
+            store(self.document, binding, control_values.stored_date(date, self.text))
 
 
 def _options(choices: Xml) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.syntax import Step
 from officecli.opc.names import local_name, qn
-from officecli.opc.xml import Xml, clone, find, new
+from officecli.opc.xml import Xml, clone, find, new, parent_of
 from officecli.word import content, placing, removal, tags
 from officecli.word.base import Inline, Scattered
 
@@ -41,7 +41,7 @@ class Equation(Scattered, Inline):
 
     @classmethod
     def scan(cls, scope: Xml) -> Iterable[Xml]:
-        return (xml for xml in super().scan(scope) if content.parent_of(xml).tag != _DISPLAY)
+        return (xml for xml in super().scan(scope) if parent_of(xml).tag != _DISPLAY)
 
     @classmethod
     def locate(cls, parent: Any, step: Step) -> Sequence[Element]:
@@ -112,7 +112,7 @@ class Equation(Scattered, Inline):
 
     def remove(self, props: Props) -> None:
         """A paragraph that held only a displayed equation goes too."""
-        holder = content.parent_of(self.xml)
+        holder = parent_of(self.xml)
         alone = [child for child in holder if child.tag != tags.PPR] == [self.xml]
         spare = holder.tag == tags.P and alone and find(holder, "w:pPr/w:sectPr") is None
         removal.take_out(self.document, holder if spare and self.mode == "display" else self.xml)

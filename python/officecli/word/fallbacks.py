@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, clone
-from officecli.word import content, ids, tags
+from officecli.opc.xml import Xml, clone, parent_of
+from officecli.word import ids, tags
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
@@ -22,7 +22,7 @@ def mirror(document: WordDocument, box: Xml) -> None:
     if choice is None or choice.tag == tags.R or not document.holds(box):
         return
     originals = list(choice.iter(tags.TEXTBOX))
-    for fallback in content.parent_of(choice).iterchildren(qn("mc:Fallback")):
+    for fallback in parent_of(choice).iterchildren(qn("mc:Fallback")):
         copies = list(fallback.iter(tags.TEXTBOX))
         if len(copies) == len(originals) and _state(
             stale := copies[originals.index(box)]

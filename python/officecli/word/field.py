@@ -10,8 +10,8 @@ from officecli.base.errors import OfficeError, invalid
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.opc.xml import Xml
-from officecli.word import content, field_codes, field_values, splitting, tags
+from officecli.opc.xml import Xml, parent_of
+from officecli.word import field_codes, field_values, splitting, tags
 from officecli.word.base import Inline, Scattered
 from officecli.word.field_codes import FieldCode, field_at, fields_in
 from officecli.word.field_values import quoted, switch, unquoted, words
@@ -109,7 +109,7 @@ class FieldLike(Scattered, Inline):
             super().remove(props)
 
     def edit(self, xml: Xml | None = None) -> None:
-        self.package.edit(content.parent_of(self.xml) if xml is None else xml)
+        self.package.edit(parent_of(self.xml) if xml is None else xml)
 
     def get_text(self) -> str:
         return self.code.text

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from officecli.core.units import is_on
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, new
+from officecli.opc.xml import Xml, new, parent_of
 from officecli.word import content, ids, splitting, tags
-from officecli.word.content import parent_of
 from officecli.word.splitting import CHAR_TYPE
 from officecli.word.tags import FIELD_CHAR, INSTRUCTION, SIMPLE_FIELD
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from officecli.core.units import quantity
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, field_codes, ids, removal, rewriting, splitting, tags
 from officecli.word.field_codes import FieldCode
 from officecli.word.labels import format_number
@@ -130,7 +130,7 @@ def set_result(document: WordDocument, field: FieldCode, text: str) -> None:
         for edge in (field.separator, field.end):
             if edge is not None:
                 splitting.own_run(document, edge)
-        closing, field = content.parent_of(field.end), field_codes.field_at(field.begin)
+        closing, field = parent_of(field.end), field_codes.field_at(field.begin)
         if field.separator is None:
             package.insert_before(
                 closing, content.new_run(field_codes.character("separate"), closing)

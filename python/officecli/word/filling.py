@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from officecli.opc.names import qn
-from officecli.opc.xml import Xml, find, find_all
+from officecli.opc.xml import Xml, find, find_all, parent_of
 from officecli.word import content, tags
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
-_NOT_WORDS = ("w:date", "w:picture", "w14:checkbox")
+_FOLLOWED = ("w:showingPlcHdr", "w:dataBinding", "w:text", "w:date", "w14:checkbox")
 
 
 def controls_at(xml: Xml) -> dict[Xml, str]:
-    """The controls in and around `xml` that hold a prompt or are bound, with their text."""
+    """The controls in and around `xml` that hold a prompt or a value, with their text."""
     return {
         control: _text(control)
         for control in (*xml.iterancestors(tags.SDT), *xml.iter(tags.SDT))
-        if _has(control, "w:showingPlcHdr", "w:dataBinding", "w:text")
+        if _has(control, *_FOLLOWED)
     }
 
 
@@ -31,13 +30,9 @@ def follow(document: WordDocument, before: dict[Xml, str]) -> None:
         leave_prompt(document, control)
         for plain in find_all(control, "w:sdtPr/w:text") if "\v" in text else ():
             document.package.set(plain, "w:multiLine", 1)
-        binding = find(control, "w:sdtPr/w:dataBinding")
-        if binding is not None and not _has(control, *_NOT_WORDS):
-            from officecli.word.data_binding import store
+        from officecli.word.control_values import take_value
 
-            items = (i for own in find_all(control, "w:sdtPr") for i in own.iter(qn("w:listItem")))
-            values = {item.get(qn("w:displayText")): item.get(qn("w:value")) for item in items}
-            store(document, binding, values.get(text) or text)
+        take_value(document, control, text)
 
 
 def leave_prompt(document: WordDocument, control: Xml) -> None:
@@ -46,7 +41,7 @@ def leave_prompt(document: WordDocument, control: Xml) -> None:
         document.package.remove(flag)
         with document.formatting(control):
             for run in list(control.iter(tags.R)):
-                if content.parent_of(run).tag not in tags.REMOVED:
+                if parent_of(run).tag not in tags.REMOVED:
                     document.package.remove(find(run, "w:rPr/w:rStyle"))
 
 

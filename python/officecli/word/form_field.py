@@ -9,8 +9,8 @@ from officecli.base.errors import invalid, nearest
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.units import is_on, parse_bool
-from officecli.opc.xml import Xml, attribute, build, find, find_all, new
-from officecli.word import bookmark, content, field_codes, field_values, ids
+from officecli.opc.xml import Xml, attribute, build, find, find_all, new, parent_of
+from officecli.word import bookmark, field_codes, field_values, ids
 from officecli.word.field import FORM_FIELDS, FieldLike
 from officecli.word.numbering import as_int
 from officecli.word.tags import VAL
@@ -167,7 +167,7 @@ class FormField(FieldLike):
 
     def remove(self, props: Props) -> None:
         start = bookmark.bookmark_named(self.document, self.label or "")
-        is_own = start is not None and content.parent_of(self.xml) in bookmark.marked_runs(start)
+        is_own = start is not None and parent_of(self.xml) in bookmark.marked_runs(start)
         super().remove(props)
         if start is not None and is_own and not self.document.tracker:
             bookmark.Bookmark(self.parent, start).remove({})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.base.errors import invalid
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, attribute, clone, find, find_all, new
+from officecli.opc.xml import Xml, attribute, clone, find, find_all, new, parent_of
 from officecli.word import content, ids, tags
 from officecli.word.formatting import stored_twips
 from officecli.word.numbering import as_int
@@ -132,7 +132,7 @@ def new_cell(document: WordDocument, width: int, like: Xml | None = None) -> Xml
             paragraph.append(holder := new("w:pPr"))
             holder.extend(map(clone, layout))
             for change in list(holder.iter(*tags.FORMAT_CHANGES)):
-                content.parent_of(change).remove(change)
+                parent_of(change).remove(change)
     cell.append(paragraph)
     return cell
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from officecli.opc.names import qn, qns
-from officecli.opc.xml import Xml, attribute
+from officecli.opc.xml import Xml, attribute, parent_of
 from officecli.word import removal, tags
-from officecli.word.content import parent_of
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument

@@ -10,7 +10,7 @@ from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.opc.names import qn
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, find_all, new
+from officecli.opc.xml import Xml, find_all, new, parent_of
 from officecli.word import content, ids, parts, removal, stylesheet, tags
 from officecli.word.base import Story
 from officecli.word.section import sections
@@ -102,7 +102,7 @@ class Header(Story):
         return [link for link in links if link.get(_KEY) in keys]
 
     def _sections(self) -> list[Xml]:
-        return [content.parent_of(link) for link in self._references()]
+        return [parent_of(link) for link in self._references()]
 
     @property
     def path(self) -> str:
@@ -118,7 +118,7 @@ class Header(Story):
     @pages.setter
     def pages(self, pages: str) -> None:
         for link in self._references():
-            if reference(content.parent_of(link), self.name, pages) not in (None, link):
+            if reference(parent_of(link), self.name, pages) not in (None, link):
                 raise OfficeError(
                     "duplicate_name", f"The section has a {pages} {self.name} already."
                 )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.core.units import is_on
 from officecli.opc.names import qns
-from officecli.opc.xml import Xml, attribute, find
+from officecli.opc.xml import Xml, attribute, find, parent_of
 from officecli.word import content, numbering
 from officecli.word.cascade import Cascade, cascade
 from officecli.word.tags import VAL, P
@@ -135,7 +135,7 @@ def _candidates(styles: Cascade, story: Xml) -> Iterable[Xml]:
         return story.iter(P)
     own, styled = qns("w:numPr w:pStyle")
     marks = (m for m in story.iter(own, styled) if m.tag == own or m.get(VAL) in listed)
-    holders = (content.parent_of(content.parent_of(mark)) for mark in marks)
+    holders = (parent_of(parent_of(mark)) for mark in marks)
     return dict.fromkeys(holder for holder in holders if holder.tag == P)
 
 

@@ -155,7 +155,7 @@ class Level(WordElement):
     @classmethod
     def locate(cls, parent: Any, step: Step) -> Sequence[Element]:
         match step.filters:
-            case (int(depth),) if depth != LAST:
+            case (int(depth),) if depth > LAST:
                 xml = numbering.level_of(parent.xml, depth)
                 return [] if xml is None else [cls(parent, xml)]
         return narrow(cls.under(parent), step.filters)

@@ -8,7 +8,7 @@ from officecli.base.errors import OfficeError
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.opc.names import qn, qns
-from officecli.opc.xml import Xml, find, new
+from officecli.opc.xml import Xml, find, new, parent_of
 from officecli.word import content, field_codes, tags
 from officecli.word.base import WordElement
 from officecli.word.field import Field
@@ -90,7 +90,7 @@ class TabStop(WordElement):
         return cls(parent, stop)
 
     def remove(self, props: Props) -> None:
-        holder = content.parent_of(self.xml)
+        holder = parent_of(self.xml)
         with self.document.formatting(self.parent.xml):
             self.package.remove(self.xml if len(holder) > 1 else holder)
 

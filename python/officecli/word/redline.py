@@ -12,10 +12,10 @@ from officecli.opc.copying import references
 from officecli.opc.fingerprints import fingerprint_of
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, clone, find, find_all, new
+from officecli.opc.xml import Xml, clone, find, find_all, new, parent_of
 from officecli.word import content, numbering, parts, resolving, rewriting, splitting, tags
 from officecli.word.cloning import Cloner
-from officecli.word.content import parent_of, signature
+from officecli.word.content import signature
 from officecli.word.tracking import Tracker, settings_of
 
 if TYPE_CHECKING:

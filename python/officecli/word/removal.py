@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 from officecli.opc.copying import release_references
 from officecli.opc.names import local_name, qn, qns
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, ids, parts, tags
-from officecli.word.content import parent_of
 from officecli.word.splitting import CHAR_TYPE
 from officecli.word.tags import ID, RANGES, P
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from officecli.opc.names import local_name, qn, qns
-from officecli.opc.xml import Xml, clone, find
+from officecli.opc.xml import Xml, clone, find, parent_of
 from officecli.word import content, filling, removal, tags
 from officecli.word.cell import discard_cell
-from officecli.word.content import parent_of
 from officecli.word.row import discard_row
 from officecli.word.tags import ADDED, ID, PARA_ID, PPR, P
 from officecli.word.tracking import DELETED_FORMS, NOT_FORMATTING

@@ -10,10 +10,9 @@ from officecli.core.conditions import narrow
 from officecli.core.element import Element, Listing
 from officecli.core.syntax import Step
 from officecli.opc.names import local_name, qn
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, parts, tags
 from officecli.word.base import Scattered, scopes
-from officecli.word.content import parent_of
 from officecli.word.locating import element_at
 from officecli.word.numbering import as_int
 from officecli.word.resolving import resolve

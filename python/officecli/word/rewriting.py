@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from officecli.opc.xml import Xml, find
+from officecli.opc.xml import Xml, find, parent_of
 from officecli.word import content, field_codes, filling, ids, removal, splitting, tags
-from officecli.word.content import parent_of
 from officecli.word.splitting import Piece, isolate, pieces
 from officecli.word.wording import Change, changes
 

@@ -8,7 +8,7 @@ from typing import Any
 from officecli.base.errors import invalid
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.opc.xml import Xml, find, new
+from officecli.opc.xml import Xml, find, new, parent_of
 from officecli.word import content, grid, ids, removal, rewriting, tags
 from officecli.word.base import Content, formatted
 
@@ -86,7 +86,7 @@ class Row(Content):
 def neighbour(row: Xml, *, above: bool) -> Xml | None:
     beside = next(row.itersiblings(tags.TR, *tags.BLOCK_WRAPPERS, preceding=above), None)
     if (beside is not None and beside.tag == tags.TR) or (
-        beside is None and content.parent_of(row).tag == tags.TBL
+        beside is None and parent_of(row).tag == tags.TBL
     ):
         return beside
     rows = content.rows(next(row.iterancestors(tags.TBL)))

@@ -9,7 +9,7 @@ from officecli.base.errors import invalid
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props
 from officecli.opc.names import NS, local_name, qn
-from officecli.opc.xml import Xml, attribute, find
+from officecli.opc.xml import Xml, attribute, find, parent_of
 from officecli.word import content, ids, rewriting, splitting, tags
 from officecli.word.base import Inline, scopes
 
@@ -106,7 +106,7 @@ class Run(RunLike):
                 f"{self.path} holds no text but a {local_name(held[0].tag)}.",
                 "Add a run beside it, or remove it first.",
             )
-        if content.parent_of(self.xml).tag in tags.REMOVED:
+        if parent_of(self.xml).tag in tags.REMOVED:
             raise invalid(f"{self.path} is a tracked deletion.", "Reject it first.")
         if (tracker := self.document.tracker) and not tracker.is_new(self.xml):
             self._set_tracked(rewriting.with_newlines(text).replace("\n", "\v"))

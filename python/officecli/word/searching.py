@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from officecli.core.finding import Finder, Match
 from officecli.core.normalise import Props
 from officecli.opc.xml import Xml
-from officecli.word import content, rewriting, splitting, tags
+from officecli.word import content, quotes, rewriting, splitting, tags
 from officecli.word.run import Run
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def edit_matches(scope: WordElement, finder: Finder, props: Props) -> int:
         if next(xml.iter(tags.P), None) is None or xml.tag in (tags.R, tags.HYPERLINK):
             count += _edit_inline(scope, xml, finder, props)
         for paragraph, text in content.paragraph_texts(xml).items():
-            if (matches := finder.matches(text)) and not content.is_fallback(paragraph):
+            if (matches := quotes.matches(finder, text)) and not content.is_fallback(paragraph):
                 scope.document.visit(paragraph)
                 _edit(scope, paragraph, text, matches, props)
                 count += len(matches)
@@ -34,7 +34,7 @@ def _edit_inline(scope: WordElement, xml: Xml, finder: Finder, props: Props) -> 
     if not (own := [piece for piece in splitting.pieces(paragraph) if piece.run in inside]):
         return 0
     text, at = content.paragraph_text(paragraph), own[0].start
-    found = finder.matches(text[at : own[-1].end])
+    found = quotes.matches(finder, text[at : own[-1].end])
     matches = [Match(at + start, at + end, replacement) for start, end, replacement in found]
     _edit(scope, paragraph, text, matches, props)
     return len(matches)

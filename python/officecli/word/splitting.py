@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from officecli.base.errors import not_found
 from officecli.core.finding import Finder
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, clone, find, new
-from officecli.word import content, ids, tags
-from officecli.word.content import child_text, parent_of
+from officecli.opc.xml import Xml, clone, find, new, parent_of
+from officecli.word import content, ids, quotes, tags
+from officecli.word.content import child_text
 from officecli.word.tags import PPR, RPR, T
 
 if TYPE_CHECKING:
@@ -49,7 +49,8 @@ def pieces(paragraph: Xml) -> list[Piece]:
 
 def locate_text(paragraph: Xml, wanted: str, where: str) -> tuple[int, int]:
     """The offsets of the first match."""
-    if matches := Finder(wanted).matches(content.paragraph_text(paragraph)):
+    finder, text = Finder(wanted), content.paragraph_text(paragraph)
+    if matches := finder.matches(text) or quotes.matches(finder, text):
         return matches[0].start, matches[0].end
     raise not_found(f"The text {wanted!r} is not in {where}.", "It must match in letter case too.")
 

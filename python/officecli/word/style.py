@@ -13,7 +13,7 @@ from officecli.core.normalise import Props
 from officecli.core.syntax import Step
 from officecli.core.units import is_on
 from officecli.opc.names import qn, qns
-from officecli.opc.xml import Xml, build, clone, new
+from officecli.opc.xml import Xml, build, clone, new, parent_of
 from officecli.word import content, ids, parts, stylesheet
 from officecli.word.base import WordElement
 from officecli.word.formatting import StyleReference
@@ -125,7 +125,7 @@ class Style(WordElement):
         holders = (parts.related(self.document, name) for name in ("styles", "numbering"))
         for part in (*parts.stories(self.document), *filter(None, holders)):
             for use in [use for use in part.xml.iter(*_USES) if use.get(VAL) == key]:
-                if base and use.tag != qn("w:link") and content.parent_of(use).tag != qn("w:lvl"):
+                if base and use.tag != qn("w:link") and parent_of(use).tag != qn("w:lvl"):
                     self.package.set(use, "w:val", base)
                 else:
                     self.package.remove(use)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from officecli.opc.names import NS, qn, qns
-from officecli.opc.xml import DECLARATION, Xml, new
+from officecli.opc.xml import DECLARATION, Xml, new, parent_of
 from officecli.word import content, ids, parts, removal, tags
 from officecli.word.tags import ID, PARA_ID
 
@@ -78,7 +78,7 @@ def discard_comment(document: WordDocument, comment: Xml) -> None:
     package, number = document.package, comment.get(ID)
     mentions = _mentions(document, key_of(comment))
     reply_keys = {node.get(KEY) for node, name in mentions if name == PARENT_KEY}
-    replies = [c for c in content.parent_of(comment) if reply_keys and key_of(c) in reply_keys]
+    replies = [c for c in parent_of(comment) if reply_keys and key_of(c) in reply_keys]
     removal.discard(document, comment)
     for node, name in mentions:
         if name != PARENT_KEY:
@@ -86,7 +86,7 @@ def discard_comment(document: WordDocument, comment: Xml) -> None:
             _drop_details(document, node.get(qn("w16cid:durableId")))
     for part in parts.stories(document):
         for mark in [mark for mark in part.xml.iter(*MARKS) if mark.get(ID) == number]:
-            holder = content.parent_of(mark)
+            holder = parent_of(mark)
             removal.detach(document, mark)
             if holder.tag == tags.R and not content.has_content(holder):
                 removal.detach(document, holder)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from officecli.base.errors import invalid
 from officecli.opc.members import iter_members
 from officecli.opc.names import local_name, qn, qns
-from officecli.opc.xml import Xml, clone, find, new
+from officecli.opc.xml import Xml, clone, find, new, parent_of
 from officecli.word import content, field_codes, ids, removal, splitting, tags
-from officecli.word.content import parent_of, signature
+from officecli.word.content import signature
 from officecli.word.tags import ADDED, AUTHOR, REMOVED, TBL, TC, TR, P, R
 
 if TYPE_CHECKING:

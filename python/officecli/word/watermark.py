@@ -14,7 +14,7 @@ from officecli.core.units import TWIP, parse_number, trim
 from officecli.drawing.values import parse_opacity
 from officecli.opc.copying import release_references
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, attribute, build, find
+from officecli.opc.xml import Xml, attribute, build, find, parent_of
 from officecli.word import content, grid, header, ids, parts, removal, tags, vml
 from officecli.word.base import WordElement
 from officecli.word.section import sections
@@ -118,7 +118,7 @@ class Watermark(WordElement):
         image = rasterised(image) if image.extension == "svg" else image
         width, height = image.sized(None, None, TWIP * grid.text_width(document, document.main.xml))
         for shape in _shapes(document):
-            part, old = self.package.part_of(shape), content.parent_of(shape)
+            part, old = self.package.part_of(shape), parent_of(shape)
             assert part
             name = f"{_PICTURE}{ids.next_id(document, 'drawing')}"
             picture = build(
@@ -162,7 +162,7 @@ def repeat_in(document: Any, story: Xml) -> None:
 
     for shape in _shapes(document)[:1]:
         source, target = document.package.part_of(shape), document.package.part_of(story)
-        picture = Cloner(document, document).copy([content.parent_of(shape)], source, target)[0]
+        picture = Cloner(document, document).copy([parent_of(shape)], source, target)[0]
         Watermark.draw_in(document, story, picture)
 
 

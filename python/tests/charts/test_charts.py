@@ -239,3 +239,13 @@ def test_the_plain_reader(cli):
         ["value"],
     )
     assert chart.axes["value"].maximum == 12
+
+
+def test_an_axis_must_start_below_its_end(cli):
+    file = deck(cli, axisMin=0, axisMax=10)
+    assert "not below" in cli.refuses("set", file, CHART, axisMin=9, axisMax=3)["error"]
+    cli.refuses("set", file, f"{CHART}/axis[@role=value]", min=5, max=5)
+    assert cli("set", file, CHART, axisMin=20)["warnings"][0]["code"] == "empty_scale"
+    assert not cli("set", file, CHART, axisMax=30).get("warnings")
+    axis = chart_of(file).value_axis
+    assert (axis.minimum_scale, axis.maximum_scale) == (20, 30)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from officecli.opc.names import NS
 from word_support import ANN, assert_valid, decided, document_with, ok, reread, run, select
 
 TITLE = (
@@ -72,3 +73,37 @@ def test_a_replacement_over_a_cross_reference_takes_the_field(author):
     assert not select(accepted, "//w:fldChar | //w:instrText")
     if author:
         assert select(decided(document, "reject"), "//w:instrText/text()") == ["REF rent"]
+
+
+def dated(picture, text, more=""):
+    date = f'<w:date w:fullDate="2030-03-04T00:00:00Z"><w:dateFormat w:val="{picture}"/>{more}'
+    return document_with(f"<w:p>{control(f'{TITLE}{date}</w:date>', run(text))}</w:p>")
+
+
+@pytest.mark.parametrize(
+    ("picture", "old", "new", "more", "data"),
+    [
+        ("d MMMM yyyy", "4 March 2030", "9 May 2031", "", "2031-05-09T00:00:00Z"),
+        ("dd/MM/yyyy", "04/03/2030", "09/05/2031", "", "2031-05-09T00:00:00Z"),
+        ("M/d/yy", "3/4/30", "2031-05-09", '<w:storeMappedDataAs w:val="date"/>', "2031-05-09"),
+        ("M/d/yy", "3/4/30", "5/9/31", '<w:storeMappedDataAs w:val="text"/>', "5/9/31"),
+        ("M/d/yy", "3/4/30", "on signing", "", "on signing"),
+    ],
+)
+def test_a_dates_words_reach_its_data(picture, old, new, more, data):
+    for by_control in (False, True):
+        (document := dated(picture, old, more)).set("/", title="stale")
+        document.set("/body/p[1]/sdt[1]", text=new) if by_control else replace(document, old, new)
+        assert reread(document).core_properties.title == data
+        assert select(document, "//@w:fullDate") == ["2031-05-09T00:00:00Z"] * ("31" in new)
+
+
+def test_a_check_box_follows_its_symbol():
+    box = f'<w14:checkbox xmlns:w14="{NS["w14"]}"><w14:checked w14:val="0"/></w14:checkbox>'
+    document = document_with(f"<w:p>{control(TITLE + box, run('☐'))}</w:p>")
+    document.set("/", title="false")
+    replace(document, "☐", "☒")
+    assert reread(document).core_properties.title == "true"
+    assert select(document, "//w14:checked/@w14:val") == ["1"]
+    reply = ok(document, "set", path="/", find="☒", replace="maybe")
+    assert reply["warnings"][0]["code"] == "not_an_option"

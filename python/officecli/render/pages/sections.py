@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from officecli.core.units import is_on
 from officecli.opc.names import qn
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute, find, find_all
+from officecli.opc.xml import Xml, attribute, find, find_all, parent_of
 from officecli.render.geometry import Rect
 from officecli.render.pages.area import Paper
 from officecli.render.pages.values import SIDES, attributes, points
@@ -87,7 +87,7 @@ class Section:
 def read_sections(source: Source, body: Xml) -> list[Section]:
     def is_break(xml: Xml) -> bool:
         outside = content.enclosing(xml, tags.TC, tags.TEXTBOX) is None
-        return content.parent_of(xml).tag == tags.PPR and outside
+        return parent_of(xml).tag == tags.PPR and outside
 
     found: list[Section] = []
     for xml in (*filter(is_break, body.iter(tags.SECTPR)), find(body, "w:sectPr")):

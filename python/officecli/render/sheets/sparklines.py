@@ -5,10 +5,9 @@ from __future__ import annotations
 from itertools import groupby
 
 from officecli.charts.cells import blocks_of, clipped
-from officecli.charts.markup import parent_of
 from officecli.drawing.palette import Rgba
 from officecli.excel.chart_cells import WorkbookCells
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, parent_of
 from officecli.render.display import BLACK, Item, Shape, Stroke, rule
 from officecli.render.geometry import Rect, around, ellipse, polyline
 from officecli.render.sheets.formats import number, switch
