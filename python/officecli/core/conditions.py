@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from officecli.base.errors import OfficeError
 from officecli.core.colors import parse_color
 from officecli.core.normalise import as_text, coerce
-from officecli.core.syntax import LAST, Filter, Logic, Test
+from officecli.core.syntax import Filter, Logic, Test, counted, span_of
 from officecli.core.units import EMU_PER, parse_bool, quantity
 
 if TYPE_CHECKING:
@@ -21,11 +21,14 @@ _ORDERINGS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": opera
 
 def narrow(found: Sequence[Element], filters: Sequence[Filter]) -> Sequence[Element]:
     for condition in filters:
-        if not isinstance(condition, int):
-            found = [element for element in found if holds(element, condition)]
-        else:
-            position = len(found) if condition == LAST else condition
+        if isinstance(condition, int):
+            position = counted(condition, len(found))
             found = [found[position - 1]] if 0 < position <= len(found) else []
+        elif span := span_of(condition):
+            inside = span[0] > 0 and span[-1] <= len(found)
+            found = [found[position - 1] for position in span] if inside else []
+        else:
+            found = [element for element in found if holds(element, condition)]
     return found
 
 

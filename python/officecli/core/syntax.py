@@ -11,6 +11,7 @@ from officecli.base.errors import OfficeError
 LAST = -1
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
 _PSEUDO = r":(contains|empty|has|no-alt)(?![\w-])"
+_POSITION = r"\[\s*(?:([0-9]{1,18})|last\(\)(?:\s*-\s*([0-9]{1,18}))?)\s*\]"
 _DEEPEST = 32
 
 
@@ -28,7 +29,22 @@ class Logic(NamedTuple):
 
 
 Filter = int | Test | Logic
-"""A position counted from 1 (or LAST), or a condition."""
+"""A position counted from 1 (or back from LAST), or a condition."""
+
+
+def counted(position: int, last: int) -> int:
+    """A position as counted from 1; 0 if it lies before the first."""
+    return position if position > LAST else max(last + position - LAST, 0)
+
+
+def span_of(condition: Filter) -> range | None:
+    """The positions of `[4:6]`."""
+    if isinstance(condition, Test) and not condition.op:
+        ends = [end.strip() for end in condition.key.split(":")]
+        if len(ends) == 2 and all(end.isdecimal() and len(end) < 19 for end in ends):
+            first, last = sorted(map(int, ends))
+            return range(first, last + 1)
+    return None
 
 
 class Step(NamedTuple):
@@ -67,8 +83,8 @@ class _Scanner:
         start, name = self.at, self.need(name_pattern, "a name")[0]
         filters: list[Filter] = []
         while True:
-            if position := self.take(r"\[\s*([0-9]{1,18}|last\(\))\s*\]"):
-                filters.append(int(position[1]) if position[1].isdigit() else LAST)
+            if position := self.take(_POSITION):
+                filters.append(int(position[1]) if position[1] else LAST - int(position[2] or 0))
             elif self.take(r"\["):
                 filters.append(self._logic("or", 0))
                 self.need(r"\s*\]", "]")

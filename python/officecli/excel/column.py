@@ -11,7 +11,7 @@ from officecli.core.conditions import narrow
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
-from officecli.core.syntax import LAST, Step, Test
+from officecli.core.syntax import LAST, Step, Test, counted
 from officecli.core.units import EMU_PER, parse_length, parse_number, quantity, trim
 from officecli.excel.addresses import column_of
 from officecli.excel.display import Display
@@ -56,7 +56,7 @@ class Column(Line):
     def locate(cls, parent: Any, step: Step) -> Sequence[Element]:
         match step.filters:
             case (int(number),):
-                number = cls.last_used(parent.sheet) if number == LAST else number
+                number = number if number > LAST else counted(number, cls.last_used(parent.sheet))
                 return [cls(parent, number)] if number else []
             case (Test(key, ""),) if len(key) <= 3 or ":" in key:
                 first, last = (column_of(end) for end in (key.split(":") * 2)[:2])

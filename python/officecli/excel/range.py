@@ -7,7 +7,7 @@ from typing import Any
 
 from officecli.base.errors import OfficeError, invalid
 from officecli.core.element import Element, Place
-from officecli.core.normalise import Props
+from officecli.core.normalise import Props, decode_props
 from officecli.core.schema import Kind
 from officecli.excel import content, links, merges
 from officecli.excel.addresses import area_of
@@ -47,6 +47,20 @@ class Range(OnGrid):
         if len(given) > 1 and given != ["value", "formula"]:
             raise invalid(f"Give only one of {' and '.join(given)}.")
         super().apply(props)
+
+    def take_unknown(self, key: str, value: Any) -> bool:
+        """Whole columns or rows take the settings of a column or a row, such as its size."""
+        area = self.area
+        for name, whole, numbers in (
+            ("column", area.whole_columns, range(area.left, area.right + 1)),
+            ("row", area.whole_rows, range(area.top, area.bottom + 1)),
+        ):
+            kind: Any = self.document.kinds[name]
+            if whole and (props := decode_props(kind.table, {key: value}, "set")[0]):
+                for number in numbers:
+                    kind.cls(self.parent, number).apply(props)
+                return True
+        return False
 
     # Content
 

@@ -10,7 +10,7 @@ from officecli.core.conditions import narrow, same_value
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
-from officecli.core.syntax import LAST, Filter, Logic, Step, Test
+from officecli.core.syntax import LAST, Filter, Logic, Step, Test, counted, span_of
 from officecli.excel import content
 from officecli.excel.addresses import column_of
 from officecli.excel.display import Display
@@ -50,8 +50,14 @@ class Row(Line):
     def _matching(cls, sheets: list[Sheet], filters: Sequence[Filter]) -> Sequence[Element]:
         """A number is the row's own. A header's name keeps to the rows of data below it."""
         if filters and isinstance(number := filters[0], int):
-            found = [(s, s.sheet.rows.last_row() if number == LAST else number) for s in sheets]
+            found = [
+                (s, number if number > LAST else counted(number, s.sheet.rows.last_row()))
+                for s in sheets
+            ]
             return narrow([cls(sheet, number) for sheet, number in found if number], filters[1:])
+        if filters and (span := span_of(filters[0])):
+            found = [(s, n) for s in sheets for n in range(span[0], cls(s, span[-1]).number + 1)]
+            return narrow([cls(sheet, number) for sheet, number in found], filters[1:])
         keys = {key for condition in filters for key in _keys(condition)}
         sheets = [sheet for sheet in sheets if sheet.sheet.has_cells]
         lists = [(s, listed) for s in sheets for listed in lists_of(s.sheet)] if keys else []

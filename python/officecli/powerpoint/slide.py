@@ -67,6 +67,15 @@ class Slide(Page):
         layout = self.part.rels.first("slideLayout")
         return layout.xml.get("type") if layout else None
 
+    def _set_title(self, text: str) -> None:
+        from officecli.powerpoint.placeholder import Placeholder
+
+        titles = [each for each in Placeholder.under(self) if each.answers_to("title")]
+        if titles or text:
+            (titles[0] if titles else Placeholder.vacant(self, "title")).set({"text": text})
+
+    title = property(fset=_set_title)
+
     @property
     def notes(self) -> str | None:
         found = self.document.kinds["notes"].cls.under(self)

@@ -193,3 +193,13 @@ def test_markdown_has_headings_lists_tables_and_notes(cli):
         "| a\\|b | c |\n| --- | --- |\n| 1 | 2 |",
         "> Notes: Smile",
     ]
+
+
+def test_titles_are_set_on_slides_named_from_the_end_or_as_a_span(cli):
+    cli.create("a.pptx", slide(title="One"), slide(layout="Blank"), slide(layout="title"), slide())
+    cli("set", "a.pptx", "/slide[1:2]", title="Early")
+    cli("set", "a.pptx", "/slide[last()-1]", title="Late")
+    for path in ("/slide[last()-4]", "/slide[3:5]"):
+        assert cli.refuses("set", "a.pptx", path, title="x")["code"] == "not_found"
+    titles = [each.shapes.title for each in read_back(cli, "a.pptx").slides]
+    assert [title and title.text for title in titles] == ["Early", "Early", "Late", None]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -46,30 +46,24 @@ def _delimiter_at(
     return spans[abs(instance) - 1] if abs(instance) <= len(spans) else None
 
 
-@function("TEXTBEFORE", modern=True)
-def text_before(
-    text: str,
-    delimiter: Forced,
-    instance: float | None = None,
-    any_case: bool = False,
-    to_end: int = 0,
-    otherwise: Scalar = NA,
-) -> Scalar:
-    span = _delimiter_at(text, delimiter, instance, any_case, to_end)
-    return otherwise if span is None else text[: span[0]]
+def _side_of_delimiter(before: bool) -> Callable[..., Scalar]:
+    def side(
+        text: str,
+        delimiter: Forced,
+        instance: float | None = None,
+        any_case: bool = False,
+        to_end: int = 0,
+        otherwise: Scalar = NA,
+    ) -> Scalar:
+        if (span := _delimiter_at(text, delimiter, instance, any_case, to_end)) is None:
+            return otherwise
+        return text[: span[0]] if before else text[span[1] :]
+
+    return side
 
 
-@function("TEXTAFTER", modern=True)
-def text_after(
-    text: str,
-    delimiter: Forced,
-    instance: float | None = None,
-    any_case: bool = False,
-    to_end: int = 0,
-    otherwise: Scalar = NA,
-) -> Scalar:
-    span = _delimiter_at(text, delimiter, instance, any_case, to_end)
-    return otherwise if span is None else text[span[1] :]
+function("TEXTBEFORE", modern=True)(_side_of_delimiter(before=True))
+function("TEXTAFTER", modern=True)(_side_of_delimiter(before=False))
 
 
 @function("TEXTSPLIT", modern=True, gives="array")
