@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from officecli.base.errors import corrupt
 from officecli.opc import content_types, dialect, relationships, sniff
+from officecli.opc.design import DesignCache
 from officecli.opc.editing import Editor
 from officecli.opc.names import NS, content_type
 from officecli.opc.part import Part, Store
@@ -26,6 +27,7 @@ class Package(Editor):
         self.source = source or Source(b"")
         self.strict = False
         self.content_types = content_types.ContentTypes(self)
+        self.design = DesignCache(self.journal)
         self.open_store: Callable[[Part, bytes], Store | None] = lambda _part, _data: None
         """A format sets this to keep its large parts out of lxml."""
         self._order: list[Part] = []  # as in the ZIP, with folders and repeated names
@@ -78,7 +80,9 @@ class Package(Editor):
 
     @property
     def main(self) -> Part:
-        return self[self.rels.of_type("officeDocument")[0].part_name]
+        return self.design.get(
+            "main", lambda: self[self.rels.of_type("officeDocument")[0].part_name]
+        )
 
     @property
     def dirty(self) -> bool:

@@ -99,6 +99,7 @@ class Part:
     def touch(self) -> None:
         """Mark the part for saving; the package's editing methods call this."""
         self.version += 1
+        self.package.design.touched(self._content.root)
         journal = self.package.journal
         if journal.first_touch(self):
             was_dirty = self.dirty

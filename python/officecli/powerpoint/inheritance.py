@@ -27,6 +27,10 @@ class Source(NamedTuple):
 
 def lineage(part: Part) -> list[Part]:
     """A slide, its layout and its master; or as much of that as lies above another such part."""
+    return part.package.design.get(("lineage", part), lambda: _lineage(part))
+
+
+def _lineage(part: Part) -> list[Part]:
     found = [part]
     while (kind := _ABOVE.get(local_name(found[-1].xml.tag))) and len(found) < 3:
         if (above := found[-1].rels.first(kind)) is None:
@@ -36,11 +40,17 @@ def lineage(part: Part) -> list[Part]:
 
 
 def theme_of(part: Part) -> Part | None:
-    return lineage(part)[-1].rels.first("theme")
+    return part.package.design.get(("theme", part), lambda: lineage(part)[-1].rels.first("theme"))
 
 
 def palette_of(part: Part) -> Palette:
     """The theme's colours, under the colour map that holds for this part."""
+    own = find(part.xml, "p:clrMapOvr/a:overrideClrMapping")
+    key = "palette", part, own is not None and tuple(own.items())
+    return part.package.design.get(key, lambda: _palette(part))
+
+
+def _palette(part: Part) -> Palette:
     from officecli.drawing.palette import Palette
 
     parts = lineage(part)

@@ -6,7 +6,7 @@ from typing import Any
 
 from officecli.core.bindings import Binding, Many
 from officecli.core.units import POINT, trim
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, find, identity
 from officecli.word import content, stylesheet, tags
 from officecli.word.cascade import THEME_FONTS, Cascade, Formatting, cascade
 from officecli.word.formatting import show_line_spacing
@@ -14,22 +14,31 @@ from officecli.word.formatting import show_line_spacing
 
 class Effective(Binding):
     def read(self, element: Any, xml: Xml) -> Many:
-        styles, found, own = cascade(element.document), Many(), ""
-        layout = None
+        styles = cascade(element.document)
         if xml.tag == stylesheet.STYLE:
             layout, font = styles.of_style(xml, "w:pPr"), styles.of_style(xml, "w:rPr")
-            own = f"/styles/{stylesheet.id_of(xml)}"
-        elif xml.tag == tags.P:
-            first = next(iter(element.on_runs(create=False)), None)
-            layout, font = styles.paragraph(xml), styles.run(first, xml)
-        elif (paragraph := content.enclosing(xml, tags.P)) is not None:
-            font = styles.run(xml, paragraph)
-        else:
-            return found
-        for key, value, source in _character(styles, font) + (_layout(layout) if layout else []):
-            if value is not None and source not in (None, own):
-                found[f"effective.{key}"], found[f"effective.{key}.src"] = value, source
-        return found
+            return _keys(styles, font, layout, f"/styles/{stylesheet.id_of(xml)}")
+        whole = xml.tag == tags.P
+        paragraph = xml if whole else content.enclosing(xml, tags.P)
+        if paragraph is None:
+            return Many()
+        run = next(iter(element.on_runs(create=False)), None) if whole else xml
+        direct = find(run, "w:rPr"), find(paragraph, "w:pPr" if whole else "w:pPr/w:pStyle")
+        key = "effective", whole, styles.layers_at(paragraph)
+        return styles.document.package.design.get(
+            (*key, *(each is None or identity(each) for each in direct)),
+            lambda: _keys(
+                styles, styles.run(run, paragraph), styles.paragraph(xml) if whole else None
+            ),
+        )
+
+
+def _keys(styles: Cascade, font: Formatting, layout: Formatting | None, own: str = "") -> Many:
+    found = Many()
+    for key, value, source in _character(styles, font) + (_layout(layout) if layout else []):
+        if value is not None and source not in (None, own):
+            found[f"effective.{key}"], found[f"effective.{key}.src"] = value, source
+    return found
 
 
 Row = tuple[str, Any, str | None]

@@ -31,6 +31,10 @@ def color(document: WordDocument, name: str) -> str:
 
 def font(document: WordDocument, name: str) -> str | None:
     """The typeface of `minorHAnsi`, `majorEastAsia` and the like."""
+    return document.package.design.get(("font", name), lambda: _font(document, name))
+
+
+def _font(document: WordDocument, name: str) -> str | None:
     size = "major" if name.startswith("major") else "minor"
     fonts = find(parts.related_xml(document, "theme"), f"a:themeElements/a:fontScheme/a:{size}Font")
     tag, language = {"EastAsia": ("ea", "eastAsia"), "Bidi": ("cs", "bidi")}.get(
