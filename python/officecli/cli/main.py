@@ -43,6 +43,10 @@ def _run(argv: list[str]) -> None:
 
     if _BRIEF.intersection(argv[:1]):
         gc.disable()  # one command frees little, and collecting costs a tenth of a large one
+        if argv[1:] and argv[1].lower().endswith((".xlsx", ".xlsm", ".docx", ".docm")):
+            from officecli.opc import read_ahead
+
+            read_ahead.start(argv[1])
     from officecli.commands.files import Documents
     from officecli.shell.output import encoded
     from officecli.shell.process import process_context

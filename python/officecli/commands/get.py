@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from officecli.commands.outputs import write_output
 from officecli.core.document import Document
 from officecli.core.reply import Reply
 from officecli.core.resolve import resolve, resolve_all
@@ -22,6 +21,8 @@ def run(document: Document, command: Get) -> Reply:
     depth = 1 if command.depth is None else command.depth
     nodes = [element.node(depth) for element in found]
     if command.save:
+        from officecli.commands.outputs import write_output
+
         payload = resolve(document, path).payload()
         saved = write_output(document, command.save, payload)
         nodes[0]["format"] |= {"savedTo": saved, "savedBytes": len(payload)}

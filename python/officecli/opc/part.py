@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from officecli.opc import dialect
+from officecli.opc.read_ahead import inflated
 from officecli.opc.xml import Xml, parse, serialise
-from officecli.opc.zip_reader import Entry, inflate
+from officecli.opc.zip_reader import Entry
 from officecli.opc.zip_writer import Chunks
 
 if TYPE_CHECKING:
@@ -143,7 +144,7 @@ class Part:
         if self._content.data is not None:
             return self._content.data
         assert self.entry
-        return inflate(self.package.source, self.entry)
+        return inflated(self.package.source, self.entry)
 
     def _load(self) -> None:
         content, data = self._content, self._stored()

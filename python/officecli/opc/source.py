@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
+from contextlib import suppress
 from typing import BinaryIO
 
 from officecli.base.errors import OfficeError, from_os_error
 
 Identity = tuple[int, int, int, int, int]
+_PIECE = 1 << 20
 
 
 def identity_of(status: os.stat_result) -> Identity:
@@ -35,6 +38,11 @@ class Source:
 
     def read(self, offset: int, size: int) -> bytes:
         return self._data[offset : offset + size]
+
+    def copy(self, start: int, end: int, out: BinaryIO) -> None:
+        """Append a run of bytes to `out`."""
+        for at in range(start, end, _PIECE):
+            out.write(self.read(at, min(_PIECE, end - at)))
 
     def release(self) -> None:
         """Let go of the disk, so that the file can be renamed or opened in Office."""
@@ -88,6 +96,19 @@ class FileSource(Source):
         except OSError as fault:
             raise from_os_error(fault, "read", self.path) from None
         return data
+
+    def copy(self, start: int, end: int, out: BinaryIO) -> None:
+        """The kernel copies a long run faster. `read` takes the rest, and notices any change."""
+        if sys.platform == "linux" and end - start > _PIECE and not self._data:
+            self.read(start, 0)
+            assert self._file
+            with suppress(OSError, AttributeError):  # memory, or a system that cannot
+                out.flush()
+                start += os.copy_file_range(
+                    self._file.fileno(), out.fileno(), end - start - 1, start
+                )
+                out.seek(0, os.SEEK_END)
+        super().copy(start, end, out)
 
     def release(self) -> None:
         if self._file:

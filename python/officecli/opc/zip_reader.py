@@ -42,6 +42,15 @@ class Entry:
     offset: int
     extent: int
 
+    def twin(self) -> Entry:
+        """A copy, to be given another offset."""
+        new = Entry()
+        new.name, new.raw_name, new.made_by = self.name, self.raw_name, self.made_by
+        new.flags, new.method, new.stamp = self.flags, self.method, self.stamp
+        new.crc, new.packed, new.size = self.crc, self.packed, self.size
+        new.attributes, new.extent = self.attributes, self.extent
+        return new
+
 
 def read_directory(source: Source) -> list[Entry]:
     try:

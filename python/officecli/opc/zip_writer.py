@@ -22,7 +22,6 @@ from officecli.opc.zip_reader import (
 
 Chunks = Iterable[bytes | memoryview]
 _EPOCH = 0x00210000  # 1980-01-01, as Office stamps its entries; it keeps output repeatable
-_PIECE = 1 << 20
 
 
 class ZipWriter:
@@ -37,10 +36,7 @@ class ZipWriter:
             self._flush_copy()
             self._source, self._copy_from = source or self._source, old.offset
         self._copy_to = old.offset + old.extent
-        entry = Entry()
-        for field in Entry.__slots__:
-            setattr(entry, field, getattr(old, field))
-        return self._add(entry)
+        return self._add(old.twin())
 
     def write(self, name: str, chunks: Chunks) -> Entry:
         self._flush_copy()
@@ -79,8 +75,7 @@ class ZipWriter:
         return entry
 
     def _flush_copy(self) -> None:
-        for at in range(self._copy_from, self._copy_to, _PIECE):
-            self._out.write(self._source.read(at, min(_PIECE, self._copy_to - at)))
+        self._source.copy(self._copy_from, self._copy_to, self._out)
         self._copy_from = self._copy_to
 
 
