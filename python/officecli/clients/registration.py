@@ -14,6 +14,7 @@ from officecli.base.atomic import replacing
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, from_os_error
 from officecli.base.folders import home
+from officecli.base.program import own_command
 from officecli.clients import commented_json, table
 from officecli.clients.table import Client
 
@@ -34,7 +35,7 @@ def launcher(context: Context) -> list[str]:
     for candidate in filter(None, (own, on_path, beside)):
         if _is_ours(candidate):
             return [os.path.normpath(os.path.join(context.cwd, candidate))]
-    return [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", NAME]
+    return own_command()
 
 
 def _is_ours(path: str) -> bool:

@@ -98,13 +98,10 @@ def start(socket_path: str) -> None:
     """Start a resident in a session of its own, with none of the caller's pipes."""
     if sys.platform == "win32":
         return
-    program = (
-        [sys.executable]
-        if getattr(sys, "frozen", False)
-        else [sys.executable, "-P", "-m", "officecli"]
-    )
+    from officecli.base.program import own_command
+
     streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
-    argv = [*program, "--resident", socket_path]
+    argv = [*own_command(), "--resident", socket_path]
     try:  # noqa: SIM105
         os.posix_spawn(sys.executable, argv, os.environ, file_actions=streams, setsid=True)
     except (OSError, NotImplementedError):
