@@ -15,7 +15,7 @@ from officecli.api.arguments import Props, StrPath, kind_of, plain, props_of
 from officecli.api.results import Node, OfficeWarning, Picture
 from officecli.base.errors import OfficeError
 from officecli.commands.batch import decode_item
-from officecli.commands.execute import execute
+from officecli.commands.execute import catch_up, execute
 from officecli.commands.saving import save_document
 from officecli.commands.verbs import decode_command
 from officecli.core.document import Document as OpenDocument
@@ -72,7 +72,7 @@ class Document:
         if command.dry_run:
             from officecli.commands.preview import preview
 
-            return preview(self._document, command).envelope()
+            return preview(self._settled(), command).envelope()
         return execute(self._document, command).envelope()
 
     # Reading
@@ -186,7 +186,7 @@ class Document:
     def to_bytes(self) -> bytes:
         """The package as it stands; not encrypted, even if its file is."""
         with self._document.mutex:
-            return self._document.package.to_bytes()
+            return self._settled().package.to_bytes()
 
     def to_docx(self) -> docx.document.Document:
         import docx
@@ -210,6 +210,7 @@ class Document:
         with document.mutex:
             if document.package.journal.depth:
                 raise OfficeError("invalid_argument", "Save after the transaction has ended.")
+            self._settled()
             if path or document.path:
                 self._save_file(
                     document.context.resolve_output(os.fspath(path or document.path or ""))
@@ -264,9 +265,18 @@ class Document:
             command.strict = True
         if getattr(command, "dry_run", None):
             raise OfficeError("invalid_argument", "For a dry run, use batch(items, dry_run=True).")
-        reply = execute(self._document, command)
-        if reply.error:
-            raise reply.error
-        for notice in reply.warnings:
-            warnings.warn(OfficeWarning(**notice), stacklevel=4)
-        return reply
+        # Recalculation waits for a read or a save, so a loop of sets pays for it once.
+        waits = verb == "set" and self.format == "xlsx"
+        return _checked(execute(self._document, command, nested=waits))
+
+    def _settled(self) -> OpenDocument:
+        _checked(catch_up(self._document))
+        return self._document
+
+
+def _checked(reply: Reply) -> Reply:
+    if reply.error:
+        raise reply.error
+    for notice in reply.warnings:
+        warnings.warn(OfficeWarning(**notice), stacklevel=5)
+    return reply

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from officecli.base.errors import OfficeError
 from officecli.commands.settle import settle
 from officecli.commands.verbs import Command, verb
@@ -12,19 +14,38 @@ from officecli.core.reply import Reply
 def execute(document: Document, command: Command, *, nested: bool = False) -> Reply:
     """Run a command in memory, as a transaction. A `nested` edit leaves settling to its caller."""
     chosen = verb(command.command)
+
+    def run() -> Reply:
+        if chosen.access == "read" or not nested:
+            settle(document)
+        reply: Reply = chosen.handler(document, command)
+        if chosen.access == "read" and document.complete():
+            reply = chosen.handler(document, command)
+        if chosen.access == "edit":
+            _check_understood(document, command)
+            if not nested:
+                settle(document)
+        return reply
+
+    return _transact(document, run)
+
+
+def catch_up(document: Document) -> Reply:
+    """Settle after `nested` edits. The reply holds the warnings."""
+
+    def run() -> Reply:
+        settle(document)
+        return Reply.done("")
+
+    return _transact(document, run)
+
+
+def _transact(document: Document, run: Callable[[], Reply]) -> Reply:
     with document.mutex:
         outer, document.warnings = document.warnings, []
         try:
             with document.package.journal.savepoint():
-                if chosen.access == "read":
-                    settle(document)
-                reply: Reply = chosen.handler(document, command)
-                if chosen.access == "read" and document.complete():
-                    reply = chosen.handler(document, command)
-                if chosen.access == "edit":
-                    _check_understood(document, command)
-                    if not nested:
-                        settle(document)
+                reply = run()
             reply.warnings += document.warnings
         except OfficeError as error:
             reply = Reply.failed(error)

@@ -2,30 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from officecli.base.context import Context
 from officecli.core.document import Document
 from officecli.opc.source import Source
 
 
 def settle(document: Document) -> None:
-    if document.format == "xlsx" and _has_stale_charts(document):
-        from officecli.excel.chart_cells import settle_with_charts
-
-        settle_with_charts(document)  # type: ignore[arg-type]
-    else:
-        document.settle()
+    document.settle()
     if (refits := getattr(document, "refits", None)) and (shapes := refits.take()):
         from officecli.render.slides.fitting import refit
 
         refit(document, shapes)
         refits.take()  # fitting is no edit that calls for fitting again
-
-
-def _has_stale_charts(book: Any) -> bool:
-    edited = book.changes or book.restructured
-    return bool(edited) and any("/chart" in part.name for part in book.package)
 
 
 def _open_workbook(data: bytes | None, context: Context) -> object:

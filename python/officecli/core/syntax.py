@@ -55,6 +55,10 @@ class Step(NamedTuple):
     """False when a selector lets it match at any depth."""
 
 
+_POSITIONAL_STEP = re.compile(r"/((\w+)(?:\[([0-9]{1,18})\])?)")
+_POSITIONAL = re.compile(f"(?:{_POSITIONAL_STEP.pattern})+")
+
+
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.S | re.I)
@@ -137,6 +141,11 @@ def parse_path(text: str) -> list[Step]:
         names = text[1:].split("/")
         if all(names):
             return [Step(name, (), name) for name in names]
+    if _POSITIONAL.fullmatch(text):
+        return [
+            Step(name, (int(number),) if number else (), whole)
+            for whole, name, number in _POSITIONAL_STEP.findall(text)
+        ]
     scanner = _Scanner(text, "invalid_path")
     scanner.need("/", "a leading /")
     steps: list[Step] = []

@@ -14,7 +14,7 @@ from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.units import show_length
-from officecli.excel.chart_cells import WorkbookCells, settle_with_charts
+from officecli.excel.chart_cells import WorkbookCells
 from officecli.excel.objects.drawings import GEOMETRY, Drawn, ensure_drawing
 from officecli.excel.worksheet import Worksheet
 from officecli.opc.names import qns
@@ -29,8 +29,7 @@ _STAND_IN = (
 
 
 def _source(sheet: Worksheet) -> SheetSource:
-    if sheet.document.changes or sheet.document.restructured:  # formulas need their values now
-        settle_with_charts(sheet.document)
+    sheet.document.settle()  # formulas need their values now
     return SheetSource(sheet.document, WorkbookCells(sheet.document), sheet.name)
 
 

@@ -78,12 +78,11 @@ class WorkbookCells:
         return self._document.package.to_bytes()
 
 
-def settle_with_charts(document: ExcelDocument) -> None:
-    """Recalculate, then let the caches of charts follow their cells."""
+def update_charts(document: ExcelDocument) -> None:
+    """Let the caches of charts follow the changes that have just been recalculated."""
     from officecli.charts.cells import follow_cells
 
     cells = WorkbookCells(document)
-    document.settle()
     for part in filter(_is_chart, list(document.package)):
         follow_cells(part, cells, cells.may_have_changed)
 

@@ -103,6 +103,7 @@ class Column(Line):
 
     def _fit(self, wanted: bool) -> None:
         if wanted:
+            self.sheet.document.settle()
             width = min(max(_NARROWEST, self._needed_width()), _WIDEST)
             self.package.update(self.on_span(create=True)[0], {"width": width, "customWidth": 1})
 

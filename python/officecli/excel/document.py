@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from officecli.base.context import Context
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from officecli.excel.recalc.settling import Engine
 
 _SHEET_PREFIX = re.compile(r"/?('(?:[^']|'')+'|[^\[\]/:]+)!(?!=)(.+)", re.S)
+_BY_VALUE = re.compile(r"\b(?:row|cell)(?:\[\s*[^\d\s]|:)", re.I)
 _ONE_CELL = re.compile(r"/([^\[\]/:!']+)/([A-Z]{1,3}[1-9][0-9]*)")
 
 
@@ -131,6 +134,12 @@ class ExcelDocument(Document):
             return RowStore(part, Frame(data, part.name, b"sheetData"))
         return None
 
+    @contextmanager
+    def editing(self, command: Any, given: dict[str, Any]) -> Iterator[None]:
+        if _BY_VALUE.search(getattr(command, "path", None) or ""):
+            self.settle()  # earlier items of a batch may have changed which cells match
+        yield
+
     def set_directly(self, path: str, given: dict[str, Any]) -> str | None:
         value = given.get("value")
         if len(given) > 1 or value in (None, "") or not (named := _ONE_CELL.fullmatch(path)):
@@ -183,6 +192,8 @@ class ExcelDocument(Document):
         from officecli.excel.recalc.settling import recalculate_changed
 
         recalculate_changed(self)
+        if any("/chart" in part.name for part in self.package):
+            load("excel.chart_cells:update_charts")(self)
         self.package.journal.assign(self, "changes", [])
         self.package.journal.assign(self, "restructurings", [])
 

@@ -103,3 +103,43 @@ def test_random_edits_leave_no_stale_value(cli, seed):
                 .startswith("circ")
             ):
                 assert results(file) == results(fresh), items
+
+
+def test_a_long_column_stays_right_through_edits_and_rollbacks():
+    rng, values = random.Random(5), list(range(1, 301))
+    book = officecli.create(type="xlsx")
+    book.set("/Sheet1/A1", values=[[value] for value in values])
+    book.set("/Sheet1/C1", formula="SUM(A1:A400)")
+    for _ in range(40):
+        row, value = rng.randrange(len(values)), rng.randint(1, 999)
+        book.set(f"/Sheet1/A{row + 1}", value=value)
+        values[row] = value
+        with pytest.raises(KeyError), book.transaction():
+            book.set(f"/Sheet1/A{rng.randint(1, 400)}", value=10**6)
+            assert int(book.get("/Sheet1/C1").text) > 10**6
+            raise KeyError
+        assert int(book.get("/Sheet1/C1").text) == sum(values)
+
+
+def test_results_are_brought_up_to_date_by_saving(tmp_path):
+    with officecli.create(tmp_path / "a.xlsx") as book:
+        book.set("/Sheet1/B1", formula="A1*2")
+        book.set("/Sheet1/A1", value=21)
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx", data_only=True).active["B1"].value == 42
+
+
+def test_later_items_of_a_batch_see_the_results_of_earlier_ones(cli):
+    file = cli.create(
+        "a.xlsx",
+        set_item("/Sheet1/A1", values=[["Name", "Total"], ["a", "=E1*2"], ["b", 3]]),
+        set_item("/Sheet1/G1", values=[[2], [1]]),
+        add_item("/Sheet1", "chart", type="column", dataRange="Sheet1!A1:B3"),
+    )
+    cli.batch(
+        "a.xlsx",
+        set_item("/Sheet1/E1", value=4567),
+        set_item("/Sheet1/cell[value=9134]", bold=True),
+        set_item("/Sheet1/G1:G2", sort="G asc"),
+    )
+    assert openpyxl.load_workbook(file).active["B2"].font.b
+    assert any(b">9134<" in data for name, data in parts(file).items() if "charts/" in name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.core.units import is_on
 from officecli.excel import names
@@ -41,10 +41,18 @@ def to_scalar(value: Value) -> Scalar:
     return None if type(value) is float and value - value != 0 else value
 
 
+class _Kept(NamedTuple):
+    values: list[Scalar]
+    edited: dict[int, bytes]
+    strings: int | None
+    """The version of the string table."""
+
+
 class SheetSource:
     def __init__(self, sheet: Worksheet) -> None:
         self.sheet, self.name = sheet, sheet.name
         self.scan = Scan(sheet)
+        self._kept: dict[int, _Kept] = {}
         self.forget_values()
 
     def forget_values(self) -> None:
@@ -75,6 +83,22 @@ class SheetSource:
         return found
 
     def _column(self, column: int) -> list[Scalar]:
+        """A column read before is read again only in the rows that were edited since."""
+        rows, strings = self.sheet.rows, self.sheet.document.strings
+        edited, version = rows.edited(), strings.version if strings else None
+        values, before, then = self._kept.pop(column, _Kept([], edited, None))
+        differing = {row for row, _ in edited.items() ^ before.items()}
+        if then != version or len(differing) >= len(values) // 20:
+            values, differing = self._read_column(column), set()
+        values += [None] * (max(differing, default=0) + 1 - len(values))
+        for row in differing:
+            values[row] = self.value(row, column)
+        self._kept[column] = _Kept(values, edited, version)
+        if len(self._kept) > _SINGLE_SCANS:
+            del self._kept[next(iter(self._kept))]
+        return values[:]
+
+    def _read_column(self, column: int) -> list[Scalar]:
         """Plain numbers and shared strings are read straight from the bytes."""
         sheet, document = self.sheet, self.sheet.document
         letters = column_letters(column).encode()

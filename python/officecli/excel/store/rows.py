@@ -138,6 +138,7 @@ class RowStore:
         self._run = _Run(frame.data, frame.start, frame.end)
         self._edited: dict[int, bytes] = {}
         self._latest = 0, b""  # an edit looks at its row several times
+        self._latest_record: tuple[bytes | None, object, Record | None] = None, None, None
         self._dimension: tuple[str | None, Area | None] = None, None
 
     def chunks(self) -> Iterable[Piece]:
@@ -205,6 +206,10 @@ class RowStore:
             return [number for number in found if edited.get(number, True)]
         return found
 
+    def edited(self) -> dict[int, bytes]:
+        """A copy of the rows written since the sheet was read."""
+        return self._edited.copy()
+
     def was_edited(self, top: int, bottom: int) -> bool:
         """Whether any row between these two has been written since the sheet was read."""
         return any(top <= number <= bottom for number in self._edited)
@@ -250,8 +255,12 @@ class RowStore:
         return sorted(found)
 
     def record(self, row: int, column: int) -> Record | None:
-        fields = self._fields(self._raw(row), row, column)
-        return fields and to_record(fields)
+        markup, (then, at, found) = self._edited.get(row), self._latest_record
+        if then is not markup or at != (row, column):
+            fields = self._fields(self._raw(row), row, column)
+            found = fields and to_record(fields)
+            self._latest_record = markup, (row, column), found
+        return found
 
     def fields(self, area: Area = GRID) -> Iterator[tuple[int, list[Fields]]]:
         """For each stored row, the groups of `CELL` for its cells in the area: the fastest way."""

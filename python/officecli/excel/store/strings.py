@@ -24,6 +24,10 @@ class StringStore:
         item = re.compile(rb"<si(?:\s[^>]*)?(?:/>|(?<!/)>(.*?)</si\s*>)", re.S)
         return item.findall(frame.data, frame.start, frame.end)
 
+    @property
+    def version(self) -> int:
+        return self._part.version
+
     def chunks(self) -> Iterable[Piece]:
         return self._frame.around([b"".join([b"<si>%b</si>" % item for item in self.items])])
 
