@@ -46,12 +46,11 @@ def test_commands_run(cli, samples, page):
     run_page(cli, page)
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(
-        re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))[0], {}
-    )
-    assert capsys.readouterr().out == "Sales doubled. []\n"
+    blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))
+    exec("".join(blocks), {})
+    assert capsys.readouterr().out == "Sales doubled. []\n42 ['Sheet']\n"
 
 
 def test_every_translation_has_the_same_commands():

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from io import BytesIO
-from typing import IO, TYPE_CHECKING, Any, Protocol
+from typing import IO, TYPE_CHECKING, Any, Protocol, cast
 
-from officecli.api.arguments import StrPath, api_context, plain
-from officecli.api.document import Document, Envelope
+from officecli.api import streams
+from officecli.api.arguments import StrPath, api_context, command_of, plain
+from officecli.api.document import Document
+from officecli.api.results import Envelope, checked, warn
 from officecli.base.errors import OfficeError
 from officecli.commands import files
-from officecli.commands.formats import extension_of, load_document
-from officecli.commands.verbs import decode_command
-from officecli.opc.source import Source
+from officecli.commands.formats import MAIN_TYPES, extension_of
+from officecli.core.reply import Reply
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -29,20 +29,12 @@ def open(
     source: StrPath | bytes | IO[bytes] | Saveable, *, password: str | None = None
 ) -> Document:
     """A file, or a stream that can be written, is saved back to; the rest are copies."""
-    context, stream = api_context(), None
+    context = api_context()
     if isinstance(source, str | os.PathLike):
         return Document(files.open_document(context.resolve(os.fspath(source)), context, password))
-    if isinstance(source, bytes | bytearray | memoryview):
-        data = bytes(source)
-    elif hasattr(source, "save"):
-        source.save(copy := BytesIO())
-        data = copy.getvalue()
-    else:
-        if source.seekable():
-            source.seek(0)
-            stream = source if source.writable() else None
-        data = source.read()
-    return Document(load_document(Source(data), context), stream)
+    data = source.to_bytes() if isinstance(source, Document) else streams.bytes_of(source)
+    stream = cast("IO[bytes]", source) if streams.can_be_rewritten(source) else None
+    return Document(streams.load_bytes(data, context, password), stream)
 
 
 def create(
@@ -53,32 +45,46 @@ def create(
     locale: str | None = None,
     force: bool = False,
 ) -> Document:
-    """A new document. With no path it lives in memory, and needs its `type`.
+    """A new document. With no path it lives in memory, and needs a `type` or a `template`.
 
     `flags` are the command's, as in `create("a.xlsx", "--force")`.
     """
-    from officecli.commands.create import new_document
+    from officecli.commands.create import name_and_extension, new_document
     from officecli.shell.argv import parse_argv
 
     context, name = api_context(), os.fspath(path or "")
     command, _ = parse_argv(["create", *flags, "--", name])
     command.type, command.locale = type or command.type, locale or command.locale
     command.template = plain(template) or command.template
-    opened = new_document(context, command, extension_of(name) or (command.type or "").lower())
-    document = Document(opened)
-    opened.path = context.resolve_output(name) if name else None
-    document._must_be_new = not (force or command.force)
-    if opened.path and document._must_be_new and os.path.lexists(opened.path):
-        raise OfficeError("file_exists", f"{name} exists already.", "Pass force=True.")
-    return document
+    if not name and not command.type:
+        if not command.template:
+            raise OfficeError("invalid_argument", "create needs a path, a type or a template.")
+        command.type = MAIN_TYPES.get(extension_of(command.template), ("docx",))[0]
+    full_name, extension = name_and_extension(command)
+    opened, must_be_new = new_document(context, command, extension), not (force or command.force)
+    opened.path = context.resolve_output(full_name) if name else None
+    if opened.path and must_be_new and os.path.lexists(opened.path):
+        raise OfficeError("file_exists", f"{full_name} exists already.", "Pass force=True.")
+    notices, opened.warnings = opened.warnings, []
+    warn(notices)
+    return Document(opened, must_be_new=must_be_new)
+
+
+def run(argv: Sequence[StrPath]) -> Envelope:
+    """Any command line, without `officecli`. It works on the disk, and returns its envelope."""
+    from officecli.shell.argv import parse_argv
+
+    context = api_context()
+    try:
+        command, _ = parse_argv([os.fspath(word) for word in argv])
+    except OfficeError as error:
+        return Reply.failed(error).envelope()
+    context.embedded = command.command not in ("view", "batch")  # a screenshot goes to a file
+    return files.run(command, context, files.Documents(0)).envelope()
 
 
 def _run(verb: str, **fields: Any) -> Any:
-    command = decode_command({"command": verb, **{k: plain(v) for k, v in fields.items()}})
-    reply = files.run(command, api_context(), files.Documents(0))
-    if reply.error:
-        raise reply.error
-    return reply.data
+    return checked(files.run(command_of(verb, **fields), api_context(), files.Documents(0))).data
 
 
 def merge(
@@ -88,12 +94,15 @@ def merge(
     *,
     force: bool = False,
     strict: bool = False,
+    password: str | None = None,
 ) -> list[str]:
     """Fill a template. Returns the keys that the data lacked."""
-    options = {"data": dict(data), "force": force, "strict": strict}
-    return list(
-        _run("merge", template=template, output=output, **options)["unresolvedPlaceholders"]
-    )
+    options = {"force": force, "strict": strict, "password": password}
+    command = command_of("merge", template=template, output=output, **options)
+    command.data = dict(data)  # templates take Python's own dates and objects
+    reply = files.run(command, api_context(), files.Documents(0))
+    reply.warnings = [n for n in reply.warnings if n["code"] != "unresolved_placeholder"]
+    return list(checked(reply).data["unresolvedPlaceholders"])
 
 
 def merge_each(
@@ -102,15 +111,19 @@ def merge_each(
     records: StrPath | Iterable[Mapping[str, Any]],
     *,
     executor: Executor | None = None,
-    **options: bool,
+    force: bool = False,
+    strict: bool = False,
+    resume: bool = False,
+    password: str | None = None,
 ) -> list[Envelope]:
-    """A file for each record, and its envelope. Options: `force`, `strict` and `resume`."""
+    """A file for each record, and its envelope."""
     from officecli.commands import merge as verb
 
     context, named = api_context(), isinstance(records, str | os.PathLike)
-    fields = {"command": "merge", "template": plain(template), "output": plain(pattern), **options}
+    options = {"force": force, "strict": strict, "resume": resume, "password": password}
+    command = command_of("merge", template=template, output=pattern, **options)
     found = verb.read_records(context, plain(records) if named else list(map(dict, records)))  # type: ignore[arg-type]
-    return list(verb.merge_each(context, decode_command(fields), found, executor))
+    return list(verb.merge_each(context, command, found, executor))
 
 
 def each(
@@ -122,8 +135,22 @@ def each(
     return run_on_each(api_context(), [os.fspath(path) for path in paths], argv, executor)
 
 
-def diff(old: StrPath, new: StrPath) -> list[dict[str, Any]]:
-    return list(_run("diff", files=[old, new])["changes"])
+def diff(
+    old: StrPath,
+    new: StrPath,
+    *,
+    out: StrPath | None = None,
+    author: str | None = None,
+    password: str | None = None,
+) -> list[dict[str, Any]]:
+    """The changes. For Word, `out` is a file that shows them as `author`'s tracked changes."""
+    options = {"out": out, "author": author, "password": password}
+    return list(_run("diff", files=[old, new], **options)["changes"])
+
+
+def history(path: StrPath) -> list[dict[str, Any]]:
+    """The saves that can be undone and redone, oldest first."""
+    return list(_run("history", file=path)["steps"])
 
 
 def undo(path: StrPath, steps: int = 1) -> None:

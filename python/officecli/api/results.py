@@ -2,8 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias, TypedDict
+
+from officecli.core.reply import Notice, Reply
+
+Envelope: TypeAlias = dict[str, Any]
+"""What `--json` prints."""
+
+
+class Finding(TypedDict):
+    """A fault that `validate` found."""
+
+    rule: str
+    part: str
+    path: str
+    message: str
+    fix: str
 
 
 class OfficeWarning(UserWarning):
@@ -12,6 +29,22 @@ class OfficeWarning(UserWarning):
     def __init__(self, message: str, code: str = "") -> None:
         super().__init__(message)
         self.code = code
+
+
+def warn(notices: Iterable[Notice]) -> None:
+    """Blames the caller's line: Python shows a warning only once for each place."""
+    for notice in notices:
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(OfficeWarning(notice["message"], notice["code"]), stacklevel=level)
+
+
+def checked(reply: Reply) -> Reply:
+    if reply.error:
+        raise reply.error
+    warn(reply.warnings)
+    return reply
 
 
 class Picture(bytes):
@@ -27,9 +60,15 @@ class Picture(bytes):
 class Node(dict[str, Any]):
     """An element as it was when read: the reply's JSON, with its members as attributes too."""
 
-    def __init__(self, data: Mapping[str, Any], draw: Callable[[str], Picture]) -> None:
+    def __init__(
+        self, data: Mapping[str, Any], draw: Callable[[str], Picture] | None = None
+    ) -> None:
         super().__init__(data, children=[Node(child, draw) for child in data["children"]])
         self._draw = draw
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle leaves the document behind."""
+        return Node, (dict(self),)
 
     @property
     def path(self) -> str:
@@ -54,4 +93,6 @@ class Node(dict[str, Any]):
         return found
 
     def _repr_png_(self) -> bytes | None:
-        return bytes(self._draw(self.path)) if self.type == "slide" else None
+        return (
+            bytes(self._draw(self.path)) if self._draw and self.type in ("slide", "sheet") else None
+        )

@@ -18,6 +18,15 @@ from officecli.generated.models.commands.create import Create
 
 
 def run(context: Context, command: Create) -> Reply:
+    name, extension = name_and_extension(command)
+    document = new_document(context, command, extension)
+    save_as_new(document, name, "create --force", command.force)
+    reply = Reply.done(f"Created {name}", file=name, path="/")
+    reply.warnings = document.warnings
+    return reply
+
+
+def name_and_extension(command: Create) -> tuple[str, str]:
     name, extension = command.file, extension_of(command.file)
     if command.type:
         wanted = command.type.lower().lstrip(".")
@@ -26,11 +35,7 @@ def run(context: Context, command: Create) -> Reply:
             name, extension = name if extension else f"{name}.{wanted}", wanted
         elif wanted not in (extension, MAIN_TYPES[extension][0]):
             raise OfficeError("invalid_argument", f"{name} cannot be of type {command.type}.")
-    document = new_document(context, command, extension)
-    save_as_new(document, name, "create --force", command.force)
-    reply = Reply.done(f"Created {name}", file=name, path="/")
-    reply.warnings = document.warnings
-    return reply
+    return name, extension
 
 
 def new_document(context: Context, command: Create, extension: str) -> Document:

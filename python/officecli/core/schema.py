@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -74,12 +75,18 @@ class Table:
 
     @cached_property
     def _patterns(self) -> list[tuple[re.Pattern[str], Property]]:
+        return self._compile(re.escape)
+
+    @cached_property
+    def _keyword_patterns(self) -> list[tuple[re.Pattern[str], Property]]:
+        """Underscores may stand for dots, and between words: `data_label2_text`."""
+        return self._compile(lambda text: "".join("_" if c in ".-" else f"_?{c}" for c in text))
+
+    def _compile(self, literal: Callable[[str], str]) -> list[tuple[re.Pattern[str], Property]]:
         def pattern(name: str) -> re.Pattern[str]:
             pieces = enumerate(re.split(PLACEHOLDER, name))
             groups = {"NAME": "(.+)", "N": r"(\d{1,6})", "M": r"(\d{1,6})"}
-            return re.compile(
-                "".join(groups[x] if n % 2 else re.escape(x) for n, x in pieces), re.I
-            )
+            return re.compile("".join(groups[x] if n % 2 else literal(x) for n, x in pieces), re.I)
 
         indexed = [p for p in self.properties.values() if p.indexed]
         return [(pattern(n), p) for p in indexed for n in (p.name, *p.row.get("aliases", ()))]
@@ -92,8 +99,12 @@ class Table:
         for pattern, candidate in self._patterns:
             if match := pattern.fullmatch(key):
                 return candidate, match.groups()
-        if "_" in key:  # a Python keyword: font_bold, space_before
-            return self._run_together.get(key.replace("_", "").lower()), ()
+        if "_" in key:  # a Python keyword: font_bold, space_before, point6_color
+            if found := self._run_together.get(key.replace("_", "").lower()):
+                return found, ()
+            for pattern, candidate in self._keyword_patterns:
+                if match := pattern.fullmatch(key):
+                    return candidate, match.groups()
         return None, ()
 
 

@@ -17,13 +17,13 @@ class EncryptedSource(FileSource):
         super().__init__(path)
         if plain is None:
             try:
-                plain = _decrypt(self.read(0, self.size), password)
+                plain = decrypt(self.read(0, self.size), password)
             finally:
                 self.release()
         self.password, self._data, self.size = password, plain, len(plain)
 
 
-def _decrypt(data: bytes, password: str) -> bytes:
+def decrypt(data: bytes, password: str) -> bytes:
     from msoffcrypto.exceptions import InvalidKeyError
     from msoffcrypto.format.ooxml import OOXMLFile
 
@@ -45,6 +45,6 @@ def encrypt(plain: bytes, password: str) -> bytes:
     if len(plain) < _MINI_STREAM:  # the library misplaces so small a stream: add a ZIP comment
         plain = plain[:-2] + _MINI_STREAM.to_bytes(2, "little") + b" " * _MINI_STREAM
     OOXMLFile(BytesIO(plain)).encrypt(password, out := BytesIO())
-    if _decrypt(out.getvalue(), password) != plain:
+    if decrypt(out.getvalue(), password) != plain:
         raise OfficeError("io_error", "Encrypting the file failed its check; nothing was written.")
     return out.getvalue()

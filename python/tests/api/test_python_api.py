@@ -1,15 +1,24 @@
 """The Python API, as a program would use it."""
 
 import io
+import pickle
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from decimal import Decimal
+from pathlib import Path
 
 import docx
 import openpyxl
 import pptx
 import pytest
+from pptx.dml.color import RGBColor
+from pptx.util import Emu, Pt
 
 import officecli
 from officecli.generated.models.docx.paragraph import ParagraphProps
+from officecli.generated.models.pptx.table import TableProps
+from officecli.opc.encryption import encrypt
 from support import add_item
 
 
@@ -81,3 +90,108 @@ def test_a_slide_shows_in_a_notebook():
     slide = deck.get(deck.add("/", "slide", title="Hello"))
     for shown in (deck, slide, deck.screenshot(1)):
         assert shown._repr_png_().startswith(b"\x89PNG")
+
+
+def test_keywords_reach_indexed_props_and_models_take_numbers():
+    deck = officecli.create(type="pptx")
+    slide = deck.get(deck.add("/", type="slide"))
+    series = {"series1_name": "Sold", "series1_values": [4, 7], "point2_color": "112233"}
+    deck.add(slide, "chart", chart_type="pie", categories=["Tea, loose", "Jam"], **series)
+    deck.add(slide, TableProps(rows=2, cols=2, y=12700, r_N_c_M_={"2.1": "here"}))
+    chart, table = (s for s in deck.to_pptx().slides[0].shapes if not s.is_placeholder)
+    assert list(chart.chart.plots[0].categories) == ["Tea, loose", "Jam"]
+    (series,) = chart.chart.series
+    assert (series.name, series.values) == ("Sold", (4, 7))
+    assert str(series.points[1].format.fill.fore_color.rgb) == "112233"
+    assert (table.top, table.table.cell(1, 0).text) == (12700, "here")
+
+
+def test_values_of_python_and_of_the_other_libraries(samples):
+    deck = officecli.create(type="pptx")
+    slide = deck.add("/", "slide", layout="Blank")
+    deck.add(slide, "shape", text="x", x=Emu(1234567), size=Pt(20), fill=RGBColor(1, 2, 3))
+    deck.add(slide, "picture", src=(photo := (samples / "photo.jpg").read_bytes()))
+    shape, picture = deck.to_pptx().slides[0].shapes
+    assert (shape.left, str(shape.fill.fore_color.rgb)) == (1234567, "010203")
+    assert shape.text_frame.paragraphs[0].runs[0].font.size.pt == 20
+    assert picture.image.blob == photo
+    book = officecli.create(type="xlsx")
+    book.import_csv("/Sheet1", io.BytesIO("Café,Units".encode("utf-16")))
+    book.set("/Sheet1/A2", values=((Decimal("1.5"), n) for n in range(2)))
+    assert book.records("/Sheet1") == [{"Café": 1.5, "Units": 0}, {"Café": 1.5, "Units": 1}]
+    for wrong in (b"text", object()):
+        with pytest.raises(officecli.OfficeError) as raised:
+            book.set("/Sheet1/A1", value=wrong)
+        assert raised.value.code == "invalid_value"
+
+
+def test_no_edit_is_lost_in_silence(tmp_path, monkeypatch):
+    document = officecli.create(file := tmp_path / "a.docx")
+    document.add("/body", "p", text="one")
+    assert document.send({"command": "save"})["success"] and texts(file) == ["one"]
+    document.add("/body", "p", text="two")
+    with officecli.open(file) as other:
+        other.add("/body", "p", text="theirs")
+    with pytest.raises(officecli.OfficeError, match="Another program"):
+        document.close()
+    with pytest.raises(officecli.OfficeError, match="closed"):
+        document.add("/body", "p")
+    monkeypatch.chdir(tmp_path)
+    document.save("rescued.docx")
+    assert (texts(file), texts("rescued.docx")) == (["one", "theirs"], ["one", "two"])
+    with pytest.warns(officecli.OfficeWarning, match="never saved") as warned:
+        officecli.open(file).add("/body", "p")
+    assert warned[0].filename == __file__
+
+
+def test_a_stream_keeps_its_password_and_is_replaced_whole(tmp_path):
+    (file := tmp_path / "a.docx").write_bytes(
+        encrypt(officecli.create(type="docx").to_bytes(), "pw")
+    )
+    with file.open("a+b") as stream, officecli.open(stream, password="pw") as document:
+        document.add("/body", "p", text="secret")
+    with pytest.raises(officecli.OfficeError, match="encrypted"):
+        officecli.open(file)
+    assert texts(io.BytesIO(officecli.open(file, password="pw").to_bytes())) == ["secret"]
+
+
+def test_whole_file_verbs_and_protection(tmp_path):
+    old, new, redline = (tmp_path / f"{name}.docx" for name in "abc")
+    with officecli.create(old) as document:
+        document.add("/body", "p", text="Pay in 30 days.")
+    with officecli.create(new, template=old) as document:
+        document.replace("30", "45")
+    assert officecli.diff(old, new, out=redline, author="Counsel")[0]["after"] == "Pay in 45 days."
+    with officecli.open(redline) as document:
+        assert 'w:author="Counsel"' in document.raw()
+        document.set("/", protection="readOnly")
+        with pytest.raises(officecli.OfficeError) as raised:
+            document.replace("Pay", "Settle")
+        assert raised.value.code == "document_protected"
+        document.replace("Pay", "Settle", force=True, revision_author="Client")
+        assert 'w:author="Client"' in document.raw() and document.to_pdf().startswith(b"%PDF")
+    assert len(officecli.history(redline)) == 1
+    shot = officecli.run(["view", redline, "screenshot"])["data"]
+    assert Path(shot).read_bytes().startswith(b"\x89PNG")
+    Path(shot).unlink()
+
+
+def test_a_template_is_handed_over_as_a_document_and_stays_a_template(tmp_path):
+    with officecli.create(file := tmp_path / "a.dotx") as template:
+        template.add("/body", "p", text="x")
+        assert template.to_docx().paragraphs[0].text == "x"
+    assert b"template.main" in zipfile.ZipFile(file).read("[Content_Types].xml")
+
+
+def test_threads_share_a_document_and_nodes_can_be_pickled():
+    document = officecli.create(type="docx")
+
+    def add_pair(number):
+        with document.transaction():
+            for _ in range(2):
+                document.add("/body", "p", text=str(number))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add_pair, range(40)))
+    found = [node.text for node in pickle.loads(pickle.dumps(document.query("p")))]
+    assert found[::2] == found[1::2] and len(set(found)) == 40

@@ -48,6 +48,8 @@ def _field(prop: Json) -> Json:
     if kind == "array":
         strings = prop.get("items", {}).get("type") == "string"
         return {"type": "array", "items": {"type": "string"} if strings else {}}
+    if kind in ("length", "font-size") and not any(key in prop for key in _CONSTRAINTS):
+        return {"type": ["string", "number"]}  # for callers of the Python API
     if kind == "enum":
         return {"type": "string", "enum": prop["enum"]}
     plain = {"bool": "boolean", "int": "integer", "number": "number", "object": "object"}
