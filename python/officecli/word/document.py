@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 
 _SINGLE_PARTS = ("styles", "settings", "numbering", "comments", "footnotes", "endnotes", "theme")
 _TRACKING = {
-    f"{prefix}.{option}"
-    for prefix in ("revision", "trackchange")
+    f"{prefix}{mark}{option}"
+    for prefix in ("revision", "trackchange", "track_change")
+    for mark in "._"  # an underscore in Python's keywords
     for option in ("author", "date", "id", "type")
 }
 

@@ -195,3 +195,17 @@ def test_threads_share_a_document_and_nodes_can_be_pickled():
         list(pool.map(add_pair, range(40)))
     found = [node.text for node in pickle.loads(pickle.dumps(document.query("p")))]
     assert found[::2] == found[1::2] and len(set(found)) == 40
+
+
+def test_a_loop_over_cells_is_recalculated_before_anything_can_see_it(tmp_path):
+    with officecli.create(file := tmp_path / "a.xlsx") as book:
+        book.set("/Sheet1/B1", formula="A1*2")
+        book.set("/Sheet1/A1", value=2)
+        with pytest.raises(KeyError), book.transaction():
+            book.set("/Sheet1/A1", value=50)
+            assert book.get("/Sheet1/B1").text == "100"
+            book.set("/Sheet1/A1", value=60)
+            raise KeyError
+        assert book.to_openpyxl(data_only=True).active["B1"].value == 4
+        book.set("/Sheet1/A1", value=3)
+    assert openpyxl.load_workbook(file, data_only=True).active["B1"].value == 6
