@@ -11,39 +11,53 @@ from generators.output import ROOT
 from generators.schema_files import FORMATS, Json
 
 _PLAIN = {"bool": "boolean", "int": "number", "number": "number", "color": "string"}
+_PLAIN |= {"length": "string | number", "font-size": "string | number"}
 _PLAIN |= {"array": "readonly unknown[] | string", "object": "Record<string, unknown>"}
 _PLAIN |= {"any": "unknown", "json": "unknown"}
 _OF_THE_DOCUMENT = ("file", "password", "props")
+_TAKING_BYTES = ("src", "image", "poster")
 
 
-def _type(prop: Json) -> str:
+def _type(prop: Json, name: str = "") -> str:
     if "enum" in prop:
         return " | ".join(
             map(json.dumps, dict.fromkeys([*prop["enum"], *prop.get("x-synonyms", ())]))
         )
-    return _PLAIN.get(schema_files.type_of(prop), "string | number | boolean")
+    if name in _TAKING_BYTES:
+        return "string | Uint8Array"
+    may_be_list = "x-binding" in prop or "x-role" in prop
+    text = "string | number | boolean" + " | readonly unknown[]" * may_be_list
+    return _PLAIN.get(schema_files.type_of(prop), text)
 
 
-def _member(name: str, prop: Json) -> str:
+def _member(name: str, prop: Json, verb: str = "") -> str:
     comment = f"    /** {prop['description'].replace('*/', '* /')} */\n"
     pattern = re.sub(r"[{<][NM][}>]", "${number}", name.replace("{NAME}", "\0")).replace(
         "\0", "${string}"
     )
     if pattern != name:
         return f"{comment}    [key: `{pattern}`]: unknown;"
-    return f"{comment}    {json.dumps(name)}?: {_type(prop)};"
+    clearing = " | null" * (verb == "set" and "x-xml" in prop)
+    return f"{comment}    {json.dumps(name)}?: {_type(prop, name)}{clearing};"
 
 
 def _elements(folder: str, verb: str) -> Iterator[str]:
-    yield f"export interface {folder.title()}{verb.title()} {{"
+    table, meanings = f"{folder.title()}{verb.title()}", dict[str, list[str]]()
+    yield f"interface {table}Kinds {{"
     for path in schema_files.files(folder):
         schema, every = schema_files.read(path), schema_files.properties(path)
         if verb in schema.get("x-verbs", [verb]):
             usable = {k: v for k, v in every.items() if verb in schema_files.verbs_of(v)}
             aliases = {alias: v for v in usable.values() for alias in v.get("x-aliases", ())}
-            members = [_member(name, prop) for name, prop in (aliases | usable).items()]
+            members = [_member(name, prop, verb) for name, prop in (aliases | usable).items()]
             # An empty type would accept any object, and so any misspelling.
             yield from (f"  {json.dumps(path.stem)}: {{", *(members or ["    _?: never;"]), "  };")
+            names = {path.stem, schema.get("x-segment", path.stem), *schema.get("x-aliases", ())}
+            for name in names:
+                meanings.setdefault(name, []).append(json.dumps(path.stem))
+    yield f"}}\nexport interface {table} {{"
+    for name, kinds in sorted(meanings.items()):
+        yield f"  {json.dumps(name)}: {table}Kinds[{' | '.join(kinds)}];"
     yield "}"
 
 

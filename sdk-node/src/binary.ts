@@ -13,13 +13,18 @@ export function findBinary(option?: string): string {
 }
 
 export function notFound(cause: string): OfficeError {
-  const next = `Install ${PLATFORM_PACKAGE} or the Python package officecli-py, or set OFFICECLI_BIN.`;
+  const next =
+    `In a checkout of officecli, run \`make binary\` and install ${PLATFORM_PACKAGE} from dist/, ` +
+    "or run `pip install .`; or set OFFICECLI_BIN to the program.";
   return new OfficeError("binary_not_found", cause, next);
 }
 
 function fromPackage(): string | undefined {
   try {
-    return join(dirname(require.resolve(`${PLATFORM_PACKAGE}/package.json`)), "bin", NAME);
+    // pnpm and linked checkouts keep the project's packages out of this module's sight.
+    const paths = [__dirname, process.cwd()];
+    const manifest = require.resolve(`${PLATFORM_PACKAGE}/package.json`, { paths });
+    return join(dirname(manifest), "bin", NAME);
   } catch {
     return undefined;
   }

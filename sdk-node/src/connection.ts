@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { createInterface } from "node:readline";
 import { notFound } from "./binary.js";
+import { encode } from "./encoding.js";
 import { OfficeError } from "./errors.js";
 import type { CallOptions, Envelope } from "./types.js";
 
@@ -16,6 +16,11 @@ interface Pending {
   resolve(response: Response): void;
   reject(reason: unknown): void;
 }
+
+/** How long a cancelled call waits to learn whether its edit was saved. */
+const VERDICT_MS = 10_000;
+const UNKNOWN = "An edit that was under way is either saved whole or not at all.";
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 const connections = new Map<string, Connection>();
 
@@ -35,6 +40,7 @@ export class Connection {
   readonly #pending = new Map<number, Pending>();
   #lastId = 0;
   #stderr = "";
+  #partLine = "";
 
   constructor(private readonly binary: string) {
     this.child = spawn(binary, ["serve", "--stdio"], { windowsHide: true });
@@ -43,36 +49,52 @@ export class Connection {
     );
     this.child.on("close", (code, signal) => {
       const cause = `${binary} ended (${signal ?? `exit ${code}`}). ${this.#stderr}`.trim();
-      this.#end(new OfficeError("server_died", cause));
+      this.#end(new OfficeError("server_died", cause, UNKNOWN));
     });
     this.child.stdin.on("error", () => {}); // `close` follows, and says why
     this.child.stderr.on("data", (data) => {
       this.#stderr = (this.#stderr + data).slice(-2000);
     });
-    createInterface({ input: this.child.stdout }).on("line", (line) => this.#receive(line));
+    // Not readline, which in later versions of Node also ends a line at U+2028.
+    this.child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      const lines = text.split("\n");
+      lines[0] = this.#partLine + lines[0];
+      this.#partLine = lines.pop() as string;
+      for (const line of lines) this.#receive(line);
+    });
   }
 
+  /** If cancelled, it rejects only once the subprocess has promised not to write. */
   async request(request: object, { timeout, signal }: CallOptions): Promise<Response> {
     signal?.throwIfAborted();
     const id = ++this.#lastId;
-    const line = JSON.stringify({ id, cwd: process.cwd(), ...request });
+    const line = encode({ id, cwd: process.cwd(), ...request });
+    const timers: NodeJS.Timeout[] = [];
+    let cancelled: { reason: unknown } | undefined;
+    const giveUp = () =>
+      this.#pending
+        .get(id)
+        ?.reject(new OfficeError("no_answer", "The program did not confirm a cancel.", UNKNOWN));
     const cancel = (reason: unknown) => {
-      this.child.stdin.write(`${JSON.stringify({ cancel: id })}\n`);
-      this.#pending.get(id)?.reject(reason);
+      cancelled ??= { reason };
+      this.child.stdin.write(encode({ cancel: id }));
+      timers.push(setTimeout(giveUp, VERDICT_MS));
     };
     const abort = () => cancel(signal?.reason);
     const expire = () =>
-      cancel(new OfficeError("timeout", `There was no answer in ${timeout} ms.`));
-    const timer = timeout === undefined ? undefined : setTimeout(expire, timeout);
+      cancel(new OfficeError("timeout", `It took over ${timeout} ms; nothing was changed.`));
+    if (timeout !== undefined && timeout <= LONGEST_TIMER) timers.push(setTimeout(expire, timeout));
     signal?.addEventListener("abort", abort);
     try {
-      return await new Promise<Response>((resolve, reject) => {
+      const response = await new Promise<Response>((resolve, reject) => {
         this.#pending.set(id, { resolve, reject });
         this.#holdOpen(true);
-        this.child.stdin.write(`${line}\n`);
+        this.child.stdin.write(line);
       });
+      if (cancelled && response.reply.error?.code === "cancelled") throw cancelled.reason;
+      return response;
     } finally {
-      clearTimeout(timer);
+      timers.forEach(clearTimeout);
       signal?.removeEventListener("abort", abort);
       this.#pending.delete(id);
       this.#holdOpen(this.#pending.size > 0);

@@ -7,17 +7,24 @@ import type * as T from "./types.js";
 
 type Props = Record<string, unknown>;
 
+const WITHOUT_PASSWORD = new Set(["close", "history", "redo", "save", "undo"]);
+
 /** Run any verb, with its options in camel case. */
 export function call(verb: string, fields: T.OpenOptions & Props): Promise<Response> {
-  const { binary, timeout, signal, ...rest } = fields;
+  const { binary, timeout, signal, onWarning: _, images, ...rest } = fields;
   const command = { ...rest, command: verb };
-  return connectionTo(findBinary(binary)).request({ command }, { timeout, signal });
+  return connectionTo(findBinary(binary)).request({ command, images }, { timeout, signal });
 }
 
-export function checked<Data>({ reply }: Response): T.Envelope<Data> {
-  if (reply.error)
-    throw new OfficeError(reply.error.code, reply.error.error, reply.error.suggestion);
+export function checked<Data>({ reply }: Response, options: T.CallOptions): T.Envelope<Data> {
+  const { error, warnings = [] } = reply;
+  if (error) throw new OfficeError(error.code, error.error, error.suggestion);
+  for (const warning of warnings) (options.onWarning ?? emitWarning)(warning);
   return reply as T.Envelope<Data>;
+}
+
+function emitWarning({ message, code }: T.Warning): void {
+  process.emitWarning(message, { type: "OfficeWarning", code });
 }
 
 /**
@@ -27,11 +34,11 @@ export function checked<Data>({ reply }: Response): T.Envelope<Data> {
 export class Document<F extends T.Format = T.Format> {
   readonly path: string;
   readonly #options: T.OpenOptions;
-  #closed = false;
+  #closing?: Promise<unknown>;
 
-  constructor(path: string, { binary, password, timeout }: T.OpenOptions) {
+  constructor(path: string, { binary, password, timeout, onWarning }: T.OpenOptions) {
     this.path = resolve(path);
-    this.#options = { binary: findBinary(binary), password, timeout };
+    this.#options = { binary: findBinary(binary), password, timeout, onWarning };
   }
 
   async send({ command, op, ...fields }: T.Item, options: T.CallOptions = {}): Promise<T.Envelope> {
@@ -57,14 +64,19 @@ export class Document<F extends T.Format = T.Format> {
     return (await this.#data<{ results: T.Node[] }>("query", { selector, ...options })).results;
   }
 
+  /** The rows of a sheet, table or range: their values, by the first row's headings. */
+  records(path: string, options: T.CallOptions = {}): Promise<Record<string, unknown>[]> {
+    return this.#data("get", { path, format: "records", ...options });
+  }
+
   view<Data = unknown>(mode: ViewMode, options: T.Options<"view"> = {}): Promise<Data> {
     return this.#data("view", { mode, ...options });
   }
 
   /** The first page, slide or sheet as a PNG, or the one that the options choose. */
   async screenshot(options: T.Options<"view"> = {}): Promise<Buffer> {
-    const response = await this.#call("view", { mode: "screenshot", ...options });
-    checked(response);
+    const response = await this.#call("view", { mode: "screenshot", images: true, ...options });
+    checked(response, { ...this.#options, ...options });
     return Buffer.from(response.images?.[0] ?? "", "base64");
   }
 
@@ -86,6 +98,15 @@ export class Document<F extends T.Format = T.Format> {
     options: T.Options<"set"> = {},
   ): Promise<T.Envelope> {
     return this.#edit("set", { path, props, ...options });
+  }
+
+  /** Resolves to the number of matches. */
+  async replace(
+    find: string,
+    replace: string,
+    options: T.Options<"set"> & { path?: string; props?: T.SetProps<F> } = {},
+  ): Promise<number> {
+    return (await this.#edit("set", { path: "/", ...options, find, replace })).matched as number;
   }
 
   /** Resolves to the new element's path. */
@@ -127,24 +148,31 @@ export class Document<F extends T.Format = T.Format> {
     return this.#edit("import", { sheet, source, ...options });
   }
 
-  refresh(options: T.Options<"refresh"> = {}): Promise<T.Envelope> {
+  refresh(options: T.Options<"refresh"> & { pivot?: string } = {}): Promise<T.Envelope> {
     return this.#edit("refresh", options);
   }
 
   async undo(options: T.Options<"undo"> = {}): Promise<void> {
-    await this.#data("undo", { ...options, password: undefined });
+    await this.#data("undo", options);
   }
 
   async redo(options: T.Options<"redo"> = {}): Promise<void> {
-    await this.#data("redo", { ...options, password: undefined });
+    await this.#data("redo", options);
   }
 
-  /** Waits for the calls made so far. */
+  async history(options: T.CallOptions = {}): Promise<T.Step[]> {
+    return (await this.#data<{ steps: T.Step[] }>("history", options)).steps;
+  }
+
+  /** Waits for the calls made so far; each has saved its own edit. */
+  async save(options: T.CallOptions = {}): Promise<void> {
+    await this.#data("save", options);
+  }
+
+  /** Waits for the calls made so far, and refuses later ones. */
   async close(): Promise<void> {
-    if (this.#closed) return;
-    const closing = this.#data("close", { password: undefined });
-    this.#closed = true;
-    await closing;
+    this.#closing ??= this.#data("close", { timeout: undefined });
+    await this.#closing;
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -152,15 +180,18 @@ export class Document<F extends T.Format = T.Format> {
   }
 
   #call(verb: string, fields: object): Promise<Response> {
-    if (this.#closed) throw new OfficeError("closed", `${this.path} has been closed.`);
-    return call(verb, { ...this.#options, ...fields, file: this.path });
+    if (this.#closing) throw new OfficeError("closed", `${this.path} has been closed.`);
+    const password = WITHOUT_PASSWORD.has(verb) ? undefined : this.#options.password;
+    return call(verb, { ...this.#options, password, ...fields, file: this.path });
   }
 
   async #data<Data>(verb: string, fields: object): Promise<Data> {
-    return checked<Data>(await this.#call(verb, fields)).data as Data;
+    const response = await this.#call(verb, fields);
+    return checked<Data>(response, { ...this.#options, ...fields }).data as Data;
   }
 
   async #edit(verb: string, fields: object): Promise<T.Envelope> {
-    return checked(await this.#call(verb, { strict: true, ...fields }));
+    const response = await this.#call(verb, { strict: true, ...fields });
+    return checked(response, { ...this.#options, ...fields });
   }
 }

@@ -12,8 +12,9 @@ export async function open<Name extends string>(
   path: Name,
   options: OpenOptions = {},
 ): Promise<Document<FormatOf<Name>>> {
-  checked(await call("open", { ...options, file: path }));
-  return new Document(path, options);
+  const document = new Document<FormatOf<Name>>(path, options);
+  checked(await call("open", { ...options, file: path }), options);
+  return document;
 }
 
 /** The second argument is the options; or the command's flags, as in `["--force"]`. */
@@ -26,7 +27,7 @@ export async function create<Name extends string>(
   const response = Array.isArray(how)
     ? await request(["create", ...how, "--", path], options)
     : await call("create", { ...options, file: path });
-  return new Document((checked(response) as { file?: string }).file ?? path, options);
+  return new Document((checked(response, options) as { file?: string }).file ?? path, options);
 }
 
 export async function merge(
@@ -35,7 +36,7 @@ export async function merge(
   data: object,
   options: Options<"merge"> & OpenOptions = {},
 ): Promise<Envelope> {
-  return checked(await call("merge", { template, output, data, ...options }));
+  return checked(await call("merge", { template, output, data, ...options }), options);
 }
 
 export async function diff(
@@ -43,7 +44,7 @@ export async function diff(
   changed: string,
   options: Options<"diff"> & OpenOptions = {},
 ): Promise<Envelope> {
-  return checked(await call("diff", { files: [old, changed], ...options }));
+  return checked(await call("diff", { files: [old, changed], ...options }), options);
 }
 
 /** Any command line, without `officecli`. Resolves to its envelope. */

@@ -28,9 +28,11 @@ export type SetProps<F extends Format, Name = string> = Member<Settable[F], Name
 };
 
 export interface CallOptions {
-  /** Milliseconds. An edit that times out or is aborted is dropped, unless it has been saved. */
+  /** Milliseconds. A call that rejects because it timed out or was aborted has changed nothing. */
   timeout?: number;
   signal?: AbortSignal;
+  /** For a typed method's warnings, which otherwise go to `process.emitWarning`. */
+  onWarning?: (warning: Warning) => void;
 }
 
 export type Options<Verb extends keyof Generated.VerbOptions> = Generated.VerbOptions[Verb] &
@@ -48,6 +50,25 @@ export interface Item {
   [field: string]: unknown;
 }
 
+/** An `add` or `set` item whose props are checked: `[…] satisfies Edit<"pptx">[]`. */
+export type Edit<F extends Format> =
+  | { command: "set"; path: string; props: SetProps<F> }
+  | {
+      [Name in ElementName<F>]: Pick<Generated.VerbOptions["add"], "index" | "after" | "before"> & {
+        command: "add";
+        parent: string;
+        type: Name;
+        props?: AddProps<F, Name>;
+      };
+    }[ElementName<F>];
+
+export interface Step {
+  step: number;
+  time: string;
+  command: string;
+  undone: boolean;
+}
+
 export interface Node {
   path: string;
   type: string;
@@ -55,6 +76,11 @@ export interface Node {
   childCount: number;
   format: Record<string, unknown>;
   children: Node[];
+}
+
+export interface Warning {
+  message: string;
+  code: string;
 }
 
 export interface Envelope<Data = unknown> {
@@ -65,12 +91,14 @@ export interface Envelope<Data = unknown> {
   matched?: number;
   relId?: string;
   error?: { error: string; code: string; suggestion?: string };
-  warnings?: { message: string; code: string }[];
+  warnings?: Warning[];
 }
 
 export interface BatchData {
   results: { index: number; success: boolean; output?: unknown; error?: string; code?: string }[];
-  summary: Record<"total" | "executed" | "succeeded" | "failed" | "skipped", number>;
+  summary: Record<"total" | "executed" | "succeeded" | "failed" | "skipped", number> & {
+    atomicRolledBack?: boolean;
+  };
 }
 
 export interface Finding {

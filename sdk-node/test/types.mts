@@ -1,4 +1,4 @@
-import { create } from "@officecli-py/sdk";
+import { create, type Edit } from "@officecli-py/sdk";
 
 await using deck = await create("a.pptx", { force: true });
 await deck.add("/", "slide", { title: "Hello" });
@@ -14,3 +14,14 @@ const document = await create("a.docx");
 await document.add("/body/tbl[1]", "table-row", { c1: "a", c2: "b" });
 // @ts-expect-error a value that the prop does not have
 await document.add("/body", "paragraph", { align: "sideways" });
+// @ts-expect-error a misspelt prop
+await document.set("/body/p[1]", { algin: "left" });
+await document.set("/body/p[1]", { align: null });
+await document.add("/body", "p", { text: "by its short name" });
+await document.add("/body", "picture", { src: Buffer.alloc(1) });
+await deck.add("/slide[1]", "chart", { categories: ["A", "B"], "series1.values": [1, 2] });
+await deck.batch([
+  { command: "add", parent: "/", type: "slide", props: { title: "Hello" } },
+  // @ts-expect-error a misspelt prop
+  { command: "add", parent: "/", type: "slide", props: { titel: "Hello" } },
+] satisfies Edit<"pptx">[]);
