@@ -44,12 +44,12 @@ generate: install
 	$(BIN)/python python/tools/generate.py
 	$(BIN)/python python/tools/write_reference.py
 
-bench: install
+bench: sdk
 	$(BIN)/python -m pytest python/benchmarks $(BENCH)
+	cd sdk-node && $(WITH_PROGRAM) npm run --silent bench
 
 binary: sdk
 	$(BIN)/python python/tools/build_binary.py
-	cd sdk-node && npm pack --silent --pack-destination ../dist
 
 gallery: sdk
 	$(WITH_PROGRAM) $(BIN)/python examples/build_gallery.py $(CHECK)

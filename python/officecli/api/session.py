@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
@@ -14,10 +13,9 @@ from officecli.api.arguments import StrPath, api_context, command_of, plain
 from officecli.api.results import Envelope, checked, warn
 from officecli.base.errors import OfficeError
 from officecli.commands.batch import decode_item
-from officecli.commands.execute import execute
+from officecli.commands.execute import catch_up, execute
 from officecli.commands.formats import MAIN_TYPES
 from officecli.commands.saving import save_document
-from officecli.commands.settle import settle
 from officecli.commands.verbs import Command, verb
 from officecli.core.document import Document
 from officecli.core.reply import Reply
@@ -31,7 +29,6 @@ if TYPE_CHECKING:
     from officecli.generated.options import BatchOptions
 
 _MOST_HELD = 64 << 20
-_ONE_CELL = re.compile(r"/[^/\[]+/[A-Z]{1,3}\d+")
 
 
 class Session:
@@ -39,7 +36,7 @@ class Session:
         self, document: Document, stream: IO[bytes] | None = None, *, must_be_new: bool = False
     ) -> None:
         self._document, self._stream, self._must_be_new = document, stream, must_be_new
-        self._closed = self._unsaved = self._unsettled = False
+        self._closed = self._unsaved = False
         self._hold_content()
 
     def __enter__(self) -> Self:
@@ -69,9 +66,8 @@ class Session:
     @contextmanager
     def transaction(self) -> Iterator[Self]:
         """An exception in the block undoes every edit made in it. Transactions nest."""
-        with self._using() as document, document.package.journal.savepoint():
+        with self._using(settled=False) as document, document.package.journal.savepoint():
             yield self
-            self._settle()
 
     def send(self, item: Mapping[str, Any]) -> Envelope:
         """Run one batch item, `save` or `close`. A failure is an envelope, not an exception."""
@@ -175,33 +171,24 @@ class Session:
             document.context = api_context()  # the working directory may have changed
             try:
                 if settled:
-                    self._settle()
+                    checked(catch_up(document))
                 yield document
             finally:
                 if self._closed:
                     document.package.source.release()
 
-    def _settle(self) -> None:
-        document = self._document
-        if self._unsettled:
-            with document.package.journal.savepoint() as journal:
-                settle(document)
-                journal.assign(self, "_unsettled", False)
-            notices, document.warnings = document.warnings, []
-            warn(notices)
-
     def _execute(self, command: Command, *, embedded: bool = True, defer: bool = False) -> Reply:
-        """With `defer`, recalculation waits for the next call of another kind."""
-        with self._using(settled=not defer) as document:
+        dry_run = getattr(command, "dry_run", False)
+        with self._using(settled=bool(dry_run)) as document:
             document.context.embedded = embedded
-            if getattr(command, "dry_run", None):
+            if dry_run:
                 from officecli.commands.preview import preview
 
                 return preview(document, command)
             if verb(command.command).access == "edit":
                 if self._closed:
                     raise OfficeError("closed", "The document is closed.", "Open it again to edit.")
-                self._unsaved, self._unsettled = True, defer
+                self._unsaved = True
             return execute(document, command, nested=defer)
 
     def _run(self, name: str, /, **fields: Any) -> Reply:
@@ -210,6 +197,5 @@ class Session:
             command.strict = True
         if getattr(command, "dry_run", None):
             raise OfficeError("invalid_argument", "For a dry run, use batch(items, dry_run=True).")
-        # Recalculating after each turn of a loop over cells would take quadratic time.
-        writes_cell = name == "set" and self.format == "xlsx" and _ONE_CELL.fullmatch(command.path)
-        return checked(self._execute(command, defer=bool(writes_cell and command.find is None)))
+        # Recalculation waits for a read or a save, so a loop of sets pays for it once.
+        return checked(self._execute(command, defer=name == "set" and self.format == "xlsx"))
