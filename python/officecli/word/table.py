@@ -14,8 +14,8 @@ from officecli.opc.xml import Xml, find, new
 from officecli.word import content, grid, rewriting, stylesheet, tags
 from officecli.word.base import Block, formatted
 from officecli.word.borders import show_width, width_attributes
-from officecli.word.cascade import LOOK_BITS, table_look
-from officecli.word.formatting import twips
+from officecli.word.cascade import LOOK_BITS, cascade, table_look
+from officecli.word.formatting import Shading, twips
 
 _MOST_ROWS = 32767
 
@@ -142,6 +142,28 @@ def _data(parent: Element, value: str) -> list[list[str]]:
         if end == ";":
             rows.append([])
     return rows[:-1] if rows[-1] == [""] else rows
+
+
+class Fill(Shading):
+    """Word repeats a table's shading in its cells, and other programs show only the cells'."""
+
+    def __init__(self) -> None:
+        super().__init__("w:tblPr/w:shd")
+
+    def write(self, element: Any, xml: Xml, value: str) -> None:
+        def shade(holder: Xml, path: str) -> dict[str, str] | None:
+            return None if (found := find(holder, path)) is None else dict(found.items())
+
+        old, styles = shade(xml, "w:tblPr/w:shd"), cascade(element.document)
+        cells = [
+            cell
+            for row in content.rows(xml)
+            for cell in content.cells(row)
+            if "shd" not in styles.cell(cell) or (old and shade(cell, "w:tcPr/w:shd") == old)
+        ]
+        super().write(element, xml, value)
+        for cell in cells:
+            Shading("w:tcPr/w:shd").write(element, cell, value)
 
 
 class Look(Binding):

@@ -2,6 +2,8 @@
 
 from pytest import approx
 
+from support import xpath
+
 NO_MARGINS = '<w:tblCellMar><w:left w:w="0"/><w:right w:w="0"/></w:tblCellMar>'
 
 
@@ -74,3 +76,14 @@ def test_text_passes_a_floating_table(w):
     rows = [row(cell(w.lines(2, "in")), cell(w.p()))]
     printed = w(table(rows, (1500, 500), floating) + w.lines(3))
     assert (printed["line2"].left, printed["line3"].left) == approx((160, 50), abs=1)
+
+
+def test_a_table_fill_reaches_the_cells_that_have_none_of_their_own(w):
+    own = cell(w.p(), '<w:shd w:val="clear" w:fill="0000FF"/>')
+    w.write(table([row(cell(w.p()), own)]) + w.p())
+    for fill in ("FF0000", "00FF00"):
+        w.cli("set", "a.docx", "/body/tbl[1]", fill=fill)
+        assert xpath(w.file, "word/document.xml", "//w:shd/@w:fill") == [fill, fill, "0000FF"]
+    assert (w.printed().color(100, 60), w.printed().color(200, 60)) == ((0, 255, 0), (0, 0, 255))
+    w.cli("set", "a.docx", "/body/tbl[1]", fill="")
+    assert xpath(w.file, "word/document.xml", "//w:shd/@w:fill") == ["0000FF"]
