@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
@@ -17,6 +18,13 @@ BREAKS = "\n\v\f\u2028"
 _SPECIAL = re.compile(f"[\t{BREAKS}]")
 _SPACES = " \u3000"
 _SLACK = 0.01
+_HANGING = "、。，．"
+_SOFT_HYPHEN = "\xad"
+_Tabs = dict[int, tuple[float, str]]
+"""The width and the leader of each, by its place in the text."""
+_Extent = tuple[float, float, float, float]
+"""The ascent with the line gap, the ascent, the descent and the font size."""
+_NO_EXTENT = (0.0, 0.0, 0.0, 0.0)
 
 
 class Span(NamedTuple):
@@ -63,35 +71,38 @@ class Fragment:
 
 
 class Line:
-    __slots__ = ("ascent", "descent", "end", "forced", "fragments", "gap", "last", "size", "start")
+    def __init__(
+        self,
+        span: tuple[int, int, str, bool],
+        extent: _Extent,
+        arrange: Callable[[], list[Fragment]],
+    ) -> None:
+        self.start, self.end, self.forced, self.last = span
+        """The next line starts at `end`. `forced` is the break that ended this one, if one did."""
+        top, self.ascent, self.descent, self.size = extent
+        """The size is that of the largest text."""
+        self.gap, self.height = top - self.ascent, top + self.descent
+        self._arrange = arrange
 
-    def __init__(self, start: int, end: int, forced: str, last: bool) -> None:
-        self.start, self.end = start, end
-        """In the paragraph's text; the next line starts at `end`."""
-        self.forced = forced
-        """The break character that ended the line, if one did."""
-        self.last = last
-        self.fragments: list[Fragment] = []
-        """From left to right, without the spaces that hang past the end."""
-        self.ascent = self.descent = self.gap = 0.0
-        self.size = 0.0
-        """Of the largest text."""
+    @cached_property
+    def fragments(self) -> list[Fragment]:
+        """From left to right, without the spaces that hang past the end.
 
-    @property
-    def height(self) -> float:
-        return self.ascent + self.descent + self.gap
+        Lines that are only counted never need them.
+        """
+        return self._arrange()
 
     @property
     def width(self) -> float:
         found = self.fragments
         return found[-1].x + found[-1].width - found[0].x if found else 0.0
 
-    def include(self, style: Style) -> None:
-        """Make room for text of a style."""
-        font, size = style.font, style.size
-        self.ascent = max(self.ascent, font.ascent * size + style.rise)
-        self.descent = max(self.descent, font.descent * size - style.rise)
-        self.gap, self.size = max(self.gap, font.gap * size), max(self.size, size)
+
+def _extent(style: Style) -> _Extent:
+    font, size, rise = style.font, style.size, style.rise
+    ascent, descent = font.ascent * size + rise, font.descent * size - rise
+    ascent = ascent if ascent > 0 else 0
+    return ascent + font.gap * size, ascent, descent if descent > 0 else 0, size
 
 
 class Flow:
@@ -100,7 +111,8 @@ class Flow:
     `empty` gives its height to a line with nothing on it. Tab stops are in order. They are counted
     from the same origin as a line's edges, or in a right-to-left paragraph from its leading edge
     plus `lead`. A justified line may take the share `squeeze` off its spaces to hold another word.
-    Without `tall_blanks`, spaces and tabs add nothing to a line's height.
+    Without `tall_blanks`, spaces and tabs add nothing to a line's height. With `hangs`, an East
+    Asian comma or full stop may stand past the end of a line.
     """
 
     def __init__(
@@ -113,8 +125,9 @@ class Flow:
         tab_interval: float = 36,
         squeeze: float = 0,
         tall_blanks: bool = True,
+        hangs: bool = False,
     ) -> None:
-        self._squeeze, self._tall_blanks = squeeze, tall_blanks
+        self._squeeze, self._hangs = squeeze, hangs
         self.empty, self.rtl, self.tabs = empty, rtl, tabs
         self.tab_interval = tab_interval if tab_interval > 0 else 36
         pieces: list[tuple[Span | InlineBox, Style | None, str, int]] = []
@@ -127,14 +140,20 @@ class Flow:
         self._mixed = rtl or (not self.text.isascii() and bool(bidi.has_right_to_left(self.text)))
         self._pieces = self._by_direction(pieces) if self._mixed else pieces
         widths: list[float] = []
-        self._starts = []
+        self._starts: list[int] = []
+        self._extents: list[_Extent] = []
         for source, style, text, level in self._pieces:
             self._starts.append(len(widths))
-            if isinstance(source, InlineBox):
-                widths.append(source.width)
-            elif style:
+            if style:
                 widths += advances(text, style, bool(level & 1))
-        self._edges = list(accumulate(widths, initial=0.0))
+                is_tall = tall_blanks or text.strip(" \t")
+                self._extents.append(_extent(style) if is_tall else _NO_EXTENT)
+            elif isinstance(source, InlineBox):
+                widths.append(source.width)
+                ascent = max(0, source.ascent)
+                self._extents.append((ascent, ascent, max(0, source.descent), 0))
+        self._is_plain = not _SPECIAL.search(self.text)
+        self._edges = array("d", list(accumulate(widths, initial=0.0)))
 
     def _by_direction(
         self, pieces: list[tuple[Span | InlineBox, Style | None, str, int]]
@@ -166,6 +185,8 @@ class Flow:
     @property
     def narrowest(self) -> float:
         """The width of the widest thing that cannot be broken."""
+        if self.text.isascii() and self.text.isalnum():
+            return self.length
         spans = zip([0, *self._breaks], self._breaks, strict=False)
         return max((self._edges[self._trim(a, b)] - self._edges[a] for a, b in spans), default=0.0)
 
@@ -177,6 +198,8 @@ class Flow:
     @property
     def widest(self) -> float:
         """The width that needs no wrapping."""
+        if self._is_plain:
+            return self._edges[self._trim(0, len(self.text))]
         return max(line.width for line in self.lines(0, 1e6))
 
     def lines(
@@ -195,46 +218,84 @@ class Flow:
 
         `align` is left, center, right (sides of the page), justify or distribute.
         """
-        origin = lead if self.rtl else left
-        end, forced, tabs = self._fill(start, origin, origin + right - left)
-        may_squeeze = self._squeeze and align == "justify" and not forced and end < len(self.text)
+        origin, room, length = lead if self.rtl else left, right - left, len(self.text)
+        end, forced, tabs = self._fill(start, origin, origin + room)
+        may_squeeze = align == "justify" and self._squeeze > 0 and not forced and end < length
         if may_squeeze and not tabs and (at := self.text.rfind(" ", start, end)) >= 0:
             blank = (self._edges[at + 1] - self._edges[at]) * self.text.count(" ", start, end)
-            end, forced, tabs = self._fill(start, 0, right - left + self._squeeze * blank)
-        line = Line(start, end, forced, end >= len(self.text) and not forced)
+            end, forced, tabs = self._fill(start, 0, room + self._squeeze * blank)
+        span = start, end, forced, end >= length and not forced
         shown = self._trim(start, end - len(forced))
-        self._gather(line, shown, tabs)
-        spare = right - left - sum([fragment.width for fragment in line.fragments])
-        is_full = align == "justify" and not line.last and forced != "\f"
+        arrange = partial(self._arrange, span, shown, tabs, left, room, align, may_squeeze)
+        return Line(span, self._extent_of(start, shown, end if forced else 0), arrange)
+
+    def _extent_of(self, start: int, shown: int, broken_at: int) -> _Extent:
+        """A line with nothing but a break is as tall as the break."""
+        starts, found = self._starts, _NO_EXTENT
+        if shown > start:
+            extents = self._extents[bisect_right(starts, start) - 1 : bisect_left(starts, shown)]
+            found = extents[0]
+            if extents.count(found) < len(extents):
+                top, ascent, descent, size = map(max, *extents)
+                found = top, ascent, descent, size
+        if found[1] or found[3]:
+            return found
+        style = self._pieces[bisect_left(starts, broken_at) - 1][1] if broken_at else None
+        return _extent(style or self.empty)
+
+    def _arrange(
+        self,
+        span: tuple[int, int, str, bool],
+        shown: int,
+        tabs: _Tabs,
+        left: float,
+        room: float,
+        align: str,
+        may_squeeze: bool,
+    ) -> list[Fragment]:
+        start, _, forced, last = span
+        fragments = self._gather(start, shown, tabs)
+        if not (last or forced) and fragments and (final := fragments[-1]).text[-1] == _SOFT_HYPHEN:
+            final.text = final.text[:-1] + "-"
+            final.width += self._hyphen(shown - 1)
+        spare = room - sum([fragment.width for fragment in fragments])
+        if self._hangs and spare < 0 and fragments and fragments[-1].text[-1] in _HANGING:
+            spare += self._edges[shown] - self._edges[shown - 1]
+        is_full = align == "justify" and not last and forced != "\f"
         if is_full or align == "distribute" or (may_squeeze and spare < 0):
-            spare = _spread(line.fragments, spare, align == "distribute", bool(may_squeeze))
+            spare = _spread(fragments, spare, align == "distribute", may_squeeze)
         if self._mixed:
-            line.fragments = bidi.reorder([(f.level, f) for f in line.fragments])
-        share = {"left": 0, "center": 0.5, "right": 1}.get(align, self.rtl)
-        x = left + spare * share
-        for fragment in line.fragments:
+            fragments = bidi.reorder([(f.level, f) for f in fragments])
+        x = left + spare * {"left": 0, "center": 0.5, "right": 1}.get(align, self.rtl)
+        for fragment in fragments:
             fragment.x = x
             x += fragment.width
-        return line
+        return fragments
+
+    def _hyphen(self, position: int) -> float:
+        """The width that a soft hyphen takes at the end of a line."""
+        style = self._pieces[bisect_right(self._starts, position) - 1][1]
+        return advances("-", style or self.empty)[0]
 
     def _trim(self, start: int, end: int) -> int:
         while end > start and self.text[end - 1] in _SPACES:
             end -= 1
         return end
 
-    def _fill(
-        self, start: int, x: float, right: float
-    ) -> tuple[int, str, dict[int, tuple[float, str]]]:
-        """Where the line ends, the break that ends it, and its tabs' widths and leaders."""
-        text, edges, at = self.text, self._edges, start
-        tabs: dict[int, tuple[float, str]] = {}
+    def _fill(self, start: int, x: float, right: float) -> tuple[int, str, _Tabs]:
+        """Where the line ends, the break that ends it, and its tabs."""
+        text, edges, at, length = self.text, self._edges, start, len(self.text)
+        tabs: _Tabs = {}
         while True:
-            reach = max(at, bisect_right(edges, edges[at] + right - x + _SLACK, at) - 1)
-            while reach < len(text) and text[reach] in _SPACES:
+            limit = edges[at] + right - x + _SLACK
+            reach = bisect_right(edges, limit, at + 1) - 1
+            if self._hangs and reach < length and text[reach] in _HANGING:
                 reach += 1
-            special = _SPECIAL.search(text, at, reach + 1)
+            while reach < length and text[reach] in _SPACES:
+                reach += 1
+            special = None if self._is_plain else _SPECIAL.search(text, at, reach + 1)
             if special is None:
-                return reach if reach >= len(text) else self._wrap(start, reach), "", tabs
+                return reach if reach >= length else self._wrap(start, reach, limit), "", tabs
             stop_at = special.start()
             if special[0] != "\t":
                 return stop_at + 1, special[0], tabs
@@ -260,10 +321,18 @@ class Flow:
             end = point
         return (self._edges[end] - self._edges[start]) / (2 if align == "center" else 1)
 
-    def _wrap(self, start: int, reach: int) -> int:
+    def _wrap(self, start: int, reach: int, limit: float) -> int:
+        """`limit` is the edge, among those of the characters, that the line may reach."""
+        text = self.text
+        if (space := text.rfind(" ", start + 1, reach)) > 0:  # most often a plain word is cut
+            around = text[space - 1] + text[space + 1 : reach + 1]
+            if around.isascii() and around.isalnum():
+                return space + 1
         index = bisect_right(self._breaks, reach)
-        if index and self._breaks[index - 1] > start:
-            return self._breaks[index - 1]
+        while index and (end := self._breaks[index - 1]) > start:
+            if text[end - 1] != _SOFT_HYPHEN or self._edges[end] + self._hyphen(end - 1) <= limit:
+                return end
+            index -= 1
         end = max(reach, start + 1)  # a word wider than the line
         while end < len(self.text) and self._edges[end + 1] == self._edges[end]:
             if self.text[end] == "\t" or self.text[end] in BREAKS:
@@ -271,35 +340,19 @@ class Flow:
             end += 1
         return end
 
-    def _gather(self, line: Line, shown: int, tabs: dict[int, tuple[float, str]]) -> None:
-        starts, edges = self._starts, self._edges
-        first = max(0, bisect_right(starts, line.start) - 1)
-        unseen = self.empty
-        for index in range(first, bisect_left(starts, line.end) if line.end > line.start else 0):
+    def _gather(self, start: int, shown: int, tabs: _Tabs) -> list[Fragment]:
+        starts, edges, found = self._starts, self._edges, []
+        first = max(0, bisect_right(starts, start) - 1)
+        for index in range(first, bisect_left(starts, shown) if shown > start else 0):
             source, style, text, level = self._pieces[index]
-            at, end = max(starts[index], line.start), min(starts[index] + len(text), shown)
-            unseen = style or unseen
-            if at >= end:
-                continue
-            if isinstance(source, InlineBox):
-                line.ascent = max(line.ascent, source.ascent)
-                line.descent = max(line.descent, source.descent)
-            elif style and (self._tall_blanks or text.strip(" \t")):
-                line.include(style)
-            piece = self.text[at:end]
+            at = max(starts[index], start)
+            piece = self.text[at : min(starts[index] + len(text), shown)]
             for part in filter(None, re.split("(\t)", piece)) if tabs else (piece,):
-                fragment = Fragment(source, style, part, at, level)
-                fragment.width, fragment.leader = tabs.get(at) or (
-                    edges[at + len(part)] - edges[at],
-                    "",
-                )
-                line.fragments.append(fragment)
+                found.append(fragment := Fragment(source, style, part, at, level))
+                width = edges[at + len(part)] - edges[at]
+                fragment.width, fragment.leader = tabs.get(at) or (width, "")
                 at += len(part)
-        if not line.size and not line.ascent:
-            line.include(unseen if line.forced else self.empty)
-        if not line.last and line.fragments and (final := line.fragments[-1]).text[-1] == "\xad":
-            final.text = final.text[:-1] + "-"
-            final.width += advances("-", final.style or self.empty)[0]
+        return found
 
 
 def _spread(fragments: list[Fragment], spare: float, distribute: bool, squeeze: bool) -> float:
