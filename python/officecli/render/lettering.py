@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from officecli.drawing.palette import Rgba
@@ -19,10 +19,11 @@ from officecli.render.display import (
     flat_color,
     rule,
 )
-from officecli.render.geometry import Rect, polyline, translation
+from officecli.render.geometry import Rect, polyline, rotation, translation
 from officecli.text.fonts import Fonts
 from officecli.text.inline import Flow, Fragment, InlineBox, Line, Span
-from officecli.text.measuring import Style, text_width
+from officecli.text.measuring import Style, advances, text_width
+from officecli.text.substitutes import is_east_asian
 
 _DASHES = {"dot": (1, 2), "dash": (5, 3)}
 
@@ -41,7 +42,8 @@ class Look(NamedTuple):
     link: str | None = None
     stroke: Stroke | None = None
     finish: Any = None
-    """Effects that the format adds itself."""
+    ornament: Any = None
+    """Effects and marks that the format adds itself."""
 
 
 _PLAIN = Look()
@@ -101,6 +103,26 @@ def _decoration(kind: str, x: float, y: float, width: float, stroke: Stroke) -> 
     )
     drops = (-0.8 * weight, 0.8 * weight) if kind == "double" else (0,)
     return [rule((x, y + drop), (x + width, y + drop), stroke) for drop in drops]
+
+
+def stood_up(items: Sequence[Item]) -> list[Item]:
+    """In vertical text, East Asian characters stay upright."""
+    return [upright for item in items for upright in _stood_up(item)]
+
+
+def _stood_up(item: Item) -> Iterator[Item]:
+    if isinstance(item, Group) and item.transform[1:3] == (0, 0):
+        item = item._replace(items=stood_up(item.items))
+    if not isinstance(item, Text) or not any(map(is_east_asian, item.text)):
+        yield item
+        return
+    x = item.x
+    for char, width in zip(item.text, advances(item.text, item.style), strict=True):
+        one = item._replace(x=x, text=char, width=width)
+        middle = x + width / 2, item.y - 0.38 * item.style.size
+        upright = is_east_asian(char) and char not in "ー（）「」『』【】〜"
+        yield Group([one], rotation(-90, middle)) if upright else one
+        x += width
 
 
 class Label:

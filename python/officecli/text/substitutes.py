@@ -29,6 +29,8 @@ _CALIBRI = (0.952, 0.269, 0.0)
 _KNOWN = {
     "calibri": StandIn("Carlito", 1, _CALIBRI),
     "cambria": StandIn("Caladea", 1, (0.95, 0.222, 0)),
+    "symbol": StandIn(SANS, 1, (1.005, 0.22, 0)),
+    "wingdings": StandIn(SANS, 1, (0.899, 0.211, 0)),
     "aptos narrow": StandIn("Carlito", 0.98, (0.939, 0.282, 0)),
     "aptos display": StandIn("Carlito", 1.01, (0.939, 0.282, 0)),
     "aptos": StandIn("Carlito", 1.07, (0.939, 0.282, 0)),

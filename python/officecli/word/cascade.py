@@ -46,6 +46,8 @@ class Formatting:
         self.values: dict[str, dict[str, str]] = dict(base.values) if base else {}
         self.sources: dict[str, str] = dict(base.sources) if base else {}
         """The path of what set each property; the empty string for the element itself."""
+        self.extensions: dict[str, Xml] = base.extensions if base else {}
+        """The markup of properties that came with Word 2010, such as `w14:textFill`."""
 
     def __contains__(self, name: str) -> bool:
         return name in self.values
@@ -78,6 +80,8 @@ class Formatting:
             if name in (*_GROUPS, "tabs"):
                 self.merge(child, source, f"{name}/")
                 continue
+            if name.startswith("w14:"):
+                self.extensions = self.extensions | {name: child}
             given = {_MODERN.get(key := local_name(k), key): value for k, value in child.items()}
             name = group + (given.get("pos", "") if group == "tabs/" else _MODERN.get(name, name))
             if name in _BY_ATTRIBUTE:
@@ -222,6 +226,8 @@ class Cascade:
             chain = known[cell] = self._chain(self._table_style(table))
             rules = [(r, path) for style, path in chain for r in style.iterchildren(_RULE)]
             chosen: dict[tuple[str, ...], Layers] = {}
+            for row in () if rules else content.rows(table):
+                known.update(dict.fromkeys(content.cells(row), chain))
             for each, conditions in _conditions(table, self.table(table)) if rules else ():
                 if (key := tuple(conditions)) not in chosen:
                     own = (x for name in key for x in rules if x[0].get(stylesheet.TYPE) == name)

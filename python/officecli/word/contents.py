@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
+from officecli.core.units import TWIP
 from officecli.opc.xml import Xml, attribute, find, new, parent_of
 from officecli.word import (
     bookmark,
@@ -21,7 +23,7 @@ from officecli.word import (
 from officecli.word.cascade import cascade
 from officecli.word.field_codes import FieldCode, field_at, fields_in
 from officecli.word.field_values import switch, unquoted, words
-from officecli.word.labels import labels
+from officecli.word.labels import Label, labels
 from officecli.word.notes import styled_paragraph
 
 if TYPE_CHECKING:
@@ -34,6 +36,8 @@ class Entry(NamedTuple):
     paragraph: Xml
     level: int
     text: str
+    label: str = ""
+    """The number that the text starts with, if a tab follows it."""
 
 
 def tables_of_contents(document: WordDocument) -> list[FieldCode]:
@@ -75,10 +79,17 @@ def entries(document: WordDocument, field: FieldCode) -> list[Entry]:
         level = by_name.get(name) or (level if level in levels else None)
         if level and not (paragraph in own and name.startswith("toc")):
             text = " ".join(content.paragraph_text(paragraph).split())
-            label = numbers[paragraph].text if paragraph in numbers else ""
-            found += [Entry(paragraph, level, f"{label} {text}".strip())] if text else []
+            found += [_entry(paragraph, level, text, numbers.get(paragraph))] if text else []
         found += marked.get(paragraph, ())
     return found
+
+
+def _entry(paragraph: Xml, level: int, text: str, label: Label | None) -> Entry:
+    if label is None or not label.text:
+        return Entry(paragraph, level, text)
+    if attribute(label.level, "w:suff/@w:val") in ("space", "nothing"):
+        return Entry(paragraph, level, f"{label.text} {text}")
+    return Entry(paragraph, level, f"{label.text}\t{text}", label.text)
 
 
 def _marked(root: Xml, code: str, series: str | None) -> dict[Xml, list[Entry]]:
@@ -183,14 +194,37 @@ def _target(document: WordDocument, paragraph: Xml) -> str:
     return name
 
 
+def _add_label_stop(document: WordDocument, paragraph: Xml, style: Xml | None, label: str) -> None:
+    """Without a stop just past the number, the text would go to that of the page number."""
+    given, font = (cascade(document).of_style(style, name) for name in ("w:pPr", "w:rPr"))
+    em, hanging = (
+        10 * (font.number("sz", unit=TWIP * 10) or 22),
+        given.number("ind", "hanging") or 0,
+    )
+    indent = given.number("ind", "left") or 0
+    start = indent + (given.number("ind", "firstLine") or 0) - hanging
+    end = start + em * sum(0.3 if c in ".,()Iil " else 0.7 if c.isupper() else 0.55 for c in label)
+    stops = [
+        given.number(name, "pos") or 0
+        for name, stop in given.values.items()
+        if name.startswith("tabs/") and stop.get("val") in ("left", "start")
+    ]
+    if not any(end < stop < end + 6 * em for stop in (*stops, indent)):
+        side, position = "start" if document.package.strict else "left", em * ceil(end / em + 0.7)
+        stop = new("w:tab", {"w:val": side, "w:pos": round(position)})
+        document.package.ensure(paragraph, "w:pPr/w:tabs").append(stop)
+
+
 def _paragraph(
     document: WordDocument, entry: Entry, code: str, at: Xml, pages: Mapping[Xml, object] | None
 ) -> Xml:
     is_figure = switch(code, "c") or switch(code, "a")
     paragraph = styled_paragraph(document, "TableofFigures" if is_figure else f"TOC{entry.level}")
     name, runs = _target(document, entry.paragraph), [content.new_run(entry.text)]
+    style = stylesheet.by_id(document, attribute(paragraph, "w:pPr/w:pStyle/@w:val"))
+    if entry.label:
+        _add_label_stop(document, paragraph, style, entry.label)
     if entry.level not in _levels(switch(code, "n")):
-        style = stylesheet.by_id(document, attribute(paragraph, "w:pPr/w:pStyle/@w:val"))
         stops = cascade(document).of_style(style, "w:pPr").values
         if not any(
             k.startswith("tabs/") and v.get("val") in ("right", "end") for k, v in stops.items()

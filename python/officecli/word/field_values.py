@@ -11,7 +11,7 @@ from officecli.core.units import quantity
 from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, field_codes, ids, removal, rewriting, splitting, tags
 from officecli.word.field_codes import FieldCode
-from officecli.word.labels import format_number
+from officecli.word.numerals import format_number
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument

@@ -7,52 +7,31 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.core.units import is_on
-from officecli.opc.names import qns
-from officecli.opc.xml import Xml, attribute, find, parent_of
-from officecli.word import content, numbering
+from officecli.opc.names import qn, qns
+from officecli.opc.xml import Xml, attribute, find, find_all, new, parent_of
+from officecli.word import content, numbering, parts
 from officecli.word.cascade import Cascade, cascade
-from officecli.word.tags import VAL, P
+from officecli.word.numerals import format_number
+from officecli.word.tags import INSTRUCTION, SIMPLE_FIELD, VAL, P
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
+    from officecli.word.field_codes import FieldCode
 
-_ROMAN = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
-_ALPHABETS = {
-    "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
-    "upperLetter": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "russianLower": "абвгдежзиклмнопрстуфхцчшщыэюя",
-    "russianUpper": "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЫЭЮЯ",
-    "arabicAlpha": "أبتثجحخدذرزسشصضطظعغفقكلمنهوي",
-    "arabicAbjad": "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ",
-    "hebrew2": "אבגדהוזחטיכלמנסעפצקרשת",
-    "chicago": "*†‡§",
-    "ganada": "가나다라마바사아자차카타파하",
-    "chosung": "ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ",
-    "aiueoFullWidth": "アイウエオカキクケコサシスセソタチツテト",
-    "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
-    "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
-}
-_HAN = "〇一二三四五六七八九"
-_DIGITS = {
-    **dict.fromkeys(("decimalFullWidth", "decimalFullWidth2"), "０１２３４５６７８９"),
-    **dict.fromkeys(("ideographDigital", "japaneseDigitalTenThousand"), _HAN),
-    "hindiNumbers": "०१२३४५६७८९",
-    "thaiNumbers": "๐๑๒๓๔๕๖๗๘๙",
-}
-_ONES = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINAL_ENDINGS = {
-    **{"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth"},
-    **{"nine": "ninth", "twelve": "twelfth", "y": "ieth", "": "th"},
-}
 # Symbol and Wingdings put their bullets in the private use area.
 _SYMBOLS = {0xF0B7: "•", 0xF0A7: "▪", 0xF0D8: "➢", 0xF0FC: "✓", 0xF076: "❖", 0xF06E: "■"}
+NUMBERING_FIELDS = ("LISTNUM", "AUTONUM", "AUTONUMLGL", "AUTONUMOUT")
+_OUTLINE = "I. A. 1. a) (1) (a) (i) (a) (i)"
+_FIELD_LISTS = {
+    **{"numberdefault": "1) a) i) (1) (a) (i) 1. a. i.", "autonum": "1."},
+    **{"outlinedefault": _OUTLINE, "autonumout": _OUTLINE, "legaldefault": "", "autonumlgl": ""},
+}
+"""Lists that need no definition, as each level's first number."""
+_SAMPLES = {
+    **{"1": "decimal", "a": "lowerLetter", "A": "upperLetter"},
+    **{"i": "lowerRoman", "I": "upperRoman"},
+}
+_CODE = qn("w:instr")
 
 
 class Label(NamedTuple):
@@ -64,67 +43,117 @@ class Label(NamedTuple):
     """The w:lvl, for its w:rPr, w:suff and w:lvlJc."""
 
 
-def format_number(number: int, form: str) -> str:
-    """A list, page or note number in one of Word's formats; an unknown one gives digits."""
-    if form in ("none", "bullet"):
-        return ""
-    if not 0 < number < 4000:
-        return str(number)
-    if letters := _ALPHABETS.get(form):
-        return letters[(number - 1) % len(letters)] * ((number - 1) // len(letters) + 1)
-    if digits := _DIGITS.get(form):
-        return "".join(digits[int(digit)] for digit in str(number))
-    if form.endswith("Roman"):
-        text = ""
-        for value, numeral in _ROMAN:
-            times, number = divmod(number, value)
-            text += numeral * times
-        return text.upper() if form == "upperRoman" else text
-    if re.match("(chinese|japanese|taiwanese)Counting", form) and number < 100:
-        tens, ones = divmod(number, 10)
-        return _HAN[tens] * (tens > 1) + "十" * (tens > 0) + _HAN[ones] * (ones > 0)
-    if form.startswith("decimalEnclosedCircle") and number <= 20:
-        return chr(0x245F + number)
-    if form in ("cardinalText", "ordinalText") and number < 100:
-        return _in_words(number, form == "ordinalText").capitalize()
-    ending = "th" if number % 100 // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    forms = {"decimalZero": f"{number:02}", "ordinal": f"{number}{ending}"}
-    return (forms | {"numberInDash": f"- {number} -"}).get(form, str(number))
-
-
-def _in_words(number: int, ordinal: bool) -> str:
-    ones, (tens, rest) = _ONES.split(), divmod(number, 10)
-    text = ones[number] if number < 20 else _TENS.split()[tens - 2] + f"-{ones[rest]}" * (rest > 0)
-    ending = next(ending for ending in _ORDINAL_ENDINGS if text.endswith(ending))
-    return text.removesuffix(ending) + _ORDINAL_ENDINGS[ending] if ordinal else text
-
-
 def labels(document: WordDocument, story: Xml) -> dict[Xml, Label]:
     """The label of each list paragraph in a story, such as the w:body."""
     return dict(each_label(document, story))
 
 
-def each_label(document: WordDocument, story: Xml) -> Iterator[tuple[Xml, Label]]:
-    styles, started = cascade(document), set[tuple[str, int]]()
-    # Lists with one definition count on together, unless one of them overrides its start.
-    counters: dict[Xml | None, dict[int, int]] = {}
-    for paragraph in _candidates(styles, story):
-        if (membership := styles.list_of(paragraph)) is None:
+def each_label(
+    document: WordDocument, story: Xml, as_printed: bool = False
+) -> Iterator[tuple[Xml, Label]]:
+    """`as_printed` adds deleted paragraphs, which take no number from those after them, and the
+    fields that show a number, by their first element.
+    """
+    styles, lists = cascade(document), _Lists(document)
+    struck: _Lists | None = None
+    fields = _numbering_fields(story)
+    for paragraph in story.iter(P) if fields else _candidates(styles, story):
+        membership = styles.list_of(paragraph)
+        if not (membership or paragraph in fields) or content.is_fallback(paragraph):
             continue
-        key, depth = membership
+        if content.is_struck(paragraph):
+            struck = struck or lists.copy()
+            if as_printed and membership and (label := struck.count(*membership)):
+                yield paragraph, label
+            continue
+        struck = None
+        if membership and (label := lists.count(*membership)):
+            yield paragraph, label
+        for place, field in enumerate(fields.get(paragraph, ())):
+            label = lists.count_field(field.instruction, bool(place or membership))
+            if label and as_printed:
+                yield field.begin, label
+
+
+class _Lists:
+    """Where each list of a story has got to."""
+
+    def __init__(self, document: WordDocument) -> None:
+        self._document, self._started = document, set[tuple[str, int]]()
+        # Lists with one definition count on together, unless one of them overrides its start.
+        self._counters: dict[Xml | str | None, dict[int, int]] = {}
+        self._last = "numberdefault", 0
+
+    def copy(self) -> _Lists:
+        other = _Lists(self._document)
+        other._started = set(self._started)
+        other._counters = {key: dict(counts) for key, counts in self._counters.items()}
+        return other
+
+    def count(self, key: str, depth: int, start: int | None = None) -> Label | None:
+        document = self._document
         num, level = numbering.instance(document, key), numbering.level(document, key, depth)
-        if num is None or level is None or content.is_struck(paragraph):
-            continue
-        if content.is_fallback(paragraph):
-            continue
-        counts = counters.setdefault(numbering.definition_of(document, num), {})
-        if (key, depth) not in started and numbering.start_override(num, depth) is not None:
+        if num is None or level is None:
+            return None
+        counts = self._counters.setdefault(numbering.definition_of(document, num), {})
+        if (key, depth) not in self._started and numbering.start_override(num, depth) is not None:
             counts.pop(depth, None)
-        started.add((key, depth))
+        self._started.add(last := (key, depth))
+        self._last = last
         _advance(document, key, depth, counts)
+        counts[depth] = counts[depth] if start is None else start
         form = attribute(level, "w:numFmt/@w:val") or "decimal"
-        text = _text(document, key, level, counts)
-        yield paragraph, Label(text, depth, form, counts[depth], level)
+        return Label(_text(document, key, level, counts), depth, form, counts[depth], level)
+
+    def count_field(self, code: str, follows_number: bool) -> Label | None:
+        """A LISTNUM with no name goes on with the last list, a level down inside an item."""
+        from officecli.word.field_values import switch, unquoted, words
+
+        keyword, name, *_ = [*words(code), ""]
+        name = unquoted(name).lower() if keyword.upper() == "LISTNUM" else keyword.lower()
+        key, depth = self._last
+        if name and name[0] != "\\":
+            key = named if (named := self._named(name)) else name
+            depth = depth if key == self._last[0] else -follows_number
+        depth = min(8, max(0, numbering.as_int(switch(code, "l"), depth + follows_number + 1) - 1))
+        start = None if (given := switch(code, "s")) is None else numbering.as_int(given, 1)
+        if key not in _FIELD_LISTS:
+            return self.count(key, depth, start)
+        counts = self._counters.setdefault(key, {})
+        counts[depth] = counts.get(depth, 0) + 1 if start is None else start
+        self._counters[key] = {n: counts.get(n, 1) for n in range(depth + 1)}
+        self._last = key, depth
+        text = _sampled(_FIELD_LISTS[key], list(self._counters[key].values()))
+        return Label(text, depth, "decimal", counts[depth], new("w:lvl"))
+
+    def _named(self, name: str) -> str | None:
+        for num in find_all(parts.related_xml(self._document, "numbering"), "w:num"):
+            definition = numbering.definition_of(self._document, num)
+            if (attribute(definition, "w:name/@w:val") or "").lower() == name:
+                return attribute(num, "@w:numId")
+        return None
+
+
+def _sampled(samples: str, counts: list[int]) -> str:
+    """A number like the sample for its level; with no samples, in the manner of 1.2.3."""
+    if not samples:
+        return "".join(f"{count}." for count in counts)
+    listed = samples.split()
+    sample = listed[(len(counts) - 1) % len(listed)]
+    return re.sub(r"\w", lambda first: format_number(counts[-1], _SAMPLES[first[0]]), sample)
+
+
+def _numbering_fields(story: Xml) -> dict[Xml | None, list[FieldCode]]:
+    """By their paragraph."""
+    codes = (node.text or node.get(_CODE, "") for node in story.iter(INSTRUCTION, SIMPLE_FIELD))
+    found: dict[Xml | None, list[FieldCode]] = {}
+    if re.search("LISTNUM|AUTONUM", "".join(codes), re.I):
+        from officecli.word.field_codes import fields_in
+
+        for field in fields_in(story):
+            if field.keyword in NUMBERING_FIELDS:
+                found.setdefault(content.enclosing(field.begin, P), []).append(field)
+    return found
 
 
 def _candidates(styles: Cascade, story: Xml) -> Iterable[Xml]:

@@ -86,6 +86,23 @@ class Writer:
         code = f'<w:r><w:instrText xml:space="preserve"> {code} </w:instrText></w:r>'
         return f"{mark('begin')}{code}{mark('separate')}<w:r><w:t>{result}</w:t></w:r>{mark('end')}"
 
+    @staticmethod
+    def listed(depth=0):
+        return f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="1"/></w:numPr>'
+
+    @staticmethod
+    def numbering(*levels):
+        """One list, from each level's format and text."""
+        inner = "".join(
+            f'<w:lvl w:ilvl="{n}"><w:start w:val="1"/><w:numFmt w:val="{form}"/>'
+            f'<w:lvlText w:val="{text}"/></w:lvl>'
+            for n, (form, text) in enumerate(levels)
+        )
+        return (
+            f'<w:abstractNum w:abstractNumId="0"><w:name w:val="Terms"/>{inner}</w:abstractNum>'
+            '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+        )
+
     def write(self, body, section=None, styles="", **others):
         """`others` are parts by name, such as header1; each name is also its relationship id."""
         self.file.unlink(missing_ok=True)

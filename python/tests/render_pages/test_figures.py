@@ -115,3 +115,36 @@ def test_an_equation_stacks_its_parts(w):
     assert printed["44"].y < printed["11"].y < printed["22"].y < printed["33"].y
     assert printed["11"].left == approx(printed["22"].left, abs=2)
     assert 185 < printed["33"].left < printed["22"].left < 215
+
+
+def drawing_link(inside, x):
+    size = f'<wps:spPr><a:xfrm><a:ext cx="{100 * PT}" cy="{50 * PT}"/></a:xfrm>'
+    shape = anchored("<wp:wrapNone/>", inside=inside).replace("<wps:spPr>", size)
+    return shape.replace("<wp:posOffset>0", f"<wp:posOffset>{x * PT}", 1)
+
+
+def vml_link(name, following, content, x):
+    return (
+        f'<w:r><w:pict><v:rect id="{name}" style="position:absolute;left:{x}pt;width:100pt;'
+        f'height:50pt"><v:textbox style="mso-next-textbox:#{following}">{content}</v:textbox>'
+        "</v:rect></w:pict></w:r>"
+    )
+
+
+@pytest.mark.parametrize("markup", ["drawing", "vml"])
+def test_text_flows_through_linked_boxes(w, markup):
+    story = f"<w:txbxContent>{w.lines(4)}</w:txbxContent>"
+    if markup == "vml":
+        boxes = vml_link("a", "b", story, 0), vml_link("b", "b", "<w:txbxContent/>", 150)
+    else:
+        inside = f'<wps:txbx id="7">{story}</wps:txbx>', '<wps:linkedTxbx id="7" seq="1"/>'
+        boxes = map(drawing_link, inside, (0, 150))
+    printed = w("".join(w.p(runs=box) for box in boxes))
+    assert len(printed.words) == 4
+    assert [printed[f"line{n}"].left for n in (2, 3)] == approx([57, 207], abs=1)
+
+
+def test_a_clearing_break_goes_on_below_a_picture(w):
+    below = '<w:r><w:br w:clear="all"/><w:t>below</w:t></w:r>'
+    printed = w(w.p("beside", runs=anchored('<wp:wrapSquare wrapText="bothSides"/>') + below))
+    assert (printed["below"].left, printed["below"].y) == approx((50, 112), abs=2)

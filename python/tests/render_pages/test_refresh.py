@@ -72,18 +72,20 @@ def test_captions_and_references_are_updated_and_nothing_else(w):
 
 
 def test_references_to_paragraph_numbers(w):
-    levels = "".join(
-        f'<w:lvl w:ilvl="{n}"><w:start w:val="1"/><w:numFmt w:val="{form}"/>'
-        f'<w:lvlText w:val="{text}"/></w:lvl>'
-        for n, (form, text) in enumerate((("decimal", "%1."), ("lowerLetter", "(%2)")))
-    )
-    numbering = (
-        f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>'
-        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
-    )
-    top, below = (f'<w:numPr><w:ilvl w:val="{n}"/><w:numId w:val="1"/></w:numPr>' for n in (0, 1))
+    numbering = w.numbering(("decimal", "%1."), ("lowerLetter", "(%2)"))
+    top, below = w.listed(0), w.listed(1)
     cited = "".join(w.p("", runs=w.field(f"REF term \\{switch}")) for switch in "nrw")
     clauses = w.p("a", top) + w.p("b", top) + w.p("c", below, marked("term", ""))
     w.write(cited + clauses + w.p("", below, w.field("REF term \\r")), numbering=numbering)
     w.cli("refresh", "a.docx")
     assert [text for text in texts(w) if "(" in text] == ["(a)", "2(a)", "2(a)", "(a)"]
+
+
+def test_a_tab_follows_the_number_of_a_heading(w):
+    body = w.p("", runs=w.field('TOC \\o "1-1"')) + w.p("Scope", HEADING + w.listed())
+    w.write(body, styles=STYLES, numbering=w.numbering(("decimal", "%1.")))
+    before = w.file.read_bytes()
+    w.cli("refresh", "a.docx")
+    assert docx.Document(w.file).paragraphs[0].text == "1.\tScope\t1"
+    assert 60 < w.printed()["Scope"].left < 80
+    w.cli.assert_valid("a.docx", like=before)

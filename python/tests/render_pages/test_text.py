@@ -117,23 +117,6 @@ def test_space_after_a_section_lowers_every_column_of_the_next(w):
     assert printed["line4"].y == approx(printed["line1"].y, abs=0.1)
 
 
-def cite(kind):
-    return f'<w:r><w:{kind}Reference w:id="1"/></w:r>'
-
-
-def test_a_footnote_takes_room_from_its_page_and_runs_over(w):
-    note = f'<w:footnote w:id="1">{w.lines(12, "note")}</w:footnote>'
-    printed = w(w.p("cited ", runs=cite("footnote")) + w.lines(3), footnotes=note)
-    assert [printed[name].page for name in ("1", "note1", "line1", "note12")] == [1, 1, 2, 2]
-    assert printed["note12"].y == approx(242, abs=3)
-
-
-def test_endnotes_follow_the_text(w):
-    note = f'<w:endnote w:id="1">{w.p("note")}</w:endnote>'
-    printed = w(w.p("cited ", runs=cite("endnote")) + w.p("last"), endnotes=note)
-    assert printed.page(1) == ["cited", "i", "last", "note"]
-
-
 def test_hidden_text_and_field_codes_do_not_show(w):
     hidden = "<w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r>"
     run_in = w.p("Heading. ", "<w:rPr><w:vanish/></w:rPr>")
@@ -193,3 +176,42 @@ def test_a_content_control_can_be_cut_out(w):
 
 def test_an_empty_document_has_one_page(w):
     assert len(w("").pdf) == 1
+
+
+def test_a_soft_hyphen_shows_only_where_the_line_breaks(w):
+    word = "<w:r><w:t>north</w:t><w:softHyphen/><w:t>western</w:t></w:r>"
+    for indent, wanted in ((0, ["northwestern"]), (5200, ["north-", "western"])):
+        text = w(w.p("", f'<w:ind w:right="{indent}"/>', word)).pdf[0].get_textpage()
+        assert text.get_text_range().replace("\ufffe", "- ").split() == wanted
+
+
+def test_fields_that_number_count_with_their_list(w):
+    def numbered(code, text):
+        return w.p(
+            "", runs=f'{w.field(code, "")}<w:r><w:t xml:space="preserve"> {text}</w:t></w:r>'
+        )
+
+    body = w.p("top", w.listed()) + numbered("LISTNUM Terms \\l 2", "aa") + w.p("bb", w.listed(1))
+    body += numbered("AUTONUM", "cc") + numbered("LISTNUM LegalDefault \\l 2 \\s 4", "dd")
+    printed = w(body, numbering=w.numbering(("upperRoman", "%1."), ("lowerLetter", "(%2)")))
+    assert printed.page(1)[::2] == ["I.", "(a)", "(b)", "1.", "1.4."]
+
+
+def test_a_vertical_section_runs_down_from_the_right(w):
+    printed = w(w.lines(16), w.section(after='<w:textDirection w:val="tbRl"/>'))
+    first, second = printed["line1"], printed["line2"]
+    assert (first.left - second.left, first.y) == approx((20, second.y), abs=0.1)
+    assert 330 < first.left < 350 and 50 < first.y < 60
+    assert [printed[f"line{n}"].page for n in (15, 16)] == [1, 2]
+
+
+def test_without_system_fonts_pages_are_readable_and_break_alike(w):
+    prose = "The survey covered every berth, and found the channel deeper than charted. " * 9
+    usual = w(w.p(prose)).words
+    w.cli.environ["OFFICECLI_FONT_DIRS"] = ""
+    bare = w.printed()
+    assert [word.text for word in bare.words] == prose.split()
+    for word, other in zip(bare.words, usual, strict=True):
+        assert (word.page, word.left, word.y) == approx((other.page, other.left, other.y), abs=2)
+    assert b"FontFile" not in (w.cli.folder / "a.pdf").read_bytes()
+    assert sum(bare.pdf[0].render().to_pil().convert("L").histogram()[:128]) > 1000

@@ -38,8 +38,7 @@ def read_blocks(source: Source, holder: Xml, path: str, ink: Rgba) -> Iterator[B
 
 
 def _frame_of(block: Block) -> Attributes | None:
-    frame = block.format.frame if isinstance(block, Paragraph) and not block.ends_section else None
-    return frame if frame and set(frame) - {"wrap", "hSpace", "vSpace", "anchorLock"} else None
+    return block.format.frame if isinstance(block, Paragraph) and not block.ends_section else None
 
 
 def _members(holder: Xml, path: str) -> Iterator[tuple[Xml, str]]:

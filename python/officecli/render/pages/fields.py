@@ -10,8 +10,9 @@ from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.pages.area import Note
 from officecli.word import content, stylesheet
 from officecli.word.field_values import NUMERALS, switch, unquoted, words
-from officecli.word.labels import format_number
+from officecli.word.labels import NUMBERING_FIELDS
 from officecli.word.numbering import as_int
+from officecli.word.numerals import format_number
 from officecli.word.tags import VAL, P
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class OpenField:
             self.value = re.sub(r"^\s*\S+\s+\S+\s*", "", self.code)
         elif keyword == "STYLEREF" and source.part_of(self.begin) is not source.document.main:
             self.value = _running_head(source, unquoted(name), self.code)
+        elif keyword in NUMBERING_FIELDS:
+            self.value = label.text if (label := source.label(self.begin)) else None
         elif keyword.startswith("FORM"):
             self.value = _form_value(find(self.begin, "w:ffData"))
         else:

@@ -10,11 +10,12 @@ from officecli.core.units import is_on
 from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.display import BLACK, Group, Item, Link
-from officecli.render.geometry import Outline, Point, Rect
+from officecli.render.geometry import Point, Rect, rotation
 from officecli.render.pages.area import Area
 from officecli.render.pages.floating import Axis, Placement
+from officecli.render.pages.text_boxes import insets, numbered_path, set_text
 from officecli.render.pages.values import EMU, ink_on, points
-from officecli.word import content, tags
+from officecli.word import content
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 _UNDERSTOOD = {"wps", "wpg", "wpc", "wp14", "w14", "a14", "v"}
 _CONTOUR_UNITS = 21600
 _SHARE = 1e-5
-_OVERFLOW = 12
-INSETS = (7.2, 3.6, 7.2, 3.6)
 
 
 class Figure(NamedTuple):
@@ -38,6 +37,18 @@ class Figure(NamedTuple):
 
     def at(self, x: float, y: float) -> Sequence[Item]:
         return self.draw(Rect(x, y, self.width, self.height))
+
+    def turned_back(self) -> Figure:
+        """For a vertical section, which is set on its side while its pictures stay upright."""
+
+        def draw(rect: Rect) -> list[Item]:
+            turn = rotation(-90, rect.center)
+            return [Group(self.draw(turn.rect(rect)), turn)]
+
+        if placement := self.placement:
+            down = placement.across._replace(backwards=True)
+            placement = placement._replace(across=placement.down, down=down, contour=())
+        return Figure(self.height, self.width, draw, placement)
 
     def float_in(self, area: Area, paragraph_top: float, line_top: float) -> None:
         assert self.placement is not None
@@ -82,34 +93,17 @@ def picture_bullet(source: Source, level: Xml, path: str, size: float) -> Figure
     return None
 
 
-def numbered_path(source: Source, xml: Xml, run_path: str) -> str:
-    """Text boxes and plain shapes are counted through their story."""
-    story = content.enclosing(xml, qn("w:footnote"), qn("w:endnote"))
-    story = xml.getroottree().getroot() if story is None else story
-    if (key := (story, xml.tag)) not in source.known:
-        found = (n for n in story.iter(str(xml.tag)) if find(n, "wps:txbx") is None)
-        shown = (node for node in found if not content.is_fallback(node))
-        source.known[key] = {node: number for number, node in enumerate(shown, 1)}
-    kind, number = "textbox" if xml.tag == tags.TEXTBOX else "shape", source.known[key].get(xml)
-    return f"/{run_path.split('/')[1]}/{kind}[{number}]" if number else run_path
-
-
-def text_clip(room: Rect, height: float) -> Outline | None:
-    """Word hides what overflows a text box. A little is let pass, as our fonts may be taller."""
-    return room.grown(_OVERFLOW).outline() if height > room.height + _OVERFLOW else None
-
-
 def scene_of(source: Source, xml: Xml, path: str) -> Scene:
     from officecli.render.shapes.scene import Scene
 
     def text_box(story: Xml, width: float) -> tuple[list[Item], float]:
         shape = content.enclosing(story, qn("wps:wsp"))
+        if shape is None:
+            return [], 0
         ink = source.palette.resolve(find(shape, "wps:style/a:fontRef"))
         ink = ink or ink_on(source.palette.resolve(find(shape, "wps:spPr/a:solidFill")), BLACK)
-        flowing = source.story(story, numbered_path(source, story, path), ink)
-        if attribute(shape, "wps:bodyPr/@wrap") == "none":
-            width = max(width, flowing.widths()[1] + 0.1)
-        box = flowing.box(width)
+        wraps = attribute(shape, "wps:bodyPr/@wrap") != "none"
+        box = set_text(source, shape, path, ink, width, wraps)
         return box.at(0, 0), box.height
 
     scene = Scene(source.document, source.part_of(xml), source.palette)
@@ -154,14 +148,11 @@ def _fitted_height(source: Source, frame: Xml, path: str, width: float) -> float
     """Of a text box that grows with its text; 0 for anything else."""
     shape = find(frame, "a:graphic/a:graphicData/wps:wsp")
     story, body = find(shape, "wps:txbx/w:txbxContent"), find(shape, "wps:bodyPr")
-    if story is None or body is None or find(body, "a:spAutoFit") is None:
+    if shape is None or story is None or body is None or find(body, "a:spAutoFit") is None:
         return 0
     if body.get("vert", "horz") != "horz" or body.get("wrap") == "none":
         return 0
-    left, top, right, bottom = (
-        points(body.get(f"{side}Ins"), EMU, usual)
-        for side, usual in zip("ltrb", INSETS, strict=True)
-    )
+    left, top, right, bottom = insets(shape)
     return source.story(story, path).box(width - left - right).height + top + bottom
 
 

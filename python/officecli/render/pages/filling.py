@@ -63,8 +63,6 @@ class PageFill:
         y, pending, opens = top, 0.0, True
         while True:
             section = self._sections[progress.section]
-            self._source.pitch = section.pitch
-            self._source.text_width = section.columns(self._paper.margins)[0][1]
             attempt = partial(self._columns, section, progress, y, pending, opens)
             areas, after = attempt(floor)
             following = self._sections[min(progress.section + 1, len(self._sections) - 1)]
@@ -99,6 +97,7 @@ class PageFill:
         position, _, reason, notes, _ = progress
         margins, following = self._paper.margins, self._sections[section.number :]
         own = section.paper(1 if self._paper.odd else 2).margins
+        own = margins if section.is_vertical else own
         for left, width in section.columns(margins._replace(x=own.x, width=own.width)):
             area = Area(left, y + pending if areas else y, width, floor)
             area.paged, area.paper, area.pitch = True, self._paper, section.pitch
@@ -124,7 +123,7 @@ class PageFill:
             self.marks += area.marks
             self.met += area.met
             if area.notes and not goes_on:
-                self.marks.append((TEXT, partial(_footnotes, area)))
+                self.marks.append((TEXT, partial(_footnotes, area, section.notes_follow_text)))
                 self.met += [met for _, box in area.notes for met in box.met]
             if section.line_numbers.get("countBy"):
                 numbers = partial(furniture.line_numbers, self._source, section, area, lines)
@@ -142,9 +141,10 @@ class PageFill:
         return after._replace(lines=lines)
 
 
-def _footnotes(area: Area) -> list[Item]:
-    items = separator(area, area.bottom, area.notes[0][0].start != Position())
-    y = area.bottom + NOTE_RULE
+def _footnotes(area: Area, follow_text: bool) -> list[Item]:
+    top = min(area.y + area.pending, area.bottom) if follow_text else area.bottom
+    items = separator(area, top, area.notes[0][0].start != Position())
+    y = top + NOTE_RULE
     for _, box in area.notes:
         items += box.at(area.left, y)
         y += box.height

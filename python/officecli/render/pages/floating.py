@@ -19,14 +19,18 @@ class Axis(NamedTuple):
     align: str = ""
     share: float | None = None
     """An offset as a share of the origin's size."""
+    backwards: bool = False
+    """Counted from the origin's far end."""
 
     def place(self, start: float, room: float, size: float, odd: bool) -> float:
         align = {"inside": "left" if odd else "right", "outside": "right" if odd else "left"}.get(
             self.align, self.align
         )
         if align in _SHARES:
-            return start + (room - size) * _SHARES[align]
-        return start + (self.offset if self.share is None else self.share * room)
+            offset = (room - size) * _SHARES[align]
+        else:
+            offset = self.offset if self.share is None else self.share * room
+        return start + (room - size - offset if self.backwards else offset)
 
 
 class Placement(NamedTuple):

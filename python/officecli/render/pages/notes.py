@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from officecli.core.units import is_on
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, attribute
+from officecli.opc.xml import Xml, attribute, find
 from officecli.render.display import Item, Stroke, rule
-from officecli.render.pages.area import NOTE_RULE, TEXT, Area, Block, Story
+from officecli.render.pages.area import NOTE_RULE, TEXT, Area, Block, Note, Story
+from officecli.render.pages.sections import is_break
 from officecli.word import content, tags
-from officecli.word.labels import format_number
 from officecli.word.note_store import note_with_id
 from officecli.word.numbering import as_int
+from officecli.word.numerals import format_number
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
@@ -40,19 +41,34 @@ class Separator(Block):
         area.y, area.pending = top + NOTE_RULE, 0
 
 
+class SectionEnd(Block):
+    """Follows the endnotes of a section."""
+
+    ends_section = True
+
+    def place(self, area: Area, inner: Any, before: Block | None, after: Block | None) -> None:
+        return None
+
+
 class Notes:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._marks: dict[tuple[str, str], str] = {}
         self._counts = dict.fromkeys(_USUAL_FORMATS, 0)
+        self.by_page: dict[Xml, tuple[int, str]] = {}
+        """Footnote references that are counted on each page, with their start and format."""
+        self._endnotes: list[tuple[Xml | None, str]] = []
+        """The section and the id of each."""
         waiting: list[Xml] = []
+        done: set[Xml] = set()
         for node in source.document.main.xml.iter(*REFERENCES, tags.SECTPR):
-            if node.tag == tags.SECTPR:
-                self._number_section(waiting, node)
+            if node.tag != tags.SECTPR:
+                waiting += [] if node in done else [node]
+            elif is_break(node):  # which stands before the text of its section's last paragraph
+                done = set(own := list(next(node.iterancestors(tags.P)).iter(*REFERENCES)))
+                self._number_section(waiting + own, node)
                 waiting = []
-            elif not content.is_fallback(node):
-                waiting.append(node)
-        self._number_section(waiting, None)
+        self._number_section(waiting, find(source.document.main.xml, "w:body/w:sectPr"))
 
     def _number_section(self, references: list[Xml], section: Xml | None) -> None:
         def option(kind: str, name: str) -> str | None:
@@ -62,13 +78,25 @@ class Notes:
         for kind in self._counts:
             if option(kind, "numRestart") == "eachSect":
                 self._counts[kind] = 0
-        for reference in references:
-            kind, mark = REFERENCES[str(reference.tag)], ""
+        for reference in filterfalse(content.is_fallback, references):
+            kind, key, mark = REFERENCES[str(reference.tag)], reference.get(tags.ID, ""), ""
             if not is_on(reference.get(qn("w:customMarkFollows"))):
-                number = self._counts[kind] + as_int(option(kind, "numStart"), 1)
-                mark = format_number(number, option(kind, "numFmt") or _USUAL_FORMATS[kind])
+                first = as_int(option(kind, "numStart"), 1)
+                form = option(kind, "numFmt") or _USUAL_FORMATS[kind]
+                if kind == "footnote" and option(kind, "numRestart") == "eachPage":
+                    self.by_page[reference], self._counts[kind] = (first, form), 0
+                mark = format_number(first + self._counts[kind], form)
                 self._counts[kind] += 1
-            self._marks[kind, reference.get(tags.ID, "")] = mark
+            if kind == "endnote" and (kind, key) not in self._marks:
+                self._endnotes.append((section, key))
+            self._marks[kind, key] = mark
+
+    def number_page(self, met: list[Xml | Note]) -> None:
+        """Count the footnotes cited on one page."""
+        cited = (xml for xml in met if not isinstance(xml, Note) and xml in self.by_page)
+        for count, reference in enumerate(dict.fromkeys(cited)):
+            first, form = self.by_page[reference]
+            self._marks["footnote", reference.get(tags.ID, "")] = format_number(first + count, form)
 
     def mark(self, kind: str, holder: Xml | None) -> str:
         """The number of a reference, or of the note itself."""
@@ -78,8 +106,8 @@ class Notes:
         note = note_with_id(self._source.document, kind, key)
         return None if note is None else self._source.story(note, f"/{kind}[@{kind}Id={key}]")
 
-    def endnotes(self) -> Iterator[Block]:
-        stories = [self.story(kind, key) for kind, key in self._marks if kind == "endnote"]
-        yield from [Separator()] if any(stories) else ()
-        for story in stories:
-            yield from story or ()
+    def endnotes(self, section: Xml | None = None) -> list[Block]:
+        """Those of one section, or all."""
+        keys = (key for own, key in self._endnotes if section is None or own is section)
+        blocks = [block for key in keys for block in self.story("endnote", key) or ()]
+        return [Separator(), *blocks] if blocks else []

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from officecli.core.resolve import resolve
 from officecli.opc.members import iter_members
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, find, new
+from officecli.opc.xml import Xml, attribute, find, new
 from officecli.render.display import BLACK, Group, Item, Page
-from officecli.render.geometry import translation, union
+from officecli.render.geometry import Matrix, translation, union
 from officecli.render.layout import Layout, cropped, place_of
+from officecli.render.lettering import stood_up
 from officecli.render.pages import furniture
 from officecli.render.pages.area import (
     Area,
@@ -27,6 +28,7 @@ from officecli.render.pages.area import (
 )
 from officecli.render.pages.blocks import read_blocks
 from officecli.render.pages.filling import PageFill, Progress
+from officecli.render.pages.notes import SectionEnd
 from officecli.render.pages.sections import Section, read_sections
 from officecli.render.pages.source import Counts, Source
 from officecli.word import content, parts, tags
@@ -61,10 +63,15 @@ class PageLayout(Layout):
     def __init__(self, document: WordDocument, printed: bool = False) -> None:
         super().__init__(document, printed)
         self._totals: Counter[int] | None = None
+        self._source = Source(document, self.fonts, printed)
         self._begin()
+        if parts.related(document, "footnotes") and self._source.notes.by_page:
+            self.count()
+            for sheet in self._sheets:
+                self._source.notes.number_page(sheet.met)
+            self._begin()
 
     def _begin(self) -> None:
-        self._source = Source(self.document, self.fonts)
         self._sheets: list[Sheet] = []
         self._unmade = self._paginate()
         self._measured: dict[tuple[Section, Part, bool], Area] = {}
@@ -86,8 +93,9 @@ class PageLayout(Layout):
             return None
         self._source.lacked_totals = False
         self._source.pages_so_far = [each.met for each in self._sheets[:number]]
+        being_read, self._source.section = self._source.section, sheet.section
         page = self._draw(sheet)
-        self._source.pages_so_far = []
+        self._source.pages_so_far, self._source.section = [], being_read
         if self._totals is None and (self._source.lacked_totals or self._body_lacks_totals):
             self.count()
             self._totals = Counter(sheet.section.number for sheet in self._sheets)
@@ -158,19 +166,34 @@ class PageLayout(Layout):
             for kind, part in self._parts(section, paper, sheet.first):
                 items += drawn(furniture.set_story(source, section, paper, kind, part).marks)
             body = drawn(sheet.marks)
-            items += [Group(body, translation(0, sheet.drop))] if sheet.drop else body
+            body = [Group(body, translation(0, sheet.drop))] if sheet.drop else body
+            if section.is_vertical:
+                body = [Group(stood_up(body), Matrix(0, 1, -1, 0, section.width, 0))]
+            items += body
+            items += source.markup.margins(items, paper)
             items += furniture.page_borders(source, section, paper, sheet.first)
         return Page(section.width, section.height, items)
 
-    def _blocks(self, body: Xml) -> Iterator[Block]:
-        yield from read_blocks(self._source, body, "/body", BLACK)
-        if parts.related(self.document, "endnotes"):
-            yield from self._source.notes.endnotes()
+    def _blocks(self, body: Xml, sections: list[Section]) -> Iterator[Block]:
+        source, has_notes = self._source, bool(parts.related(self.document, "endnotes"))
+        by_section = attribute(source.settings, "w:endnotePr/w:pos/@w:val") == "sectEnd"
+        source.section = sections[0]
+        for block in read_blocks(source, body, "/body", BLACK):
+            if not block.ends_section:
+                yield block
+                continue
+            notes = source.notes.endnotes(source.section.xml) if has_notes and by_section else []
+            block.ends_section = not notes
+            yield from [block, *notes, SectionEnd()] if notes else [block]
+            source.section = sections[min(source.section.number, len(sections) - 1)]
+        if has_notes:
+            yield from source.notes.endnotes(source.section.xml if by_section else None)
 
     def _paginate(self) -> Iterator[Sheet]:
         source, body = self._source, find(self.document.main.xml, "w:body")
         body = new("w:body") if body is None else body
-        sections, story = read_sections(source, body), Story(self._blocks(body))
+        sections = read_sections(source, body)
+        story = Story(self._blocks(body, sections))
         progress, number = Progress(), 0
         while progress.position is not None or progress.notes:
             section, first = sections[progress.section], progress.reason == "section"
@@ -183,6 +206,10 @@ class PageLayout(Layout):
             self._count_from(section, number)
             paper = section.paper(number)
             top, floor, fixed = self._room(section, paper, first)
+            if section.is_vertical:
+                margins = paper.margins._replace(y=top, height=floor - top)
+                paper = section.turned(paper._replace(margins=margins))
+                top, floor, fixed = paper.margins.y, paper.margins.bottom, []
             source.lacked_totals = False
             for _ in range(2):  # again, if a picture reaches into text that was already set
                 fill = PageFill(source, story, sections, paper, fixed)

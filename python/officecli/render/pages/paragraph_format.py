@@ -10,7 +10,7 @@ from officecli.opc.xml import Xml, find
 from officecli.render.pages import values
 from officecli.render.pages.values import SIDES, points
 from officecli.text.inline import Line, TabStop
-from officecli.word.cascade import Formatting
+from officecli.word import tags
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
@@ -23,9 +23,13 @@ _AUTOMATIC_SPACE = 14
 class ParagraphFormat:
     """Indents are from the leading and the trailing edge, whichever way the text runs."""
 
-    def __init__(self, source: Source, xml: Xml, plain: Formatting) -> None:
+    def __init__(self, source: Source, xml: Xml) -> None:
         styles, palette = source.styles, source.palette
-        given = styles.paragraph(xml)
+        given, own = styles.paragraph(xml), find(xml, "w:pPr")
+        self.plain = styles.run(None, xml)
+        """The formatting of runs that have none of their own."""
+        self.ends_section = find(own, "w:sectPr") is not None
+        self.is_changed = own is not None and next(own.iter(*tags.REVISIONS), None) is not None
         self.style, self.list = styles.style_of(xml), styles.list_of(xml)
         self.heading = styles.heading_level(xml)
         self.rtl = given.on("bidi")
@@ -36,23 +40,27 @@ class ParagraphFormat:
         self.contextual, self.snaps = given.on("contextualSpacing"), given.on("snapToGrid", True)
         self.is_numbered = not given.on("suppressLineNumbers")
         self.spaces_scripts = given.on("autoSpaceDE", default=True)
-        self.frame = given.values.get("framePr")
+        self.hangs = given.on("overflowPunct", default=True)
+        frame = given.values.get("framePr", {})
+        self.frame = frame if set(frame) - {"wrap", "hSpace", "vSpace", "anchorLock"} else None
         self.shading = values.shading(palette, given.values.get("shd"))
         self.borders = {
             side: found
             for side in (*SIDES, "between")
             if (found := values.border(palette, given.values.get(f"pBdr/{side}")))
         }
-        self._read_indents(given.values.get("ind", {}), points(plain.get("sz"), 0.5, 10))
-        self._read_spacing(given.values.get("spacing", {}), source.pitch or 12)
+        self._read_indents(given.values.get("ind", {}), points(self.plain.get("sz"), 0.5, 10))
+        self._read_spacing(given.values.get("spacing", {}), source.section.pitch or 12)
+        stops = [tab for name, tab in given.values.items() if name.startswith("tabs/")]
+        self.bars = [points(tab.get("pos")) for tab in stops if tab.get("val") == "bar"]
         self.tabs = sorted(
             TabStop(
                 points(tab.get("pos")),
                 _TAB_ALIGNS.get(tab.get("val", ""), "left"),
                 LEADERS.get(tab.get("leader", ""), ""),
             )
-            for name, tab in given.values.items()
-            if name.startswith("tabs/") and tab.get("val") != "bar"
+            for tab in stops
+            if tab.get("val") != "bar"
         )
         if self.first < 0:  # a hanging indent is a tab stop
             self.tabs = sorted([*self.tabs, TabStop(self.lead + 0.001)])
@@ -118,9 +126,8 @@ def _alignment(name: str, rtl: bool) -> str:
     return "right" if (name in ("right", "end")) != rtl else "left"
 
 
-def paragraph_format(source: Source, xml: Xml, plain: Formatting) -> ParagraphFormat:
-    """`plain` is the formatting of its plain runs, which stands for its styles."""
-    key = plain, source.pitch, values.signature(find(xml, "w:pPr"))
-    if (found := source.known.get(key)) is None:
-        found = source.known[key] = ParagraphFormat(source, xml, plain)
+def paragraph_format(source: Source, xml: Xml) -> ParagraphFormat:
+    key = source.styles.layers_at(xml), source.section.pitch, values.signature(find(xml, "w:pPr"))
+    if (found := source.formats.get(key)) is None:
+        found = source.formats[key] = ParagraphFormat(source, xml)
     return found

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from officecli.drawing.palette import Rgba
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, attribute, find
-from officecli.render.display import Anchor, Group, Item, Shape, Stroke, rule
+from officecli.render.display import Anchor, Item
 from officecli.render.geometry import Rect
-from officecli.render.lettering import draw_line
 from officecli.render.pages.area import SHADING, SLACK, TEXT, Area, Block, Note, Rest
 from officecli.render.pages.fields import OpenField
-from officecli.render.pages.figures import Figure, picture_bullet
+from officecli.render.pages.figures import picture_bullet
+from officecli.render.pages.markup import CHANGES, COMMENT_MARK
+from officecli.render.pages.paragraph_drawing import Row, draw_frame, draw_rows, tab_bars
 from officecli.render.pages.paragraph_format import LEADERS, ParagraphFormat, paragraph_format
-from officecli.render.pages.run_styles import RunStyle, spaced_apart
+from officecli.render.pages.run_styles import RunStyle, on_grid, spaced_apart
 from officecli.render.pages.runs import BOOKMARK, COLUMN_BREAK, NAME, PAGE_BREAK, Runs
 from officecli.render.pages.values import Border, ink_on
 from officecli.text.inline import Flow, InlineBox, Line, Span, TabStop
@@ -34,17 +35,6 @@ _ONLY_MARK = -1
 """The rest of a paragraph that ends in a page break: Word keeps its mark on the earlier page."""
 
 
-class Row(NamedTuple):
-    """One line of the page, which obstacles may cut into several."""
-
-    lines: list[Line]
-    top: float
-    baseline: float
-    bottom: float
-    """How far down it must fit."""
-    following: float
-
-
 class Paragraph(Block):
     def __init__(
         self,
@@ -60,15 +50,16 @@ class Paragraph(Block):
         into the next, which it takes from `following`.
         """
         self._source, self.xml, self.path = source, xml, path
-        plain = source.styles.run(None, xml)
-        form = self.format = paragraph_format(source, xml, plain)
+        form = self.format = paragraph_format(source, xml)
         self.keep_next, self._first = form.keep_next, form.first
-        self.ends_section = find(xml, "w:pPr/w:sectPr") is not None
+        self.ends_section = form.ends_section
         ink = ink_on(form.shading, ink)
-        runs = self._runs = Runs(source, xml, plain, path, ink, fields)
-        mark = runs.style_of(find(xml, "w:pPr"))
+        runs = self._runs = Runs(source, xml, form.plain, path, ink, fields)
+        properties = find(xml, "w:pPr")
+        mark = runs.style_of(properties)
         runs.events += [(0, node) for node in (xml, *bookmarks)]
-        self._label = self._add_label(ink) if form.list else ""
+        runs.is_changed = form.is_changed
+        self._label = self._add_label(ink, properties) if form.list else ""
         labelled = len(runs.content)
         runs.read(xml)
         self.is_empty = len(runs.content) == labelled and not runs.floating
@@ -80,20 +71,25 @@ class Paragraph(Block):
         is_unseen = mark.hidden or any(field.in_code for field in fields)
         self.is_hidden = self.is_empty and is_unseen and not self.ends_section
         self._align = runs.equation_align or form.align
+        shown = runs.content
+        if runs.has_other_scripts and form.spaces_scripts:
+            shown = spaced_apart(shown)
+        if source.section.character_space and mark.formatting.on("snapToGrid", default=True):
+            shown = on_grid(shown, source.section.character_space)
         self._flow = Flow(
-            spaced_apart(runs.content) if form.spaces_scripts else runs.content,
+            shown,
             mark.style,
             rtl=form.rtl,
             tabs=form.tabs,
             tab_interval=source.tab_interval,
             squeeze=_SQUEEZE * source.is_modern,
             tall_blanks=False,
+            hangs=runs.has_other_scripts and form.hangs,
         )
         self._text_start = int(self._flow.text[:1] in _BREAKS)
         """After a leading page break, the paragraph starts afresh."""
-        self._has_boxes = any(isinstance(item, InlineBox) for item in runs.content)
 
-    def _add_label(self, ink: Rgba) -> str:
+    def _add_label(self, ink: Rgba, properties: Xml | None) -> str:
         source = self._source
         if (label := source.label(self.xml)) is None:
             return ""
@@ -101,7 +97,9 @@ class Paragraph(Block):
         if key not in source.known:
             source.known[key] = RunStyle(source, source.styles.label(label.level, self.xml), ink)
         style: RunStyle = source.known[key]
-        look = style.look._replace(path=self.path)
+        look, mark = style.look_at(self.path), find(properties, "w:rPr")
+        for change in () if mark is None else mark.iterchildren(*CHANGES):
+            look = source.markup.tracked(look, change)
         stored = attribute(label.level, "w:lvlText/@w:val") or ""
         text = stored if style.style.font.symbolic and label.format == "bullet" else label.text
         suffix = {"space": " ", "nothing": ""}.get(
@@ -186,20 +184,27 @@ class Paragraph(Block):
         rows: list[Row] = []
         note_counts = []
         self._set_position_tabs(area.width)
+        limit = area.bottom + SLACK
         while True:
-            row = self._row(area, start, y, area.fresh and not rows)
-            line, must = row.lines[-1], area.fresh and not rows
+            must = area.fresh and not rows
+            row = self._row(area, start, y, must)
+            line = row.lines[-1]
             bottom = row.bottom + (border.room if border and line.last else 0)
             note_counts.append(len(area.notes))
-            fits = must or bottom <= area.bottom + SLACK
-            if not (fits and area.reserve(self._events(start, line), bottom, must)):
+            if not (must or bottom <= limit):
                 break
+            if self._runs.cites_notes:
+                if not area.reserve(self._events(start, line), bottom, must):
+                    break
+                limit = area.bottom + SLACK
             rows.append(row)
             if line.last:
                 return rows, None
             if area.paged and line.forced in _BREAKS:
                 return rows, Rest(line.end, _BREAKS[line.forced])
             start, y = line.end, row.following
+            if start in self._runs.clearing:
+                y = max([y, *(o.rect.bottom for o in area.obstacles if o.rect.y < y)])
         kept, opens = len(rows), not rows or rows[0].lines[0].start == 0
         if self.format.widow_control:
             kept -= line.last
@@ -257,7 +262,7 @@ class Paragraph(Block):
             start = line.end
         tallest = lines[0] if len(lines) == 1 else max(lines, key=lambda line: line.height)
         text_height = tallest.height
-        if self._has_boxes:
+        if self._runs.has_boxes:
             styles = [part.style for part in tallest.fragments if part.style] or [self._flow.empty]
             text_height = max(style.font.line_height * style.size for style in styles)
         baseline, bottom, following = self.format.measure(tallest, text_height, area.pitch)
@@ -285,48 +290,25 @@ class Paragraph(Block):
         if form.heading and opens and area.paged and not self.is_empty:
             title = " ".join(f"{self._label} {content.paragraph_text(self.xml)}".split())
             extras.append(Anchor(top, self.path, title, form.heading))
-        if self._runs.is_changed and area.paper:
-            x = area.paper.margins.x - 14
-            extras.append(rule((x, top), (x, rect.bottom), Stroke(width=0.6)))
+        extras += self._spots(rows, rect, met) + tab_bars(form, area.left, rect)
         if borders or form.shading:
             reach = area.y if joined and (borders or joined.shading == form.shading) else None
-            area.marks.append((SHADING, partial(_frame, rect, borders, form, reach, self.path)))
-        area.marks.append((TEXT, partial(_draw, rows, area.left, extras, rect, self.path)))
+            area.marks.append((SHADING, partial(draw_frame, rect, borders, form, reach, self.path)))
+        draw = partial(draw_rows, self._source, rows, area.left, extras, rect, self.path)
+        area.marks.append((TEXT, draw))
+
+    def _spots(self, rows: list[Row], rect: Rect, met: list[Xml | Note]) -> list[Item]:
+        """Where the margins show changes and comments."""
+        markup = self._source.markup
+        found: list[Item] = [markup.spot(rect)] if self._runs.is_changed else []
+        for at, event in self._runs.events if markup.comments else ():
+            if not isinstance(event, Note) and event.tag == COMMENT_MARK and event in met:
+                top = max(row.top for row in rows if row.lines[0].start <= at)
+                comment = markup.comments[event.get(tags.ID)]
+                found.append(markup.spot(Rect(rect.x, top, 0, 0), comment))
+        return found
 
 
 def _leads_on(paragraph: Xml) -> bool:
     after = paragraph.getnext()
     return after is not None and after.tag == tags.P
-
-
-def _draw(rows: list[Row], x: float, extras: list[Item], rect: Rect, path: str) -> list[Item]:
-    items = list(extras)
-    for row in rows:
-        for line in row.lines:
-            items += draw_line(line, x, row.baseline)
-            for part in line.fragments:
-                if isinstance(box := part.source, InlineBox) and isinstance(box.content, Figure):
-                    items += box.content.at(x + part.x, row.baseline - box.ascent)
-    return [Group(items, path=path, box=rect)]
-
-
-def _frame(
-    rect: Rect, borders: dict[str, Border], form: ParagraphFormat, reach: float | None, path: str
-) -> list[Item]:
-    """Shading and borders. `reach` is where those of the paragraph above end, if they join."""
-    out = {side: border.space + border.width / 2 for side, border in borders.items()}
-    left, right = rect.x - out.get("left", 0), rect.right + out.get("right", 0)
-    edge, bottom = rect.y - out.get("top", 0), rect.bottom + out.get("bottom", 0)
-    top = edge if reach is None else reach
-    items: list[Item] = []
-    if form.shading:
-        items.append(
-            Shape(Rect(left, top, right - left, bottom - top + 0.2).outline(), form.shading)
-        )
-    ends = {
-        **{"left": ((left, top), (left, bottom)), "right": ((right, top), (right, bottom))},
-        **{"top": ((left, edge), (right, edge)), "bottom": ((left, bottom), (right, bottom))},
-    }
-    for side, border in borders.items():
-        items += border.draw(*ends[side])
-    return [Group(items, path=path)]

@@ -11,7 +11,7 @@ from officecli.word import contents, parts, references, tags
 from officecli.word.content import enclosing
 from officecli.word.field_codes import FieldCode, fields_in, is_locked
 from officecli.word.field_values import NUMERALS, renumber_sequences, set_result, switch
-from officecli.word.labels import format_number
+from officecli.word.numerals import format_number
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument

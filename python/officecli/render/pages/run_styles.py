@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -11,10 +12,12 @@ from officecli.opc.xml import Xml, find
 from officecli.render.display import Stroke
 from officecli.render.lettering import Look
 from officecli.render.pages import values
+from officecli.render.pages.ornaments import ornamented
 from officecli.render.pages.values import points
 from officecli.text.faces import Memo
 from officecli.text.inline import InlineBox, Span
 from officecli.text.measuring import Style
+from officecli.text.substitutes import is_east_asian
 from officecli.word.cascade import Formatting
 
 if TYPE_CHECKING:
@@ -24,8 +27,6 @@ _EAST_ASIAN = (
     "\u1100-\u11ff\u2e80-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 )
 _COMPLEX = "\u0590-\u0eff\ufb1d-\ufdff\ufe70-\ufefc"
-_SCRIPTS = re.compile(f"(?P<eastAsia>[{_EAST_ASIAN}]+)|(?P<cs>[{_COMPLEX}]+)")
-_WIDE_PUNCTUATION = re.compile(f"(?P<eastAsia>[{_EAST_ASIAN}‘’“”…—·]+)|(?P<cs>[{_COMPLEX}]+)")
 _LETTER = "[\u3041-\u30fa\u3400-\u9fff]"
 _SCRIPT_CHANGE = re.compile(f"{_LETTER}[0-9A-Za-z]|[0-9A-Za-z]{_LETTER}")
 _HIGHLIGHTS = {
@@ -39,17 +40,32 @@ _SCRIPT_SIZE = 0.65
 _RISES = {"superscript": 0.33, "subscript": -0.08}
 
 
+@cache
+def _scripts(wide_punctuation: bool, two_western_fonts: bool) -> re.Pattern[str]:
+    """Finds what is not set in the `ascii` font; each group has the name of a font slot."""
+    wide = _EAST_ASIAN + "‘’“”…—·" * wide_punctuation
+    western = f"|(?P<hAnsi>[^\0-\x7f{wide}{_COMPLEX}]+)" * two_western_fonts
+    return re.compile(f"(?P<eastAsia>[{wide}]+)|(?P<cs>[{_COMPLEX}]+){western}")
+
+
 class RunStyle:
     def __init__(self, source: Source, formatting: Formatting, ink: Rgba) -> None:
         self._source, self.formatting = source, formatting
+        self.is_changed = False
+        """Its formatting is a tracked change."""
         self.hidden = formatting.on("vanish")
         self._caps, self._small_caps = formatting.on("caps"), formatting.on("smallCaps")
         self._slot = "cs" if formatting.on("rtl") or formatting.on("cs") else "ascii"
         hinted = formatting.get("rFonts", "hint") == "eastAsia"
-        self._scripts = _WIDE_PUNCTUATION if hinted else _SCRIPTS
+        fonts = {source.styles.font(formatting, slot) for slot in ("ascii", "hAnsi")}
+        self._slots = hinted, len(fonts) > 1
         self._styles = Memo(self._style)
         self.style = self._styles[self._slot]
-        self.look = self._look(ink)
+        self.look = ornamented(source, formatting, self._look(ink))
+        self._after_path = self.look[2:]
+
+    def look_at(self, path: str) -> Look:
+        return Look(self.look.fill, path, *self._after_path)
 
     def _style(self, slot: str) -> Style:
         formatting, styles = self.formatting, self._source.styles
@@ -94,8 +110,11 @@ class RunStyle:
     def spans(self, text: str, look: Look) -> list[Span]:
         """Word has a font for each kind of script."""
         text = text.upper() if self._caps else text
+        is_one_script = text.isascii() or self._slot == "cs"
+        if is_one_script and not self._small_caps:
+            return [Span(text, self.style, look)]
         found, at = [], 0
-        for match in () if text.isascii() or self._slot == "cs" else self._scripts.finditer(text):
+        for match in () if is_one_script else _scripts(*self._slots).finditer(text):
             found.append(Span(text[at : match.start()], self.style, look))
             found.append(Span(match[0], self._styles[match.lastgroup or "ascii"], look))
             at = match.end()
@@ -129,6 +148,16 @@ def spaced_apart(content: list[Span | InlineBox]) -> list[Span | InlineBox]:
     return found
 
 
+def on_grid(content: list[Span | InlineBox], space: float) -> list[Span | InlineBox]:
+    """A grid of characters adds a space to each wide one, and half of it to the others."""
+
+    def spaced(span: Span) -> Span:
+        more = space if span.text and is_east_asian(span.text[0]) else space / 2
+        return span._replace(style=span.style._replace(spacing=span.style.spacing + more))
+
+    return [spaced(item) if isinstance(item, Span) else item for item in content]
+
+
 def run_style(
     source: Source, run: Xml | None, paragraph: Xml, base: Formatting, ink: Rgba
 ) -> RunStyle:
@@ -136,4 +165,5 @@ def run_style(
     key = base, ink, values.signature(find(run, "w:rPr"))
     if (found := source.known.get(key)) is None:
         found = source.known[key] = RunStyle(source, source.styles.run(run, paragraph), ink)
+        found.is_changed = find(run, "w:rPr/w:rPrChange") is not None
     return found

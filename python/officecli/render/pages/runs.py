@@ -13,6 +13,7 @@ from officecli.render.pages import notes
 from officecli.render.pages.area import Note
 from officecli.render.pages.fields import OpenField
 from officecli.render.pages.figures import Figure, chosen_branch, figures_in
+from officecli.render.pages.markup import CHANGES, COMMENT_MARK
 from officecli.render.pages.run_styles import RunStyle, run_style
 from officecli.text.inline import InlineBox, Span
 from officecli.word import content, tags
@@ -27,6 +28,8 @@ _NOT_BREAKS = re.compile("[\n\r\u2028]")
 BOOKMARK, NAME, _TYPE = qns("w:bookmarkStart w:name w:type")
 _ALTERNATIVES, _RUBY, _POSITION_TAB = qns("mc:AlternateContent w:ruby w:ptab")
 _FIGURES = qns("w:drawing w:pict w:object")
+_UPRIGHT = qns("w:txbxContent w:hdr w:ftr")
+"""Stories that stay horizontal in a vertical section."""
 _OWN_NUMBERS = qns("w:footnoteRef w:endnoteRef")
 
 
@@ -50,7 +53,9 @@ class Runs:
         """Bookmarks and footnotes, by their place in the text."""
         self.floating: list[Figure] = []
         self.position_tabs: list[Xml] = []
-        self.is_changed = False
+        self.clearing: list[int] = []
+        """The places after line breaks that go on below floating things."""
+        self.is_changed = self.cites_notes = self.has_boxes = self.has_other_scripts = False
         self.equation_align: str | None = None
 
     def style_of(self, run: Xml | None) -> RunStyle:
@@ -66,7 +71,11 @@ class Runs:
     def add(self, *items: Span | InlineBox) -> None:
         self.content += items
         for item in items:
-            self._length += len(item.text) if isinstance(item, Span) else 1
+            if isinstance(item, Span):
+                self._length += len(item.text)
+                self.has_other_scripts |= not item.text.isascii()
+            else:
+                self._length, self.has_boxes = self._length + 1, True
 
     def read(self, holder: Xml, link: str | None = None, change: Xml | None = None) -> None:
         for child in holder:
@@ -78,7 +87,7 @@ class Runs:
                 self.events.append((self._length, child))
             elif tag == tags.HYPERLINK:
                 self.read(child, self._target(child), change)
-            elif tag in tags.ADDED or tag in tags.REMOVED:
+            elif tag in CHANGES:
                 self.is_changed = True
                 self.read(child, link, child)
             elif tag == tags.SIMPLE_FIELD:
@@ -101,15 +110,18 @@ class Runs:
 
     def _run(self, run: Xml, link: str | None, change: Xml | None) -> None:
         style = self.style_of(run)
-        link = link or next((field.link for field in self._fields if field.link), None)
-        look = style.look._replace(path=f"{self._path}/r[{self._count}]", link=link)
+        look, markup = style.look_at(f"{self._path}/r[{self._count}]"), self._source.markup
+        if link or self._fields:
+            link = link or next((field.link for field in self._fields if field.link), None)
+            look = look._replace(link=link)
         if link and any(field.keyword == "TOC" for field in self._fields):
             plain = self.style_of(None).look  # Word shows no link style in a table of contents
             look = look._replace(fill=plain.fill, underline=plain.underline)
         if change is not None:
-            look = look._replace(fill=self._source.author_color(change))
-            is_added = change.tag in tags.ADDED
-            look = look._replace(underline="single") if is_added else look._replace(strike="single")
+            look = markup.tracked(look, change)
+        if markup.comments:
+            look = markup.commented(look, run)
+        self.is_changed |= style.is_changed
         self._children(run, style, look)
 
     def _children(self, run: Xml, style: RunStyle, look: Look) -> None:
@@ -129,7 +141,8 @@ class Runs:
                 text = child.text or ""
                 if fields and fields[-1].value is not None:
                     text, fields[-1].value = fields[-1].value, ""
-                self.add(*style.spans(_NOT_BREAKS.sub(" ", text), look))
+                text = text if text.isprintable() else _NOT_BREAKS.sub(" ", text)
+                self.add(*style.spans(text, look))
             else:
                 self._special(child, style, look)
 
@@ -137,8 +150,14 @@ class Runs:
         tag, source, text = child.tag, self._source, ""
         if tag == content.BREAK:
             text = _BREAKS.get(child.get(_TYPE, ""), "\v")
+            self.clearing += [self._length + 1] * (child.get(qn("w:clear"), "none") != "none")
+        elif tag == COMMENT_MARK:
+            if child.get(tags.ID) in source.markup.comments:
+                self.events.append((self._length, child))
         elif tag in _FIGURES:
+            is_turned = source.section.is_vertical and content.enclosing(child, *_UPRIGHT) is None
             for figure in figures_in(source, child, look.path or self._path):
+                figure = figure.turned_back() if is_turned else figure
                 if figure.placement:
                     self.floating.append(figure)
                 else:
@@ -151,7 +170,8 @@ class Runs:
         elif kind := notes.REFERENCES.get(str(tag)):
             text = source.notes.mark(kind, child)
             if kind == "footnote" and (story := source.notes.story(kind, child.get(tags.ID, ""))):
-                self.events.append((self._length, Note(story)))
+                self.events += [(self._length, child), (self._length, Note(story))]
+                self.cites_notes = True
         elif tag in _OWN_NUMBERS:
             kind = local_name(tag).removesuffix("Ref")
             text = source.notes.mark(kind, content.enclosing(child, qn(f"w:{kind}")))
@@ -203,7 +223,9 @@ class Runs:
         look = style.look._replace(path=self._path)
         for number, math in enumerate(xml.iter(qn("m:oMath"))):
             self.add(*style.spans("\v" * bool(number), look))
-            self.add(inline_box(math, source.fonts, style.style.size, look, source.text_width))
+            self.add(
+                inline_box(math, source.fonts, style.style.size, look, source.section.text_width)
+            )
         if xml.tag == qn("m:oMathPara"):
             align = attribute(xml, "m:oMathParaPr/m:jc/@m:val")
             self.equation_align = align if align in ("left", "right") else "center"

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from officecli.core.units import is_on
 from officecli.opc.names import qn
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute, find, find_all, parent_of
-from officecli.render.geometry import Rect
+from officecli.opc.xml import Xml, attribute, find, find_all
+from officecli.render.geometry import Matrix, Rect
 from officecli.render.pages.area import Paper
 from officecli.render.pages.values import SIDES, attributes, points
 from officecli.word import content, tags
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from officecli.render.pages.source import Source
 
 _SMALLEST_PAGE, _LARGEST_PAGE = 36, 1584
-_MOST_COLUMNS = 45
+_MOST_COLUMNS, _WIDEST_SPACE = 45, 20
 
 
 class Section:
@@ -46,6 +47,11 @@ class Section:
         self.number_format = given.get("pgNumType", "fmt") or "decimal"
         is_ruled = given.get("docGrid", "type") in ("lines", "linesAndChars", "snapToChars")
         self.pitch = max(0, points(given.get("docGrid", "linePitch"))) if is_ruled else 0
+        has_columns = given.get("docGrid", "type") in ("linesAndChars", "snapToChars")
+        space = points(given.get("docGrid", "charSpace"), 1 / 4096)
+        self.character_space = space if has_columns and abs(space) < _WIDEST_SPACE else 0
+        self.is_vertical = given.get("textDirection") in ("tbRl", "tbRlV", "rl", "rlV", "btLr")
+        self.notes_follow_text = attribute(xml, "w:footnotePr/w:pos/@w:val") == "beneathText"
         self.share = {"center": 0.5, "bottom": 1}.get(given.get("vAlign") or "", 0)
         self.line_numbers = attributes(find(xml, "w:lnNumType"))
         self.has_column_rules = is_on(given.get("cols", "sep"))
@@ -62,6 +68,17 @@ class Section:
             left, right = right, left
         page = Rect(0, 0, self.width, self.height)
         return Paper(page, page.inset(left, abs(top), right, abs(bottom)), number % 2 == 1)
+
+    def turned(self, paper: Paper) -> Paper:
+        """A vertical section is set as if the paper were turned to the left."""
+        if not self.is_vertical:
+            return paper
+        back = Matrix(0, -1, 1, 0, 0, self.width)
+        return Paper(back.rect(paper.page), back.rect(paper.margins), paper.odd)
+
+    @cached_property
+    def text_width(self) -> float:
+        return self.columns(self.turned(self.paper(1)).margins)[0][1]
 
     def columns(self, margins: Rect) -> list[tuple[float, float]]:
         """The left edge and the width of each, in reading order."""
@@ -80,15 +97,20 @@ class Section:
 
     def continues(self, before: Section) -> bool:
         """Whether it starts on the page where the last one ended."""
-        same_paper = (self.width, self.height) == (before.width, before.height)
-        return self.start in ("continuous", "nextColumn") and same_paper
+        if len({(s.width, s.height, s.is_vertical) for s in (self, before)}) > 1:
+            return False
+        has_columns = len(before.columns(before.paper(1).margins)) > 1
+        return self.start == "continuous" or (self.start == "nextColumn" and has_columns)
+
+
+def is_break(properties: Xml) -> bool:
+    """Whether a w:sectPr ends a section in the middle of the body."""
+    holder = content.enclosing(properties, tags.P)
+    is_own = holder is not None and find(holder, "w:pPr/w:sectPr") is properties
+    return is_own and content.enclosing(properties, tags.TC, tags.TEXTBOX) is None
 
 
 def read_sections(source: Source, body: Xml) -> list[Section]:
-    def is_break(xml: Xml) -> bool:
-        outside = content.enclosing(xml, tags.TC, tags.TEXTBOX) is None
-        return parent_of(xml).tag == tags.PPR and outside
-
     found: list[Section] = []
     for xml in (*filter(is_break, body.iter(tags.SECTPR)), find(body, "w:sectPr")):
         found.append(Section(source, xml, found[-1] if found else None))

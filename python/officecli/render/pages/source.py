@@ -13,7 +13,9 @@ from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.display import BLACK
 from officecli.render.pages.area import Note, Story
+from officecli.render.pages.markup import Markup
 from officecli.render.pages.notes import Notes
+from officecli.render.pages.sections import Section
 from officecli.render.pages.values import points
 from officecli.text.fonts import Font, Fonts
 from officecli.text.substitutes import SANS, StandIn, is_symbolic, stand_in
@@ -25,10 +27,10 @@ from officecli.word.numbering import as_int
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from officecli.render.pages.paragraph_format import ParagraphFormat
     from officecli.word.document import WordDocument
 
 _EAST_ASIAN_CHARSETS = ("80", "81", "86", "88")
-_AUTHOR_COLORS = ("B5082E", "2E74B5", "00803C", "7030A0", "C55A11", "008B8B")
 
 
 class Counts(NamedTuple):
@@ -42,7 +44,7 @@ class Counts(NamedTuple):
 
 
 class Source:
-    def __init__(self, document: WordDocument, fonts: Fonts) -> None:
+    def __init__(self, document: WordDocument, fonts: Fonts, printed: bool) -> None:
         self.document, self.fonts, self.styles = document, fonts, cascade(document)
         self.palette = Palette(parts.related_xml(document, "theme"))
         self.settings = parts.related_xml(document, "settings")
@@ -53,16 +55,16 @@ class Source:
         """Laid out by the rules of Word 2013 and later."""
         self.adds_spacing = self.setting("w:compat/w:doNotUseHTMLParagraphAutoSpacing")
         self.counts = Counts()
-        self.pitch = 0.0
-        """That of the grid in the section being read."""
-        self.text_width = 468.0
+        self.markup = Markup(document, fonts, shows_comments=not printed)
+        self.section = Section(self, None, None)
+        """The one being read."""
         self.lacked_totals = False
         self.pages_so_far: list[list[Xml | Note]] = []
         """While a page is drawn: what begins on each one up to it."""
         self.known: dict[object, Any] = {}
         """Formats and pictures, by what they were read from."""
+        self.formats: dict[object, ParagraphFormat] = {}
         self._labels: dict[Xml, tuple[Iterator[tuple[Xml, Label]], dict[Xml, Label]]] = {}
-        self._authors: dict[str, Rgba] = {}
 
     def setting(self, path: str) -> bool:
         found = find(self.settings, path)
@@ -92,18 +94,14 @@ class Source:
         return found
 
     def label(self, paragraph: Xml) -> Label | None:
-        """Counts the lists only as far as this paragraph."""
+        """Counts the lists only as far as this paragraph, or this field that shows a number."""
         root = paragraph.getroottree().getroot()
         if root not in self._labels:
-            self._labels[root] = each_label(self.document, root), {}
+            self._labels[root] = each_label(self.document, root, as_printed=True), {}
         unread, read = self._labels[root]
         while paragraph not in read and (found := next(unread, None)):
             read[found[0]] = found[1]
         return read.get(paragraph)
-
-    def author_color(self, change: Xml) -> Rgba:
-        digits = _AUTHOR_COLORS[len(self._authors) % len(_AUTHOR_COLORS)]
-        return self._authors.setdefault(change.get(tags.AUTHOR, ""), Rgba.from_hex(digits))
 
     def part_of(self, xml: Xml) -> Part:
         return self.document.package.part_of(xml) or self.document.main

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from officecli.render.display import Group, Item, Shape
 from officecli.render.geometry import Rect, rotation
+from officecli.render.lettering import stood_up
 from officecli.render.pages.area import Box
 from officecli.render.pages.table_grid import Cell, Grid, Row
 from officecli.render.pages.values import SIDES, points
@@ -57,7 +58,8 @@ def _content(placed: SetCell) -> list[Item]:
     if form.turn:
         (x, y), left = rect.center, placed.padding[0]
         top = y - rect.width / 2 + max(0, rect.width - box.height) * form.share
-        return [Group(box.at(x - rect.height / 2 + left, top), rotation(form.turn, (x, y)))]
+        items = box.at(x - rect.height / 2 + left, top)
+        return [Group(stood_up(items) if form.turn > 0 else items, rotation(form.turn, (x, y)))]
     inner = rect.inset(*placed.padding)
     return box.at(inner.x, inner.y + max(0, inner.height - box.height) * form.share)
 

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.drawing.palette import Rgba
-from officecli.opc.xml import Xml, attribute, find
+from officecli.opc.names import qns
+from officecli.opc.xml import Xml, find
 from officecli.render.pages import values
 from officecli.render.pages.area import Box, Position, Story
 from officecli.render.pages.paragraph_format import paragraph_format
 from officecli.render.pages.values import SIDES, Attributes, Border, points
-from officecli.word import content, stylesheet
+from officecli.word import content, stylesheet, tags
 from officecli.word.cascade import Formatting
 from officecli.word.numbering import as_int
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from officecli.render.pages.source import Source
 
 _MOST_COLUMNS = 256
+_SPAN, _ACROSS, _DOWN = qns("w:gridSpan w:hMerge w:vMerge")
+_FILLING = (*tags.MATH, *qns("w:numPr w:bookmarkStart"))
 _INSIDE = {"left": "insideV", "right": "insideV", "top": "insideH", "bottom": "insideH"}
 _USUAL_MARGINS = {"left": 5.4, "right": 5.4}
 _TURNS = {"btLr": -90, "lr": -90, "tbRl": 90, "tbRlV": 90, "rl": 90, "rlV": 90, "tbLrV": 90}
@@ -37,7 +40,7 @@ class CellFormat:
         self.shading = values.shading(palette, given.values.get("shd") or table.values.get("shd"))
         self.share = {"center": 0.5, "bottom": 1}.get(given.get("vAlign") or "", 0)
         self.turn = _TURNS.get(given.get("textDirection") or "", 0)
-        self.no_wrap = given.on("noWrap")
+        self.no_wrap, self.hides_mark = given.on("noWrap"), given.on("hideMark")
         self.width = given.values.get("tcW", {})
         self.margins = [
             points(
@@ -89,7 +92,7 @@ class Cell:
     def format(self) -> CellFormat:
         source = self.grid.source
         own = values.signature(find(self.xml, "w:tcPr"))
-        key = self.row.table_format, source.styles.layers_at(self.xml), self.outer_sides, own
+        key = self.row.kind, source.styles.layers_at(self.xml), self.outer_sides, own
         if (found := source.known.get(key)) is None:
             found = source.known[key] = CellFormat(self)
         return found
@@ -120,7 +123,7 @@ class Cell:
 
     def box(self, width: float, start: Position | None, room: float, force: bool) -> Box:
         """As much from `start` as fits; with no start, nothing is left of the cell."""
-        if start is None:
+        if start is None or (self.format.hides_mark and _is_bare(self.xml)):
             return Box(0, [], [], None)
         is_whole = start == Position()
         if is_whole and self._whole and self._whole[0] == width and self._whole[1].height < room:
@@ -144,12 +147,17 @@ class Row:
         self.table_format = (
             grid.format if exceptions is None else Formatting(grid.format).merge(exceptions)
         )
+        self.kind = grid.kind, values.signature(exceptions)
+        """Equal for rows with the same table format."""
         self.start = self.end = min(_MOST_COLUMNS, max(0, as_int(given.get("gridBefore"))))
         self.cells: list[Cell] = []
         """With those that reach down into it."""
 
     def at(self, column: int) -> Cell | None:
-        return next((cell for cell in self.cells if cell.start <= column < cell.end), None)
+        for cell in self.cells:
+            if cell.end > column:
+                return cell if cell.start <= column else None
+        return None
 
     @cached_property
     def margins(self) -> tuple[float, float]:
@@ -168,7 +176,7 @@ class Row:
         source, first = self._grid.source, next(content.paragraphs(self.xml), None)
         if first is None:
             return False, False
-        form = paragraph_format(source, first, source.styles.run(None, first))
+        form = paragraph_format(source, first)
         return form.keep_next, form.break_before
 
     @property
@@ -184,7 +192,8 @@ class Grid:
     def __init__(self, source: Source, xml: Xml, path: str, ink: Rgba) -> None:
         self.source, self.xml, self.path, self.ink = source, xml, path, ink
         self.format = source.styles.table(xml)
-        self.pitch = source.pitch * source.setting("w:compat/w:adjustLineHeightInTable")
+        self.kind = source.known.setdefault(values.signature(find(xml, "w:tblPr")), self.format)
+        self.pitch = source.section.pitch * source.setting("w:compat/w:adjustLineHeightInTable")
         self.rows = [Row(self, row, index) for index, row in enumerate(content.rows(xml))]
         for row in self.rows:
             self._read_cells(row)
@@ -193,13 +202,15 @@ class Grid:
     def _read_cells(self, row: Row) -> None:
         for number, xml in enumerate(content.cells(row.xml), 1):
             properties = find(xml, "w:tcPr")
-            span = min(_MOST_COLUMNS, max(1, as_int(attribute(properties, "w:gridSpan/@w:val"))))
+            given = {} if properties is None else {c.tag: c.get(tags.VAL) for c in properties}
+            span = min(_MOST_COLUMNS, max(1, as_int(given.get(_SPAN))))
             cell = Cell(self, row, xml, number, row.end, span)
             row.end += span
-            above = self.rows[row.index - 1].at(cell.start) if row.index else None
-            if _continues(properties, "w:hMerge") and row.cells:
+            goes_on = row.index and given.get(_DOWN, "restart") != "restart"
+            above = self.rows[row.index - 1].at(cell.start) if goes_on else None
+            if given.get(_ACROSS, "restart") != "restart" and row.cells:
                 row.cells[-1].end = max(row.cells[-1].end, row.end)
-            elif _continues(properties, "w:vMerge") and above and above.start == cell.start:
+            elif above and above.start == cell.start:
                 above.last_row, above.lowest = row.index, cell
                 row.cells.append(above)
             else:
@@ -209,10 +220,9 @@ class Grid:
         return self.format.values.get(name, {})
 
 
-def _continues(properties: Xml | None, name: str) -> bool:
-    return (
-        find(properties, name) is not None and attribute(properties, f"{name}/@w:val") != "restart"
-    )
+def _is_bare(cell: Xml) -> bool:
+    """Whether it holds nothing but the mark that ends it."""
+    return len(list(cell.iter(tags.P))) == 1 and next(cell.iter(tags.R, *_FILLING), None) is None
 
 
 def _shared(one: Edge, other: Edge | None) -> Border | None:

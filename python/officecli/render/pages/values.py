@@ -11,14 +11,14 @@ from typing import NamedTuple
 from officecli.core.units import quantity
 from officecli.drawing.palette import Palette, Rgba
 from officecli.opc.names import local_name
-from officecli.opc.xml import Xml
+from officecli.opc.xml import Xml, attribute
 from officecli.render.display import BLACK, WHITE, Item, Stroke, rule
 from officecli.render.geometry import Point
 from officecli.word.theming import WORD_NAMES
 
 Attributes = Mapping[str, str]
 SIDES = ("left", "top", "right", "bottom")
-TWIP, EMU = 1 / 20, 1 / 12700
+TWIP, EMU, PIXEL = 1 / 20, 1 / 12700, 0.75
 _UNITS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "pi": 12, "px": 0.75}
 _LONGEST = 1e5
 _SLOTS = {name: slot for slot, name in WORD_NAMES.items()}
@@ -35,6 +35,12 @@ def points(text: str | None, bare: float = TWIP, default: float = 0) -> float:
 
 def attributes(xml: Xml | None) -> dict[str, str]:
     return {} if xml is None else {local_name(key): value for key, value in xml.items()}
+
+
+def css(xml: Xml | None) -> dict[str, str]:
+    """The `style` of a VML element."""
+    pairs = (entry.partition(":") for entry in (attribute(xml, "@style") or "").split(";"))
+    return {key.strip().lower(): value.strip() for key, _, value in pairs}
 
 
 def signature(xml: Xml | None) -> tuple[object, ...]:

@@ -36,11 +36,11 @@ from officecli.render.geometry import (
     translation,
 )
 from officecli.render.lettering import Label, Look
-from officecli.render.pages import figures
+from officecli.render.pages import figures, text_boxes
 from officecli.render.pages.area import Box
 from officecli.render.pages.figures import Figure
 from officecli.render.pages.floating import Axis, Placement
-from officecli.render.pages.values import EMU, ink_on, points
+from officecli.render.pages.values import EMU, PIXEL, css, ink_on, points
 from officecli.render.pages.vml_paths import outline_of
 from officecli.render.shapes.blips import picture_of
 from officecli.render.shapes.frames import draw_vector
@@ -50,16 +50,10 @@ if TYPE_CHECKING:
     from officecli.render.pages.source import Source
 
 _SHAPES = qns("v:shape v:rect v:roundrect v:oval v:line v:polyline v:image v:group v:arc v:curve")
-_PIXEL = 0.75
 _ORIGINS = {
     **{f"{side}-margin-area": f"{side}Margin" for side in ("left", "right", "top", "bottom")},
     **{"inner-margin-area": "insideMargin", "outer-margin-area": "outsideMargin"},
 }
-
-
-def _css(xml: Xml | None) -> dict[str, str]:
-    pairs = (entry.partition(":") for entry in (attribute(xml, "@style") or "").split(";"))
-    return {key.strip().lower(): value.strip() for key, _, value in pairs}
 
 
 def _numbers(text: str | None, bare: float = 1) -> list[float]:
@@ -80,7 +74,7 @@ def _color(text: str | None, default: Rgba) -> Rgba:
 
 
 def _frame(xml: Xml, bare: float) -> Rect:
-    style = _css(xml)
+    style = css(xml)
     x, y = (
         points(style.get(side), bare) + points(style.get(f"margin-{side}"), bare)
         for side in ("left", "top")
@@ -99,20 +93,23 @@ def _corners(xml: Xml, bare: float) -> list[tuple[float, float]]:
 
 def vml_figures(source: Source, holder: Xml, path: str) -> Iterator[Figure]:
     for xml in holder.iterchildren(*_SHAPES):
-        style, rect = _css(xml), _frame(xml, _PIXEL)
+        style, rect = css(xml), _frame(xml, PIXEL)
         if style.get("visibility") == "hidden":
             continue
         draw = partial(draw_vml, source, xml, path)
         if xml.get(qn("o:hr")) in ("t", "true"):
             share = points(xml.get(qn("o:hrpct")), 0.001) or (0 if rect.width else 1)
-            yield Figure(share * source.text_width or rect.width, max(rect.height, 1), draw)
+            yield Figure(share * source.section.text_width or rect.width, max(rect.height, 1), draw)
         elif style.get("position") == "absolute":
+            # The stored size is what Word last made of a size given as a share.
             shares = [
                 (
                     style.get(f"mso-{n}-relative", "page"),
                     points(style.get(f"mso-{n}-percent"), 1e-3),
                 )
-                for n in ("width", "height")
+                if not stored
+                else ("", 0)
+                for n, stored in (("width", rect.width), ("height", rect.height))
             ]
             height = _Shape(source, xml, path, rect).fitted_height()
             yield Figure(rect.width, height, draw, _placement(xml, style, rect), shares)
@@ -130,7 +127,7 @@ def _placement(xml: Xml, style: dict[str, str], rect: Rect) -> Placement:
     kind, side = (attribute(xml, f"w10:wrap/@{key}") for key in ("type", "side"))
     sides = "none" if kind == "topAndBottom" else side or "bothSides"
     distances = [
-        points(style.get(f"mso-wrap-distance-{name}"), _PIXEL, usual)
+        points(style.get(f"mso-wrap-distance-{name}"), PIXEL, usual)
         for name, usual in (("left", 9), ("top", 0), ("right", 9), ("bottom", 0))
     ]
     order = points(style.get("z-index"), 1e-5)
@@ -140,14 +137,14 @@ def _placement(xml: Xml, style: dict[str, str], rect: Rect) -> Placement:
 
 
 def draw_vml(source: Source, xml: Xml, path: str, rect: Rect) -> list[Item]:
-    style = _css(xml)
+    style = css(xml)
     flip = style.get("flip", "")
     mirror = scaling(-1 if "x" in flip else 1, -1 if "y" in flip else 1, rect.center)
     turn = rotation(_fraction(style.get("rotation")), rect.center)
     shape = _Shape(source, xml, path, rect)
     if xml.tag == qn("v:group"):
         space, members = shape.space(), xml.iterchildren(*_SHAPES)
-        shown = (m for m in members if _css(m).get("visibility") != "hidden")
+        shown = (m for m in members if css(m).get("visibility") != "hidden")
         items = [i for m in shown for i in draw_vml(source, m, path, space.rect(_frame(m, 1)))]
         return [Group(items, mirror.then(turn), path=path, box=rect)]
     return [
@@ -280,7 +277,7 @@ class _Shape:
 
     def _word_art(self, words: str) -> list[Item]:
         """The letters are stretched to fill the shape."""
-        style, rect = _css(find(self._xml, "v:textpath")), self._rect
+        style, rect = css(find(self._xml, "v:textpath")), self._rect
         family = style.get("font-family", "Arial").strip("\"'")
         bold, italic = style.get("font-weight") == "bold", style.get("font-style") == "italic"
         font = self._source.fonts.get(family, bold, italic)
@@ -291,26 +288,23 @@ class _Shape:
 
     def _text_box(self) -> tuple[Box, Rect, Matrix, str] | None:
         """Its content, the room for it, the turn that both take, and its path."""
-        holder = find(self._xml, "v:textbox")
-        if holder is None or (story := next(holder.iter(qn("w:txbxContent")), None)) is None:
+        if (holder := find(self._xml, "v:textbox")) is None:
             return None
-        given = zip(f"{holder.get('inset', '')},,,".split(","), figures.INSETS, strict=False)
-        room = self._rect.inset(
-            *(points(word.strip() or None, EMU, usual) for word, usual in given)
-        )
-        style, fill = _css(holder), self._fill()
+        room = self._rect.inset(*text_boxes.insets(self._xml))
+        style, fill = css(holder), self._fill()
         angle = 90 if style.get("layout-flow", "").startswith("vertical") else 0
         angle = -angle if style.get("mso-layout-flow-alt") == "bottom-to-top" else angle
         turn = rotation(angle, room.center)
-        room, path = turn.rect(room), figures.numbered_path(self._source, story, self._path)
+        room, path = turn.rect(room), self._path
         ink = ink_on(fill if isinstance(fill, Rgba) else None, BLACK)
-        flowing, width = self._source.story(story, path, ink), room.width
-        if _css(self._xml).get("mso-wrap-style") == "none":
-            width = max(width, flowing.widths()[1] + 0.1)
-        return flowing.box(width), room, turn, path
+        wraps = css(self._xml).get("mso-wrap-style") != "none"
+        box = text_boxes.set_text(self._source, self._xml, path, ink, room.width, wraps)
+        if (story := next(holder.iter(qn("w:txbxContent")), None)) is not None:
+            path = text_boxes.numbered_path(self._source, story, path)
+        return box, room, turn, path
 
     def fitted_height(self) -> float:
-        style = _css(find(self._xml, "v:textbox"))
+        style = css(find(self._xml, "v:textbox"))
         fits = style.get("mso-fit-shape-to-text") == "t" and "layout-flow" not in style
         found = self._text_box() if fits and self._rect.width else None
         return self._rect.height + (found[0].height - found[1].height if found else 0)
@@ -319,6 +313,6 @@ class _Shape:
         if (found := self._text_box()) is None:
             return []
         box, room, turn, path = found
-        share = {"middle": 0.5, "bottom": 1}.get(_css(self._xml).get("v-text-anchor", "")[:6], 0)
+        share = {"middle": 0.5, "bottom": 1}.get(css(self._xml).get("v-text-anchor", "")[:6], 0)
         items = box.at(room.x, room.y + max(0, room.height - box.height) * share)
-        return [Group(items, turn, figures.text_clip(room, box.height), path=path, box=room)]
+        return [Group(items, turn, text_boxes.text_clip(room, box.height), path=path, box=room)]

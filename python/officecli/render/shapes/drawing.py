@@ -181,6 +181,7 @@ def _figure(
 
 def _text(scene: Scene, shape: Xml, rect: Rect, space: Space) -> list[Item]:
     content = find(child(shape, "txbx"), "w:txbxContent")
+    content = child(shape, "linkedTxbx") if content is None else content
     if content is None and not has_text(child(shape, "txBody")):
         return []
     body, turn = body_of(scene, shape), 0.0

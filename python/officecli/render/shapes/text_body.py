@@ -10,16 +10,14 @@ from officecli.drawing.text import paragraphs
 from officecli.drawing.values import DEGREE, read_emu, read_percent
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, build, clone, find, find_all
-from officecli.render.display import Group, Item, Text
+from officecli.render.display import Group, Item
 from officecli.render.geometry import IDENTITY, Matrix, Rect, rotation, translation
-from officecli.render.lettering import draw_line
+from officecli.render.lettering import draw_line, stood_up
 from officecli.render.shapes.paints import first, setting
 from officecli.render.shapes.paragraphs import LINE, Paragraph, Shrink, level_of
 from officecli.render.shapes.scene import Scene, child
 from officecli.render.shapes.text_effects import finished
 from officecli.text.inline import InlineBox, Line
-from officecli.text.measuring import advances
-from officecli.text.substitutes import is_east_asian
 
 FITS = qns("a:noAutofit a:normAutofit a:spAutoFit")
 _INSETS = {"lIns": "91440", "tIns": "45720", "rIns": "91440", "bIns": "45720"}
@@ -206,7 +204,7 @@ class TextBody:
             y = top + baseline
             items += finished(self.scene, line, x, y, draw_line(line, x, y))
         if self.direction == "eaVert":
-            items = [upright for item in items for upright in _stood_up(item)]
+            items = stood_up(items)
         clipped = setting(self.settings, "vertOverflow", "overflow") != "overflow"
         clip = room.grown(self.insets[1]).inset(-1e4, 0, -1e4, 0).outline() if clipped else None
         return Group(items, turn, clip, facts=Fit(self, frame, room, used))
@@ -218,20 +216,6 @@ class TextBody:
         top = room.y + max(0, room.height - height) * self.anchor
         fit = Fit(self, frame, room, Rect(room.x, top, room.width, height))
         return Group([Group(items, translation(room.x, top))], turn, facts=fit)
-
-
-def _stood_up(item: Item) -> Iterator[Item]:
-    """In vertical text, East Asian characters stay upright."""
-    if not isinstance(item, Text) or not any(map(is_east_asian, item.text)):
-        yield item
-        return
-    x = item.x
-    for char, width in zip(item.text, advances(item.text, item.style), strict=True):
-        one = item._replace(x=x, text=char, width=width)
-        middle = x + width / 2, item.y - 0.38 * item.style.size
-        upright = is_east_asian(char) and char not in "ー（）「」『』【】〜"
-        yield Group([one], rotation(-90, middle)) if upright else one
-        x += width
 
 
 def font_defaults(reference: Xml | None, color: Xml | None = None, **switches: str) -> Xml:

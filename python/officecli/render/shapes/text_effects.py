@@ -26,7 +26,7 @@ def finished(scene: Scene, line: Line, x: float, y: float, plain: list[Item]) ->
     groups: dict[Finish, list[Shape]] = {}
     for part in line.fragments:
         look = part.source.look if isinstance(part.source, Span) else None
-        if look and look.finish and scene.shows_effects and (outline := _outline(part, x, y)):
+        if look and look.finish and scene.shows_effects and (outline := glyph_outlines(part, x, y)):
             groups.setdefault(look.finish, []).append(Shape(outline, look.fill))
     for (fill, effects), shapes in groups.items():
         rect = Rect(x + line.fragments[0].x, y - 0.8 * line.size, line.width, line.size)
@@ -39,7 +39,7 @@ def finished(scene: Scene, line: Line, x: float, y: float, plain: list[Item]) ->
     return plain
 
 
-def _outline(part: Fragment, x: float, y: float) -> list[Segment]:
+def glyph_outlines(part: Fragment, x: float, y: float) -> list[Segment]:
     style, found = part.style, []
     if style is None or not isinstance(face := style.font.face, FileFace):
         return []

@@ -1,0 +1,76 @@
+"""Numbers in Word's formats: letters, Roman and other numerals, and words."""
+
+from __future__ import annotations
+
+import re
+
+_ROMAN = (
+    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
+    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
+)
+_ALPHABETS = {
+    "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
+    "upperLetter": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "russianLower": "абвгдежзиклмнопрстуфхцчшщыэюя",
+    "russianUpper": "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЫЭЮЯ",
+    "arabicAlpha": "أبتثجحخدذرزسشصضطظعغفقكلمنهوي",
+    "arabicAbjad": "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ",
+    "hebrew2": "אבגדהוזחטיכלמנסעפצקרשת",
+    "chicago": "*†‡§",
+    "ganada": "가나다라마바사아자차카타파하",
+    "chosung": "ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ",
+    "aiueoFullWidth": "アイウエオカキクケコサシスセソタチツテト",
+    "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
+    "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
+}
+_HAN = "〇一二三四五六七八九"
+_DIGITS = {
+    **dict.fromkeys(("decimalFullWidth", "decimalFullWidth2"), "０１２３４５６７８９"),
+    **dict.fromkeys(("ideographDigital", "japaneseDigitalTenThousand"), _HAN),
+    "hindiNumbers": "०१२३४५६७८९",
+    "thaiNumbers": "๐๑๒๓๔๕๖๗๘๙",
+}
+_ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINAL_ENDINGS = {
+    **{"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth"},
+    **{"nine": "ninth", "twelve": "twelfth", "y": "ieth", "": "th"},
+}
+
+
+def format_number(number: int, form: str) -> str:
+    """A list, page or note number in one of Word's formats; an unknown one gives digits."""
+    if form in ("none", "bullet"):
+        return ""
+    if not 0 < number < 4000:
+        return str(number)
+    if letters := _ALPHABETS.get(form):
+        return letters[(number - 1) % len(letters)] * ((number - 1) // len(letters) + 1)
+    if digits := _DIGITS.get(form):
+        return "".join(digits[int(digit)] for digit in str(number))
+    if form.endswith("Roman"):
+        text = ""
+        for value, numeral in _ROMAN:
+            times, number = divmod(number, value)
+            text += numeral * times
+        return text.upper() if form == "upperRoman" else text
+    if re.match("(chinese|japanese|taiwanese)Counting", form) and number < 100:
+        tens, ones = divmod(number, 10)
+        return _HAN[tens] * (tens > 1) + "十" * (tens > 0) + _HAN[ones] * (ones > 0)
+    if form.startswith("decimalEnclosedCircle") and number <= 20:
+        return chr(0x245F + number)
+    if form in ("cardinalText", "ordinalText") and number < 100:
+        return _in_words(number, form == "ordinalText").capitalize()
+    ending = "th" if number % 100 // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    forms = {"decimalZero": f"{number:02}", "ordinal": f"{number}{ending}"}
+    return (forms | {"numberInDash": f"- {number} -"}).get(form, str(number))
+
+
+def _in_words(number: int, ordinal: bool) -> str:
+    ones, (tens, rest) = _ONES.split(), divmod(number, 10)
+    text = ones[number] if number < 20 else _TENS.split()[tens - 2] + f"-{ones[rest]}" * (rest > 0)
+    ending = next(ending for ending in _ORDINAL_ENDINGS if text.endswith(ending))
+    return text.removesuffix(ending) + _ORDINAL_ENDINGS[ending] if ordinal else text

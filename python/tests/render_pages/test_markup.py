@@ -1,0 +1,77 @@
+"""Tracked changes, comments, and what is drawn around letters."""
+
+import pytest
+from lxml import etree
+from pytest import approx
+
+from support import add_item
+
+WHITE = (255, 255, 255)
+DELETED = '<w:del w:id="1" w:author="A">'
+
+
+def svg(w):
+    return etree.fromstring(w.cli("view", "a.docx", "svg")["data"])
+
+
+def test_a_deleted_item_shows_its_number_and_takes_none(w):
+    struck = w.p(
+        "",
+        f"{w.listed()}<w:rPr>{DELETED}</w:del></w:rPr>",
+        f"{DELETED}<w:r><w:delText>gone</w:delText></w:r></w:del>",
+    )
+    body = w.p("one", w.listed()) + struck + w.p("two", w.listed())
+    printed = w(body, numbering=w.numbering(("decimal", "%1.")))
+    assert printed.page(1) == ["1.", "one", "2.", "gone", "2.", "two"]
+    assert printed["gone"].left == approx(printed["one"].left, abs=1)
+
+
+def test_a_change_in_a_cell_has_a_bar_in_the_margin(w):
+    changed = '<w:r><w:rPr><w:b/><w:rPrChange w:id="1" w:author="A"/></w:rPr><w:t>b</w:t></w:r>'
+    printed = w(f"<w:tbl><w:tr><w:tc>{w.p('', runs=changed)}</w:tc></w:tr></w:tbl>{w.p('after')}")
+    assert printed.color(36, 60) != WHITE
+    assert printed.color(36, 80) == WHITE
+
+
+def test_comments_show_on_screen_and_not_on_paper(w):
+    w.write(w.p("Payment is due in May"))
+    props = {"text": "Which year?", "author": "Mara", "find": "due"}
+    w.cli("add", "a.docx", "/body/p[1]", "--type", "comment", **props)
+    path = w.cli.query("a.docx", "comment")[0]["path"]
+    picture = svg(w)
+    assert "Mara" in picture.xpath("string(//*[@data-path=$path])", path=path)
+    tinted = picture.xpath("//*[@fill='#b5082e' or @fill='#B5082E'][@fill-opacity]/@data-path")
+    assert [w.cli.get("a.docx", run)["text"] for run in tinted] == ["due"]
+    assert w.printed().page(1) == ["Payment", "is", "due", "in", "May"]
+
+
+def test_neighbouring_runs_share_a_border(w):
+    edge = '<w:bdr w:val="single" w:sz="16" w:space="2" w:color="FF0000"/>'
+    runs = "".join(
+        f'<w:r><w:rPr>{bold}{edge}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+        for bold, text in (("", "left    "), ("<w:b/>", "    right"))
+    )
+    printed = w(w.p("", runs=runs))
+    red = [x for x in range(40, 150) if printed.color(x, 62) == (255, 0, 0)]
+    assert (red[0], red[-1]) == approx((48, printed["right"].right + 2), abs=1.5)
+    assert len(red) <= 4
+
+
+@pytest.mark.parametrize(
+    "props",
+    [
+        {"em": "dot"},
+        {"textOutline": "1pt;#FF0000"},
+        {"textFill": "#FF0000"},
+        {"textFill": "#FF0000;#0000FF"},
+        {"font.hAnsi": "Courier New"},
+    ],
+    ids=str,
+)
+def test_run_properties_change_the_picture(w, props):
+    w.cli.create("a.docx", add_item("/body", "paragraph", text="Café", size="40pt"))
+    before = w.printed().pdf[0].render().to_pil().tobytes()
+    w.cli("set", "a.docx", "/body/p[1]/r[1]", **props)
+    after = w.printed()
+    assert after.pdf[0].render().to_pil().tobytes() != before
+    assert "".join(after.page(1)) == "Café"
