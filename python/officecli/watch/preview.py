@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import threading
+import time
 from contextlib import suppress
-from typing import Any
 
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, invalid, nearest
@@ -17,10 +18,9 @@ from officecli.core.finding import Finder
 from officecli.core.resolve import resolve
 from officecli.core.units import parse_bool
 from officecli.opc.source import FileSource, identity_of
-from officecli.render.html import section
-from officecli.render.layout import Layout, layout_of, place_of
+from officecli.watch.views import Json, View, Window, view_of
 
-Json = dict[str, Any]
+_PAUSE_SECONDS, _MOST_RETIRED = 0.15, 2
 _MARK_PROPS = ("find", "regex", "note", "color", "tofix")
 
 
@@ -36,28 +36,50 @@ class Preview:
         self._selection: list[str] = []
         self._marks: list[Json] = []
         self._target: Json | None = None
-        self._document, self._layout = self._read()
+        self._document, self._view = self._read(None)
+        self._retired: list[object] = []
+        self._busy_until = 0.0
 
-    def _read(self) -> tuple[Document, Layout]:
+    def _read(self, before: View | None) -> tuple[Document, View]:
         with suppress(OSError):
             self._seen = identity_of(os.stat(self._path))
         document = files.open_document(self._path, self._context, self._password)
         if isinstance(source := document.package.source, FileSource):
             source.pin()  # so that the file is free to be replaced, or opened in Office
-        return document, layout_of(document)
+        return document, view_of(document, before)
 
     def follow_file(self) -> None:
         """A file that another program has half written keeps its last picture, with a notice."""
         try:
             if identity_of(os.stat(self._path)) == self._seen:
                 return
-            (self._document, self._layout), self._problem = self._read(), None
+            before, self._busy_until = self._view, time.monotonic() + _PAUSE_SECONDS
+            (self._document, self._view), self._problem = self._read(before), None
+            self._retired.append(before)  # freeing a long layout can wait
             self._version += 1
-        except (OSError, OfficeError) as fault:
-            if self._problem == str(fault):
+        except Exception as fault:  # the preview outlives whatever the file becomes
+            problem = fault.strerror if isinstance(fault, OSError) else fault
+            if self._problem == (
+                problem := f"This is the last version that could be read. {problem}"
+            ):
                 return
-            self._problem = str(fault)
+            self._problem = problem
         self._announce()
+
+    def work(self) -> bool:
+        """Do a little of what can wait until the pages in view are drawn. False if nothing is."""
+        is_busy, pages = time.monotonic() < self._busy_until, self._view.pages
+        if len(self._retired) > _MOST_RETIRED * is_busy:
+            self._retired.clear()
+            gc.collect()
+        if is_busy or self._view.is_settled:
+            return False
+        self._view.settle_further()
+        if self._view.is_settled:
+            self._version += 1
+        if self._view.is_settled or self._view.pages // 20 > pages // 20:
+            self._announce()
+        return True
 
     def _announce(self) -> None:
         self.serial += 1
@@ -68,13 +90,16 @@ class Preview:
         shown = {"selection": self._selection, "marks": self.marks(), "target": self._target}
         return (
             {"serial": self.serial, "version": self._version, "problem": self._problem}
+            | {"pages": self._view.pages, "tabs": self._view.tabs, "settled": self._view.is_settled}
             | about
             | shown
         )
 
-    def page(self, number: int) -> str | None:
-        page = self._layout.page(number)
-        return page and section(page, number)
+    def page(self, number: int, window: Window) -> Json | None:
+        try:
+            return self._view.show(number, window)
+        finally:
+            self._busy_until = time.monotonic() + _PAUSE_SECONDS
 
     def selection(self) -> list[str]:
         return self._selection
@@ -86,12 +111,9 @@ class Preview:
 
     def goto(self, path: str) -> str:
         path = resolve(self._document, path).path
-        pages = enumerate(self._layout.pages(), 1)
-        if not (
-            number := next((n for n, page in pages if page.path == path or place_of(page, path)), 0)
-        ):
+        if not (place := self._view.locate(path)):
             raise OfficeError("not_found", f"{path} shows on no page of the preview.")
-        self._target = {"path": path, "page": number, "serial": self.serial + 1}
+        self._target = {"path": path, "serial": self.serial + 1} | place
         self._announce()
         return f"Scrolled to {path}"
 
@@ -139,17 +161,17 @@ class Preview:
         return f"Removed {count - len(self._marks)} mark(s)"
 
     def entry(self, path: str) -> str:
-        """What a cell's editor starts with: what one would type to get the cell as it is."""
-        cell = resolve(self._document, path)
-        if cell.type != "cell":
-            raise cell.cannot("be edited in the preview")
-        found, text = cell.format(), cell.get_text() or ""
-        return f"={found['formula']}" if "formula" in found else str(found.get("value", text))
+        from officecli.watch.cell_editor import entry_of
+
+        return entry_of(resolve(self._document, path))
 
     def edit(self, path: str, value: str) -> str:
+        from officecli.watch.cell_editor import value_of_typed
+
         if value != self.entry(path):
+            props = {"value": value_of_typed(resolve(self._document, path), value)}
             fields = {"file": self._path, "password": self._password, "path": path}
-            command = decode_command({"command": "set", **fields, "props": {"value": value}})
+            command = decode_command({"command": "set", **fields, "props": props})
             if error := files.run(command, self._context, files.Documents(0)).error:
                 raise error
         return path

@@ -11,19 +11,21 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib import resources
 from typing import Any
+from urllib.parse import parse_qsl
 
 from officecli.base.errors import OfficeError
 from officecli.commands.watching import TOKEN_HEADER
 from officecli.core.reply import Reply
 from officecli.render.html import STYLE
 from officecli.watch.preview import Preview
+from officecli.watch.views import Window
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; "
     "style-src 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'"
 )
 _ACTIONS = ("select", "selection", "goto", "mark", "unmark", "entry", "edit")
-_LARGEST_REQUEST, _LONG_POLL_SECONDS, _FOLLOW_SECONDS = 1 << 20, 25, 0.04
+_LARGEST_REQUEST, _LONG_POLL_SECONDS, _FOLLOW_SECONDS = 1 << 20, 25, 0.02
 
 
 class PreviewServer(ThreadingHTTPServer):
@@ -41,9 +43,11 @@ class PreviewServer(ThreadingHTTPServer):
 
     def run(self) -> None:
         threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
-        while not self.stopping.wait(_FOLLOW_SECONDS):
+        is_working = False
+        while not self.stopping.wait(0.001 if is_working else _FOLLOW_SECONDS):
             with self.preview.changed:
                 self.preview.follow_file()
+                is_working = self.preview.work()
         self.shutdown()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -106,7 +110,9 @@ class _Handler(BaseHTTPRequestHandler):
                 state = preview.state()
             self._send(200, json.dumps(state), "application/json")
         elif route == "page" and number.isdecimal() and int(number):
-            self._answer(preview.page, {"number": int(number)})
+            given = dict(parse_qsl(self.path.partition("?")[2]))
+            window = {k: int(given[k][:8]) for k in Window._fields if given.get(k, "").isdecimal()}
+            self._answer(preview.page, {"number": int(number), "window": Window(**window)})
         else:
             self._send(404, "There is no such page.")
 

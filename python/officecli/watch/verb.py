@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import subprocess
@@ -39,6 +40,7 @@ def run(context: Context, command: Watch) -> Reply:
         raise OfficeError(
             "io_error", message, "Choose another with --port; 0 takes a free one."
         ) from None
+    gc.set_threshold(100_000)  # the preview collects when no page is waiting
     with server:
         _publish(address := address_file(context, path), server)
         sys.stdout.buffer.write(encoded(render(_watching(server.url), context.structured)[0]))

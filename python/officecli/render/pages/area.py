@@ -39,6 +39,7 @@ class Rest(NamedTuple):
 
 
 class Block:
+    path = ""
     keep_next = False
     ends_section = False
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import TYPE_CHECKING, Any
 
 from officecli.drawing.palette import Rgba
@@ -29,8 +29,13 @@ _IMPORTED = qn("w:altChunk")
 _FRAME_WRAPS = {"notBeside": "none", "none": "none", "through": None}
 
 
-def read_blocks(source: Source, holder: Xml, path: str, ink: Rgba) -> Iterator[Block]:
-    for frame, blocks in groupby(_plain_blocks(source, holder, path, ink), _frame_of):
+def read_blocks(
+    source: Source, holder: Xml, path: str, ink: Rgba, first: str = ""
+) -> Iterator[Block]:
+    """With `first`, from the block of that path on."""
+    members = _members(holder, path)
+    members = dropwhile(lambda member: member[1] != first, members) if first else members
+    for frame, blocks in groupby(_plain_blocks(source, members, path, ink), _frame_of):
         if frame and holder.tag not in (tags.TC, tags.TEXTBOX):
             yield Frame(frame, list(blocks))
         else:
@@ -53,10 +58,11 @@ def _members(holder: Xml, path: str) -> Iterator[tuple[Xml, str]]:
             yield xml, f"{path}/tbl[{tables}]" if xml.tag == tags.TBL else path
 
 
-def _plain_blocks(source: Source, holder: Xml, path: str, ink: Rgba) -> Iterator[Block]:
+def _plain_blocks(
+    source: Source, members: Iterator[tuple[Xml, str]], path: str, ink: Rgba
+) -> Iterator[Block]:
     fields: list[OpenField] = []
     bookmarks: list[Xml] = []
-    members = _members(holder, path)
     for xml, own in members:
         if xml.tag == tags.P:
             paragraph = Paragraph(source, xml, own, ink, fields, bookmarks, members)

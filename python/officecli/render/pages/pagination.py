@@ -23,6 +23,7 @@ from officecli.render.pages.area import (
     Note,
     Obstacle,
     Paper,
+    Position,
     Story,
     drawn,
 )
@@ -42,6 +43,15 @@ _WRAPPERS = ("hyperlink", "field", "formfield", "sdt", "toc", "revision")
 _SHOWN = (*tags.BLOCKS, tags.R)
 
 
+class Start(NamedTuple):
+    """Where a page begins, in terms that another version of the document understands."""
+
+    path: str = ""
+    progress: Progress = Progress()
+    number: int = 0
+    """As printed on the page before."""
+
+
 class Sheet(NamedTuple):
     """A page that has been laid out but not drawn."""
 
@@ -55,17 +65,26 @@ class Sheet(NamedTuple):
     drop: float = 0
     is_filler: bool = False
     """A blank one, which brings a section to an odd or an even page."""
+    start: Start | None = None
+    """None in the middle of a table or of a footnote."""
 
 
 class PageLayout(Layout):
     document: WordDocument
 
-    def __init__(self, document: WordDocument, printed: bool = False) -> None:
+    def __init__(
+        self,
+        document: WordDocument,
+        printed: bool = False,
+        start: Start | None = None,
+        totals: Counter[int] | None = None,
+    ) -> None:
+        """A draft takes over an earlier layout's `start` for its first page, and its `totals`."""
         super().__init__(document, printed)
-        self._totals: Counter[int] | None = None
+        self._start, self._totals = start or Start(), totals
         self._source = Source(document, self.fonts, printed)
         self._begin()
-        if parts.related(document, "footnotes") and self._source.notes.by_page:
+        if totals is None and parts.related(document, "footnotes") and self._source.notes.by_page:
             self.count()
             for sheet in self._sheets:
                 self._source.notes.number_page(sheet.met)
@@ -77,19 +96,19 @@ class PageLayout(Layout):
         self._measured: dict[tuple[Section, Part, bool], Area] = {}
         self._body_lacks_totals = False
 
-    def _sheet(self, number: int) -> Sheet | None:
+    def sheet(self, number: int) -> Sheet | None:
         while len(self._sheets) < number and (sheet := next(self._unmade, None)):
             self.document.context.check_cancelled()
             self._sheets.append(sheet)
         return self._sheets[number - 1] if 0 < number <= len(self._sheets) else None
 
     def count(self) -> int:
-        while self._sheet(len(self._sheets) + 1):
+        while self.sheet(len(self._sheets) + 1):
             pass
         return len(self._sheets)
 
     def page(self, number: int) -> Page | None:
-        if (sheet := self._sheet(number)) is None:
+        if (sheet := self.sheet(number)) is None:
             return None
         self._source.lacked_totals = False
         self._source.pages_so_far = [each.met for each in self._sheets[:number]]
@@ -106,17 +125,22 @@ class PageLayout(Layout):
 
     def pages_with(self, path: str) -> Iterator[Page]:
         """Pages before the one on which the element begins need not be drawn."""
+        first = self.first_page_of(path)
+        while page := self.page(first):
+            yield page
+            first += 1
+
+    def first_page_of(self, path: str) -> int:
+        """1 for what is not in the body."""
         xml, first = resolve(self.document, path).xml, 1
         start = content.enclosing(xml, tags.P)
         start = next(xml.iter(tags.P), None) if start is None else start
         if path.startswith("/body/") and start is not None:
             outermost = [start, *start.iterancestors(tags.P)][-1]
-            while (sheet := self._sheet(first)) and outermost not in sheet.met:
+            while (sheet := self.sheet(first)) and outermost not in sheet.met:
                 first += 1
             first = first if sheet else 1
-        while page := self.page(first):
-            yield page
-            first += 1
+        return first
 
     def region(self, wanted: str) -> list[Page]:
         """A link, a field or a content control shows as the runs or blocks that it holds."""
@@ -177,8 +201,8 @@ class PageLayout(Layout):
     def _blocks(self, body: Xml, sections: list[Section]) -> Iterator[Block]:
         source, has_notes = self._source, bool(parts.related(self.document, "endnotes"))
         by_section = attribute(source.settings, "w:endnotePr/w:pos/@w:val") == "sectEnd"
-        source.section = sections[0]
-        for block in read_blocks(source, body, "/body", BLACK):
+        source.section = sections[self._start.progress.section]
+        for block in read_blocks(source, body, "/body", BLACK, self._start.path):
             if not block.ends_section:
                 yield block
                 continue
@@ -194,13 +218,16 @@ class PageLayout(Layout):
         body = new("w:body") if body is None else body
         sections = read_sections(source, body)
         story = Story(self._blocks(body, sections))
-        progress, number = Progress(), 0
+        _, progress, number = self._start
+        if self._start.path and not story.get(0):
+            return
         while progress.position is not None or progress.notes:
             section, first = sections[progress.section], progress.reason == "section"
             number += 1
             if first and self._sheets and self._needs_filler(section, number):
                 yield Sheet(self._sheets[-1].section, number, False, [], [], is_filler=True)
                 number += 1
+            start = _start_at(story, progress, number - 1)
             if first and section.first_number is not None:
                 number = section.first_number
             self._count_from(section, number)
@@ -222,7 +249,8 @@ class PageLayout(Layout):
             progress = after
             if progress.position is not None:
                 story.release(progress.position)
-            yield Sheet(section, number, first, fill.marks, fill.met, fill.spare * section.share)
+            drop = fill.spare * section.share
+            yield Sheet(section, number, first, fill.marks, fill.met, drop, start=start)
 
     def _needs_filler(self, section: Section, number: int) -> bool:
         if section.first_number is not None:
@@ -249,3 +277,12 @@ class PageLayout(Layout):
         if floor - top < 24:  # a header as tall as the page
             top, floor = paper.margins.y, max(paper.margins.bottom, paper.margins.y + 24)
         return top, floor, obstacles
+
+
+def _start_at(story: Story, progress: Progress, number: int) -> Start | None:
+    if progress.position is None or progress.notes:
+        return None
+    block, inner = story.get(progress.position.block), progress.position.inner
+    if not (block and block.path.startswith("/body/")) or not isinstance(inner, int | None):
+        return None
+    return Start(block.path, progress._replace(position=Position(0, inner)), number)

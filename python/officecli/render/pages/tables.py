@@ -36,7 +36,7 @@ class Band(NamedTuple):
 
 class Table(Block):
     def __init__(self, source: Source, xml: Xml, path: str, ink: Rgba) -> None:
-        self._source, self.grid = source, Grid(source, xml, path, ink)
+        self._source, self.path, self.grid = source, path, Grid(source, xml, path, ink)
         rows = self.grid.rows
         self.keep_next = bool(rows) and rows[-1].keep_next
         self._headers = list(takewhile(lambda row: row.is_header, rows))

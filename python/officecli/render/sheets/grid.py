@@ -13,8 +13,8 @@ from officecli.excel.spans import ends
 from officecli.excel.store.records import Record
 from officecli.excel.values import Value, value_of
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area, column_letters
-from officecli.opc.xml import Xml, find, find_all
+from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area, column_letters, parse_area
+from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.sheets.cell_text import Writer, line_pitch
 from officecli.render.sheets.conditions import Conditions, Outcome
 from officecli.render.sheets.formats import Changes, Format, Formats, number, switch
@@ -25,6 +25,8 @@ _STYLE = re.compile(rb' s="(\d+)"')
 _ON = (b"1", b"true")
 _ROWS_SAMPLED = 500
 _TALLEST = 409.5
+Band = tuple[int, int]
+"""The first and the last of some rows or columns."""
 
 
 class Cell(NamedTuple):
@@ -76,6 +78,16 @@ class Grid:
         self.widths: Memo[int, float] = Memo(self._width)
         self.heights: Memo[int, float] = Memo(self._height)
         self.records: Memo[int, dict[int, Record]] = Memo(self._records)
+
+    @cached_property
+    def frozen(self) -> tuple[int, int]:
+        """The last row and the last column that stay in view."""
+        pane = find(self.view, "x:pane")
+        if pane is None or not pane.get("state", "").startswith("frozen"):
+            return 0, 0
+        corner = parse_area(attribute(self.view, "@topLeftCell") or "") or Area(1, 1, 1, 1)
+        rows, columns = (max(0, int(number(pane, name))) for name in ("ySplit", "xSplit"))
+        return rows and corner.top + rows - 1, columns and corner.left + columns - 1
 
     def _records(self, row: int) -> dict[int, Record]:
         return next(self.sheet.rows.records(Area(row, 1, row, MAX_COLUMN)), (row, {}))[1]

@@ -16,7 +16,7 @@ from officecli.opc.xml import attribute, find, find_all
 from officecli.render.geometry import Rect
 from officecli.render.sheets.floating import Floating
 from officecli.render.sheets.formats import number, switch
-from officecli.render.sheets.grid import Grid
+from officecli.render.sheets.grid import Band, Grid
 from officecli.render.sheets.window import HEADING_HEIGHT, heading_width
 from officecli.text.faces import Memo
 
@@ -28,7 +28,6 @@ _MILLIMETRES |= {13: (182, 257), 15: (215, 275), 27: (110, 220), 28: (162, 229),
 _MILLIMETRES |= {34: (176, 250), 43: (100, 148), 66: (420, 594), 70: (105, 148)}
 _PAPERS = {key: (w * 72.0, h * 72.0) for key, (w, h) in _INCHES.items()}
 _PAPERS |= {key: (w * 72 / 25.4, h * 72 / 25.4) for key, (w, h) in _MILLIMETRES.items()}
-Band = tuple[int, int]
 
 
 class Paper:

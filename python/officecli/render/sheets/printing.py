@@ -14,13 +14,13 @@ from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area
 from officecli.opc.xml import find
 from officecli.render.display import Anchor, Group, Item, Page
-from officecli.render.geometry import Matrix, translation
+from officecli.render.geometry import Matrix
 from officecli.render.sheets import margins
 from officecli.render.sheets.book import UNREADABLE, Book
 from officecli.render.sheets.floating import chart_sheet
 from officecli.render.sheets.formats import number, switch
+from officecli.render.sheets.panes import panes
 from officecli.render.sheets.paper import Pagination, Paper
-from officecli.render.sheets.window import Window
 
 
 class Leaf(NamedTuple):
@@ -116,7 +116,7 @@ class Printout(Book):
 
     def _cells(self, sheet: Worksheet, paper: Paper, pagination: Pagination, area: Area) -> Item:
         """Up to four windows: the page's own cells, and the titles above and beside them."""
-        grid, (side, y) = self.grids[sheet], pagination.headings
+        grid, side = self.grids[sheet], pagination.headings[0]
         rows, columns = (
             [titles, own] if titles and titles[1] < own[0] else [own]
             for titles, own in (
@@ -124,18 +124,8 @@ class Printout(Book):
                 (pagination.title_columns, (area.left, area.right)),
             )
         )
-        items: list[Item] = []
-        for top, bottom in rows:
-            x = 0 if grid.mirrored else side
-            for left, right in columns[:: -1 if grid.mirrored else 1]:
-                window = Window(grid, self.floating[sheet], Area(top, left, bottom, right), True)
-                drawn: list[Item] = [window.draw(switch(paper.options, "gridLines"))]
-                drawn += window.column_headings() if side and top == rows[0][0] else []
-                drawn += window.row_headings(side) if side and left == columns[0][0] else []
-                items.append(Group(drawn, translation(x, y)))
-                x += window.rect.width
-            y += window.rect.height
-        body, scale, x = paper.body, pagination.scale, x + side * grid.mirrored
+        gridlines, body, scale = switch(paper.options, "gridLines"), paper.body, pagination.scale
+        x, y, items, _ = panes(grid, self.floating[sheet], rows, columns, side, gridlines, True)
         across = 0.5 if switch(paper.options, "horizontalCentered") else grid.mirrored
         down = 0.5 * switch(paper.options, "verticalCentered")
         corner = (

@@ -6,14 +6,16 @@ from officecli.drawing.palette import Rgba
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area, qualified
 from officecli.render.display import Anchor, Group, Item, Page, Shape
-from officecli.render.geometry import Rect, translation
+from officecli.render.geometry import Point, Rect, translation
 from officecli.render.layout import cropped, place_of
 from officecli.render.lettering import Label, Look
 from officecli.render.sheets.book import UNREADABLE, Book
 from officecli.render.sheets.floating import chart_sheet
 from officecli.render.sheets.formats import switch
-from officecli.render.sheets.grid import reach
-from officecli.render.sheets.window import HEADING_HEIGHT, Window, heading_width
+from officecli.render.sheets.grid import Band, reach
+from officecli.render.sheets.panes import panes
+from officecli.render.sheets.window import heading_width
+from officecli.text.faces import Memo
 from officecli.text.measuring import Style
 
 _GLANCE, _SCROLLED, _LEAST = (1600, 1200), (12_000, 14_000), (380, 180)
@@ -77,14 +79,24 @@ class Screen(Book):
         return shown
 
     def _page(self, sheet: Worksheet, area: Area) -> Page:
-        grid = self.grids[sheet]
-        window, side = Window(grid, self.floating[sheet], area, False), heading_width(area.bottom)
-        cells = window.draw(switch(grid.view, "showGridLines", True))
-        items = [cells, *window.column_headings(), *window.row_headings(side)]
-        placed = Group(items, translation(0 if grid.mirrored else side, HEADING_HEIGHT))
-        return Page(
-            window.rect.width + side, window.rect.height + HEADING_HEIGHT, [placed], grid.path
-        )
+        return self._panes(sheet, [area[0::2]], [area[1::2]])
+
+    def _panes(self, sheet: Worksheet, rows: list[Band], columns: list[Band]) -> Page:
+        grid, side = self.grids[sheet], heading_width(rows[-1][1])
+        gridlines = switch(grid.view, "showGridLines", True)
+        return panes(grid, self.floating[sheet], rows, columns, side, gridlines, False)
+
+    def scrolled(self, sheet: Worksheet, down: int, across: int, size: Point) -> Page:
+        """What fills a window of some size, once scrolled by so many rows and columns."""
+        try:
+            if not sheet.has_cells:
+                return Page(*size, chart_sheet(sheet, Rect(0, 0, *size)), f"/{sheet.name}")
+            grid = self.grids[sheet]
+            rows = _in_view(grid.heights, grid.frozen[0], down, size[1], MAX_ROW)
+            columns = _in_view(grid.widths, grid.frozen[1], across, size[0], MAX_COLUMN)
+            return self._panes(sheet, rows, columns)
+        except UNREADABLE as fault:
+            return self.unreadable(sheet, fault)
 
     def _named(self, sheet: Worksheet, page: Page) -> Page:
         """Under a strip with the sheet's name."""
@@ -97,3 +109,12 @@ class Screen(Book):
             Group(page.items, translation(0, _TAB_HEIGHT)),
         ]
         return Page(page.width, page.height + _TAB_HEIGHT, items, f"/{sheet.name}")
+
+
+def _in_view(sizes: Memo[int, float], frozen: int, step: int, room: float, end: int) -> list[Band]:
+    """Frozen lines stay, unless they would leave too little room for the others."""
+    fixed = [(1, frozen)] if 0 < frozen < reach(sizes, 1, room * 2 / 3, end) else []
+    if fixed:
+        step, room = step + frozen, room - sum(sizes[n] for n in range(1, frozen + 1))
+    first = max(1, min(end, step + 1))
+    return [*fixed, (first, reach(sizes, first, room, end))]

@@ -6,7 +6,7 @@ from officecli.drawing.palette import Rgba
 from officecli.excel import links
 from officecli.excel.cell_pictures import picture_of
 from officecli.formula.references import MAX_COLUMN, Area, cell_name, column_letters
-from officecli.render.display import WHITE, Group, Image, Item, Link, Shape, Stroke
+from officecli.render.display import WHITE, Group, Image, Item, Link, Shape, Stroke, rule
 from officecli.render.geometry import Rect, Segment, polyline, scaling
 from officecli.render.lettering import Label, Look
 from officecli.render.shapes import blips
@@ -20,6 +20,7 @@ from officecli.text.measuring import Style
 _GRIDLINE, _HEADING, _HEADING_LINE, _HEADING_TEXT = map(
     Rgba.from_hex, ("D9D9D9", "F0F0F0", "BFBFBF", "444444")
 )
+_FROZEN = Stroke(Rgba.from_hex("8C8C8C"))
 HEADING_HEIGHT = 15
 _ICON = 10.5
 
@@ -69,6 +70,7 @@ class Window:
             items += draw(self.place(grid.merge_at(*cell_area[:2]) or cell_area))
         for rect, drawn in self._floating.drawings(area, self._x, self._y, self._printed):
             items += self._unmirrored(drawn, rect)
+        items += [] if self._printed else self._frozen_edges()
         clipped = Group(items, clip=self.rect.grown(0.75 * self._printed).outline())
         return Group(self._unmirrored([clipped], self.rect))
 
@@ -79,6 +81,17 @@ class Window:
         for y in (0, *(self._y[n + 1] for n in self._rows)):
             outline += polyline([(0, y), (rect.right, y)])
         return [Shape(outline, None, Stroke(_HEADING_LINE if self._printed else _GRIDLINE, 0.5))]
+
+    def _frozen_edges(self) -> list[Item]:
+        (row, column), area, rect = self._grid.frozen, self._area, self.rect
+        items: list[Item] = []
+        if area.top <= row <= area.bottom:
+            y = self._y[row + 1] - 0.375
+            items.append(rule((0, y), (rect.right, y), _FROZEN))
+        if area.left <= column <= area.right:
+            x = self._x[column + 1] - 0.375
+            items.append(rule((x, 0), (x, rect.bottom), _FROZEN))
+        return items
 
     def _edges(self, form: Format, cell: Area, whole: Area) -> None:
         """Inside a merge, only the outer edges show."""

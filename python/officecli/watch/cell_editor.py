@@ -1,0 +1,36 @@
+"""A cell as the text that one would type to get it, and back."""
+
+from __future__ import annotations
+
+from officecli.core.element import Element
+from officecli.excel.cell import Cell
+from officecli.excel.display import Display
+from officecli.excel.entry import read_entry
+from officecli.excel.values import plain_text, value_of
+from officecli.formula.text_numbers import read_moment, read_number
+from officecli.text.number_format import is_date_format
+
+
+def entry_of(cell: Element) -> str:
+    if not isinstance(cell, Cell):
+        raise cell.cannot("be edited in the preview")
+    if formula := cell.format().get("formula"):
+        return f"={formula}"
+    document, record = cell.sheet.document, cell.record
+    value, display = value_of(record, document), Display(document)
+    if type(value) is str:
+        is_plain = read_entry(value, None, document.date1904).value == value
+        return value if is_plain or not value or display.code(record.style) == "@" else f"'{value}"
+    if type(value) is float and display.code(record.style).endswith("%"):
+        return f"{value * 100:.15g}%"
+    return display.iso_date(record, value) or plain_text(value)
+
+
+def value_of_typed(cell: Element, text: str) -> str | float:
+    """Where a cell is formatted for numbers, `15%`, `$1,300` and `3/1/2025` are numbers."""
+    assert isinstance(cell, Cell)
+    document = cell.sheet.document
+    if (code := Display(document).code(cell.record.style)) in ("General", "@"):
+        return text
+    number = read_moment(text, document.date1904) if is_date_format(code) else read_number(text)
+    return text if number is None else number
