@@ -69,6 +69,12 @@ class Part:
         assert self._content.root is not None
         return self._content.root
 
+    def mended_xml(self, mend: Callable[[bytes], bytes]) -> Xml:
+        """`xml` of a part that must be mended to parse. Unless it is edited, its bytes stay."""
+        if self._content.root is None:
+            self._load(mend)
+        return self.xml
+
     @property
     def store(self) -> Store | None:
         if self._content.root is None:
@@ -146,8 +152,8 @@ class Part:
         assert self.entry
         return inflated(self.package.source, self.entry)
 
-    def _load(self) -> None:
-        content, data = self._content, self._stored()
+    def _load(self, mend: Callable[[bytes], bytes] | None = None) -> None:
+        content, data = self._content, mend(self._stored()) if mend else self._stored()
         if self.package.strict and not self.name.endswith(".rels"):
             data, content.transitional = dialect.to_transitional(data)
         content.store = self.package.open_store(self, data)

@@ -5,6 +5,7 @@ from datetime import date
 import openpyxl
 import pypdfium2
 import pytest
+import xlsxwriter
 from lxml import etree
 from openpyxl.chart import BarChart, Reference
 from openpyxl.formatting.rule import CellIsRule, ColorScaleRule, DataBarRule, FormulaRule, Rule
@@ -14,7 +15,7 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.table import Table, TableStyleInfo
 from PIL import Image
 
-from support import add_item, parts, repack
+from support import add_item, parts, repack, set_item
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 SVG = "{http://www.w3.org/2000/svg}"
@@ -206,6 +207,52 @@ def test_paper_and_fit_to_page(book, fitted, count):
     pdf = book.pdf()
     assert (len(pdf), pdf[0].get_size()) == (count, pytest.approx((842, 595), abs=1))
     assert book.pages()[-1][-1] == "c29"
+
+
+def test_columns_have_excels_width_in_pixels(book):
+    book.sheet["A1"] = 1234567890
+    book.sheet.column_dimensions["A"].width = 11
+    assert book.boxes()["A1"][2] == 77 * 0.75
+    assert book.texts()["A1"] == "1234567890"
+
+
+def test_a_pivot_table_sets_off_its_groups(cli, book):
+    for row in (("Port", "Goods", "Tons"), ("Hull", "Salt", 4), ("Hull", "Wool", 5)):
+        book.sheet.append(row)
+    book.book.save(book.file)
+    pivot = {"source": "Data!A1:C3", "rows": "Port,Goods", "values": "Tons", "position": "E1"}
+    cli.batch(book.file, add_item("/Data", "pivottable", pivot))
+    texts = (text for name, cell in book.cells().items() if name[0] == "E" for text in cell)
+    weights = {text.text: text.get("font-weight") for text in texts}
+    assert (weights["Hull"], weights["Salt"]) == ("bold", None)
+
+
+def test_open_notes_and_header_pictures(book, png):
+    with xlsxwriter.Workbook(book.file) as workbook:
+        sheet = workbook.add_worksheet("Data")
+        sheet.write("A1", "Cell")
+        sheet.write_comment("A1", "Shown", {"visible": True})
+        sheet.write_comment("A9", "Closed")
+        sheet.set_header("&L&G", {"image_left": str(book.cli.folder / png)})
+    drawn = book.view("svg").out
+    assert "Shown" in drawn and "Closed" not in drawn
+    assert book.pages() == [["Cell"]]
+    page = book.pdf()[0]
+    (picture,) = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+    left, _, _, top = picture.get_bounds()
+    assert (left, page.get_height() - top) == pytest.approx((0.7 * 72, 0.3 * 72), abs=3)
+
+
+def test_reading_leaves_ill_formed_vml_as_it_is(cli, book):
+    with xlsxwriter.Workbook(book.file) as workbook:
+        sheet = workbook.add_worksheet("Data")
+        sheet.write_comment("A1", "Note")
+        sheet.insert_button("C3", {"caption": "Press here"})
+    name = "xl/drawings/vmlDrawing1.vml"
+    repack(book.file, {name: (vml := parts(book.file)[name].replace(b"s here", b"s<br>here"))})
+    assert "Press here" in book.view("svg").out
+    cli.batch(book.file, {"command": "query", "selector": "comment"}, set_item("/Data/B9", value=1))
+    assert parts(book.file)[name] == vml
 
 
 def test_a_bad_sheet_does_not_stop_the_rest(book):

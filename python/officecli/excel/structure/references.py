@@ -84,14 +84,10 @@ def read_vml(part: Part) -> Xml | None:
     """Excel leaves `<br>` unclosed in a button's caption. None if the part is past mending."""
     from officecli.base.errors import OfficeError
 
-    for _ in range(2):
-        try:
-            return part.xml
-        except OfficeError:
-            if b"<br>" not in (data := part.data()):
-                break
-            part.replace(data.replace(b"</br>", b"").replace(b"<br>", b"<br/>"))
-    return None
+    try:
+        return part.mended_xml(lambda data: data.replace(b"</br>", b"").replace(b"<br>", b"<br/>"))
+    except OfficeError:
+        return None
 
 
 def _set_text(part: Part, xml: Xml, text: str) -> None:

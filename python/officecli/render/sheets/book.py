@@ -24,7 +24,7 @@ class Book(Layout):
     def __init__(self, document: Document, printed: bool = False) -> None:
         super().__init__(document, printed)
         assert isinstance(document, ExcelDocument)
-        self.workbook, self.formats = document, Formats(document)
+        self.workbook, self.formats = document, Formats(document, printed)
         self.sheets = [sheet for sheet in document.sheets if sheet.visible and sheet.stored_part]
         self.grids: Memo[Worksheet, Grid] = Memo(lambda sheet: Grid(sheet, self.formats))
         self.floating: Memo[Worksheet, Floating] = Memo(lambda sheet: Floating(self.grids[sheet]))

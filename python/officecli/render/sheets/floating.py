@@ -12,12 +12,12 @@ from officecli.drawing.values import read_emu
 from officecli.excel.objects.drawings import ANCHORS, Placed, drawing_of
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area, parse_area
-from officecli.opc.names import local_name, qn
+from officecli.opc.names import qn
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, find, find_all
+from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.display import Item
 from officecli.render.geometry import Rect
-from officecli.render.shapes.drawing import draw_shape, members, rect_of, xfrm_of
+from officecli.render.shapes.drawing import draw_shape, members, xfrm_of
 from officecli.render.shapes.scene import Scene, child, points
 from officecli.render.sheets import legacy, slicers, sparklines
 from officecli.render.sheets.formats import switch
@@ -86,8 +86,14 @@ class Anchor(NamedTuple):
     start: Corner
     end: Corner
     area: Area
-    prints: bool
     draw: Callable[[Rect], list[Item]]
+    xml: Xml | None
+    """Of a drawing; None for a control or a note."""
+
+    def place(self, x: Track, y: Track) -> Rect:
+        start, end = self.start, self.end
+        left, top = x[start.column] + start.x, y[start.row] + start.y
+        return Rect(left, top, x[end.column] + end.x - left, y[end.row] + end.y - top)
 
 
 class Floating:
@@ -102,13 +108,18 @@ class Floating:
                     prints,
                     partial(self._drawing, scene, xml),
                     child(xml, "to") is not None,
+                    xml,
                 )
         for holder, shape, at in legacy.controls(grid.sheet):
             start, end = (
                 _clamped(at[n], at[n + 1] * 0.75, at[n + 2], at[n + 3] * 0.75) for n in (0, 4)
             )
             prints = shape.findtext("{*}ClientData/{*}PrintObject", "").strip() != "False"
-            self._add(start, end, prints, partial(legacy.draw_control, holder, shape), True)
+            draw = partial(legacy.draw_control, holder, shape)
+            if legacy.is_note(shape):
+                prints = attribute(grid.sheet.xml, "x:pageSetup/@cellComments") == "asDisplayed"
+                draw = partial(legacy.draw_note, grid, shape)
+            self._add(start, end, prints, draw, True)
         self._sparklines = [
             (area, xml)
             for xml in grid.sheet.xml.iter("{*}sparkline")
@@ -122,8 +133,11 @@ class Floating:
         prints: bool,
         draw: Callable[[Rect], list[Item]],
         in_cells: bool,
+        xml: Xml | None = None,
     ) -> None:
         grid = self._grid
+        if grid.formats.printed and not prints:
+            return
         if in_cells:  # so that hiding its rows hides it
             start, end = (
                 c._replace(x=min(c.x, grid.widths[c.column]), y=min(c.y, grid.heights[c.row]))
@@ -132,7 +146,7 @@ class Floating:
         right = reach(grid.widths, end.column, end.x, MAX_COLUMN) - (end.x == 0)
         bottom = reach(grid.heights, end.row, end.y, min(MAX_ROW, end.row + 5000)) - (end.y == 0)
         area = Area(start.row, start.column, max(start.row, bottom), max(start.column, right))
-        self.anchors.append(Anchor(start, end, area, prints, draw))
+        self.anchors.append(Anchor(start, end, area, draw, xml))
 
     @cached_property
     def areas(self) -> list[Area]:
@@ -146,16 +160,10 @@ class Floating:
             Area(1, 1, max(a.bottom for a in every), max(a.right for a in every)) if every else None
         )
 
-    def drawings(
-        self, area: Area, x: Track, y: Track, printed: bool
-    ) -> Iterator[tuple[Rect, list[Item]]]:
-        for start, end, covered, prints, draw in self.anchors:
-            if (printed and not prints) or not covered.overlaps(area):
-                continue
-            left, top = x[start.column] + start.x, y[start.row] + start.y
-            rect = Rect(left, top, x[end.column] + end.x - left, y[end.row] + end.y - top)
-            if min(rect[2:]) >= 0 and max(rect[2:]) > 0:
-                yield rect, draw(rect)
+    def drawings(self, area: Area, x: Track, y: Track) -> Iterator[tuple[Rect, list[Item]]]:
+        for anchor in (anchor for anchor in self.anchors if anchor.area.overlaps(area)):
+            if min((rect := anchor.place(x, y))[2:]) >= 0 and max(rect[2:]) > 0:
+                yield rect, anchor.draw(rect)
 
     def _drawing(self, scene: SheetScene, anchor: Xml, rect: Rect) -> list[Item]:
         if (slicer := next(anchor.iter("{*}slicer"), None)) is not None:
@@ -166,10 +174,6 @@ class Floating:
             if xfrm is not None and 45 <= int(xfrm.get("rot", 0)) / 60000 % 180 < 135:
                 x, y = rect.center  # the anchor holds the shape as it lies once turned
                 place = Rect(x - rect.height / 2, y - rect.width / 2, rect.height, rect.width)
-            elif local_name(shape.tag) == "pic" and (own := rect_of(xfrm)).area:
-                # Our columns are as wide as on paper, which would stretch a picture a little.
-                width = rect.height * own.width / own.height
-                place = rect._replace(width=width) if 0.85 < width / (rect.width or 1) < 1 else rect
             items += draw_shape(scene, shape, place)
         return items
 
@@ -178,13 +182,15 @@ class Floating:
             if cell.overlaps(area):
                 yield cell, partial(sparklines.draw, self._grid, xml)
 
-    def marks(self, area: Area) -> Iterator[tuple[Area, bool]]:
-        """The cells in an area with a note (true) or a filter's button."""
+    def marks(self, area: Area) -> Iterator[tuple[Area, str]]:
+        """The cells in an area with a `note`, a `thread` of comments or a filter's `button`."""
         sheet = self._grid.sheet
+        links = (link for link in sheet.part.rels if link.type.endswith("/threadedComment"))
+        threads = {xml.get("ref") for link in links if link.part for xml in link.part.xml}
         notes = sheet.part.rels.first("comments")
         for xml in find_all(notes.xml if notes else None, "x:commentList/x:comment"):
             if (cell := parse_area(xml.get("ref", ""))) and area.covers(cell):
-                yield cell, True
+                yield cell, "thread" if xml.get("ref") in threads else "note"
         for holder in (sheet.xml, *(part.xml for part, _ in sheet.tables())):
             xml_filter = find(holder, "x:autoFilter")
             if xml_filter is None or not (whole := parse_area(xml_filter.get("ref", ""))):
@@ -198,7 +204,7 @@ class Floating:
             heads = whole._replace(bottom=whole.top).intersection(area)
             for row, column in heads.cells() if heads else ():
                 if str(column - whole.left) not in hidden:
-                    yield Area(row, column, row, column), False
+                    yield Area(row, column, row, column), "button"
 
 
 def chart_sheet(sheet: Worksheet, rect: Rect) -> list[Item]:

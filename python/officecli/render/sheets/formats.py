@@ -112,7 +112,8 @@ def mixed(start: Rgba, end: Rgba, share: float) -> Rgba:
 
 
 class Formats:
-    def __init__(self, document: ExcelDocument) -> None:
+    def __init__(self, document: ExcelDocument, printed: bool = False) -> None:
+        self.printed, self._squeeze = printed, 1.0
         self._styles, self.fonts = document.styles, fonts_for(document.context)
         theme, part = (document.main.rels.first(kind) for kind in ("theme", "styles"))
         self.palette = Palette(theme.xml if theme else None)
@@ -124,6 +125,9 @@ class Formats:
         self.normal = Format(**self.font(next(iter(self._styles.entries("fonts")), None)))
         self.digit = text_width("0", self.pen(self.normal)[0]) or 5.5
         """The unit of column widths."""
+        if not printed:  # on screen a digit is whole pixels, and text is narrowed to match
+            exact, self.digit = self.digit, max(1, round(self.digit / 0.75)) * 0.75
+            self._squeeze, self._pens = min(1, self.digit / exact), {}
 
     def _cell(self, index: int) -> Format:
         return Format(**self._changes(self._styles.tree(index), differential=False))
@@ -174,7 +178,7 @@ class Formats:
         if (key := form[:8]) not in self._pens:
             font = self.fonts.get(form.name, form.bold, form.italic)
             rise = form.size * {"superscript": 0.33, "subscript": -0.14}.get(form.script, 0)
-            style = Style(font, form.size * (2 / 3 if rise else 1), False, 0, rise)
+            style = Style(font, form.size * (2 / 3 if rise else 1), False, 0, rise, self._squeeze)
             self._pens[key] = (
                 style,
                 Look(form.color, underline=form.underline, strike="single" * form.strike),

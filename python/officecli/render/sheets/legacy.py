@@ -1,23 +1,27 @@
-"""What a sheet keeps in VML: form controls, embedded objects' previews and header pictures."""
+"""What a sheet keeps in VML: notes, controls, embedded objects' previews and header pictures."""
 
 from __future__ import annotations
 
 import re
 
-from officecli.base.errors import OfficeError
 from officecli.drawing.palette import Rgba
+from officecli.excel.store.markup import decode_controls
+from officecli.excel.structure.references import read_vml
 from officecli.excel.worksheet import Worksheet
-from officecli.opc.xml import Xml, find, find_all, parse
+from officecli.formula.references import cell_name
+from officecli.opc.xml import Xml, find, find_all
 from officecli.render.display import BLACK, WHITE, Group, Image, Item, Shape, Stroke
 from officecli.render.geometry import Rect, ellipse, polyline
 from officecli.render.lettering import Label
 from officecli.render.shapes import blips, frames
 from officecli.render.shapes.scene import Scene
-from officecli.render.sheets.formats import number
-from officecli.text.inline import InlineBox
+from officecli.render.sheets.formats import Format, number
+from officecli.render.sheets.grid import Grid
+from officecli.text.inline import InlineBox, Span
 from officecli.text.measuring import Style
 
 _FACE, _EDGE = Rgba.from_hex("F0F0F0"), Stroke(Rgba.from_hex("8A8A8A"))
+_NOTE = Rgba.from_hex("FFFFE1")
 _POINTS = {"pt": 1, "in": 72, "px": 0.75, "cm": 72 / 2.54, "mm": 72 / 25.4}
 
 
@@ -25,14 +29,9 @@ def _shapes(sheet: Worksheet, name: str) -> tuple[Scene, list[Xml]]:
     scene = Scene(sheet.document, sheet.part)
     if not (part := scene.related(find(sheet.xml, f"x:{name}"))):
         return scene, []
-    try:
-        root = part.xml
-    except OfficeError:
-        try:  # Excel leaves `<br>` unclosed in a caption; drawing must not change the part
-            root = parse(re.sub(rb"</?br>", b" ", part.data()))
-        except (OfficeError, SyntaxError):
-            sheet.document.warn("not_drawn", f"/{sheet.name}: {part.name} cannot be read.")
-            return scene, []
+    if (root := read_vml(part)) is None:
+        sheet.document.warn("not_drawn", f"/{sheet.name}: {part.name} cannot be read.")
+        return scene, []
     return scene.within(part), find_all(root, "v:shape")
 
 
@@ -42,9 +41,14 @@ def controls(sheet: Worksheet) -> list[tuple[Scene, Xml, list[int]]]:
     found = []
     for shape in shapes:
         anchor = re.findall(r"-?\d+", shape.findtext("{*}ClientData/{*}Anchor", ""))
-        if len(anchor) == 8 and _kind(shape) != "Note" and "hidden" not in shape.get("style", ""):
+        is_shown = not is_note(shape) or shape.find("{*}ClientData/{*}Visible") is not None
+        if len(anchor) == 8 and is_shown and "hidden" not in shape.get("style", ""):
             found.append((scene, shape, list(map(int, anchor))))
     return found
+
+
+def is_note(shape: Xml) -> bool:
+    return _kind(shape) == "Note"
 
 
 def _kind(shape: Xml) -> str:
@@ -64,9 +68,8 @@ def draw_control(scene: Scene, shape: Xml, rect: Rect) -> list[Item]:
         return _picture(scene, image, rect)
     kind, font = _kind(shape), shape.find(".//{*}font")
     size = (number(font, "size") or 160) / 20
-    words = " ".join(
-        "".join(str(t) for box in shape.iter("{*}textbox") for t in box.itertext()).split()
-    )
+    pieces = (str(text) for box in shape.iter("{*}textbox") for text in box.itertext())
+    words = " ".join(" ".join(pieces).split())
     style = Style(scene.fonts.get("Tahoma" if font is None else font.get("face", "")), size)
     label, y = Label(words, style, width=max(rect.width, 20), align="left"), rect.center[1]
     items: list[Item] = []
@@ -87,6 +90,22 @@ def draw_control(scene: Scene, shape: Xml, rect: Rect) -> list[Item]:
     if kind == "Button":
         return [*items, Group(label.at(*rect.center, 0.5, 0.5), clip=rect.outline())]
     return items + label.at(rect.x + 3, rect.y)
+
+
+def draw_note(grid: Grid, shape: Xml, rect: Rect) -> list[Item]:
+    """One that is set to stay open."""
+    row, column = (shape.findtext(f"{{*}}ClientData/{{*}}{n}", "") for n in ("Row", "Column"))
+    notes, formats = grid.sheet.part.rels.first("comments"), grid.formats
+    name = cell_name(int(row) + 1, int(column) + 1) if row.isdigit() and column.isdigit() else ""
+    every = find_all(notes.xml if notes else None, "x:commentList/x:comment")
+    plain, spans = Format("Tahoma", 9), list[Span | InlineBox]()
+    for text in (find(xml, "x:text") for xml in every if xml.get("ref") == name):
+        for run in find_all(text, "x:r") or ([] if text is None else [text]):
+            pen = formats.pen(plain._replace(**formats.font(find(run, "x:rPr"))))
+            spans.append(Span(decode_controls(run.findtext("{*}t", "")).replace("\r", ""), *pen))
+    label = Label(spans, formats.pen(plain)[0], width=max(1, rect.width - 5), align="left")
+    words = Group(label.at(rect.x + 2.5, rect.y + 2), clip=rect.outline())
+    return [Shape(rect.outline(), _NOTE, Stroke(BLACK, 0.5)), words]
 
 
 def margin_picture(sheet: Worksheet, band: str, scale: float, section: str) -> InlineBox | None:

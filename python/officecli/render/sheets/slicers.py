@@ -14,6 +14,8 @@ from officecli.render.lettering import Label
 from officecli.render.sheets.formats import number, switch, tinted
 from officecli.render.sheets.grid import Grid
 
+_ON = (b"1", b"true")
+
 
 def _linked(owner: Part, kind: str) -> Iterator[Part]:
     return (link.part for link in owner.rels if link.part and link.type.endswith(f"/{kind}"))
@@ -30,7 +32,13 @@ def _items(grid: Grid, cache: Xml) -> list[tuple[str, bool]]:
                 column = area.left + names.index(field)
                 last = area.bottom - int(number(part.xml, "totalsRowCount"))
                 rows = Display(document).rows(sheet, Area(area.top + 1, column, last, column))
-                return [(text, True) for text in sorted({cells[column] for _, cells in rows})]
+                filters = find_all(part.xml, "x:autoFilter/x:filterColumn")
+                is_filtered = any(number(xml, "colId") == column - area.left for xml in filters)
+                chosen: dict[str, bool] = {}
+                for row, cells in rows:
+                    hidden = is_filtered and sheet.rows.row_attributes(row).get(b"hidden") in _ON
+                    chosen[cells[column]] = chosen.get(cells[column]) or not hidden
+                return sorted(chosen.items())
     for part in _linked(document.main, "pivotCacheDefinition"):
         for xml in find_all(part.xml, "x:cacheFields/x:cacheField"):
             if xml.get("name") == field:

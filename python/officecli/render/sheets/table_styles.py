@@ -31,39 +31,35 @@ def _built_in(formats: Formats, name: str) -> dict[str, Changes]:
     main = slot(f"accent{shade}") if shade else black
     pale, light, edge = (tinted(main, t) for t in ((0.8, 0.6, 0.4) if shade else (0.85, 0.65, 0)))
     solid = _BOLD | {"fill": main, "color": white}
+    if match[1] == "Pivot":
+        return _pivot_style(weight, family, solid, (pale, light, edge))
     whole: Changes = {}
     header, total, column = _BOLD, _BOLD | _lines(("top",), main, "double"), _BOLD
     stripe: Changes = {"fill": pale}
-    match match[1], weight, family:
-        case "Pivot", "Light", _:
-            header = _BOLD | {"fill": pale} | _lines(("bottom",), edge)
-            total = _BOLD | {"fill": pale} | _lines(("top",), edge)
-        case "Pivot", _, _:
-            header, total = solid, _BOLD | _lines(("top",), main)
-            whole = {"fill": light} if weight == "Dark" else _lines(("bottom",), main)
-        case _, "Light", 0:
+    match weight, family:
+        case "Light", 0:
             whole = _lines(("top", "bottom"), main) | {"color": tinted(main, -0.25)}
             header, total = _BOLD | _lines(("bottom",), main), _BOLD | _lines(("top",), main)
-        case _, "Light", 1:
+        case "Light", 1:
             whole, header, stripe = _lines(SIDES, main), solid, _lines(("top", "bottom"), main)
-        case _, "Light", _:
+        case "Light", _:
             whole, header = _lines(_GRID, main), _BOLD | _lines(("bottom",), main, "medium")
-        case _, "Medium", 0:
+        case "Medium", 0:
             whole, header = _lines((*SIDES, "horizontal"), edge), solid
-        case _, "Medium", 1:
+        case "Medium", 1:
             whole, stripe = _lines(_GRID[4:], white) | {"fill": pale}, {"fill": light}
             header, total = (solid | _lines((side,), white, "thick") for side in ("bottom", "top"))
             column = solid
-        case _, "Medium", 2:
+        case "Medium", 2:
             whole = _lines(() if shade else _GRID, black) | _lines(
                 ("top", "bottom"), black, "medium"
             )
             header, column = solid | _lines(("bottom",), black, "medium"), solid
             total, stripe = _lines(("top",), black, "double"), {"fill": tinted(white, -0.15)}
-        case _, "Medium", _:
+        case "Medium", _:
             whole, stripe = _lines(_GRID, edge) | {"fill": pale}, {"fill": light}
             total = _BOLD | _lines(("top",), main, "medium")
-        case _, _, 0:
+        case _, 0:
             body, dark, darker = (
                 tinted(main, t) for t in ((0, -0.25, -0.5) if shade else (0.45, 0.25, 0.15))
             )
@@ -83,6 +79,41 @@ def _built_in(formats: Formats, name: str) -> dict[str, Changes]:
     }
 
 
+def _pivot_style(
+    weight: str, family: int, solid: Changes, tints: tuple[Rgba, Rgba, Rgba]
+) -> dict[str, Changes]:
+    (pale, light, edge), main = tints, solid["fill"]
+    whole: Changes = {}
+    heading, minor, stripe = _BOLD, _BOLD, {"fill": pale}
+    match weight, family:
+        case "Light", 2:
+            header, total = (_BOLD | {"fill": pale} | _lines((s,), edge) for s in ("bottom", "top"))
+            heading = _BOLD | _lines(("bottom",), edge)
+        case "Light", _:
+            header = total = _BOLD | _lines(("top", "bottom"), main)
+            whole = _lines(_GRID[:5], edge) if family else {}
+            heading = _BOLD | {"fill": pale} if family == 1 else _BOLD
+        case "Medium", 0:
+            header, total = solid, _BOLD | _lines(("top",), main, "double")
+            whole, minor = _lines(("horizontal",), pale), {"fill": pale}
+            heading = solid | {"fill": edge}
+        case "Medium", 1:
+            header, total, heading = solid, solid, _BOLD | {"fill": pale}
+        case "Medium", 3:
+            header = total = _BOLD | {"fill": light}
+            whole = {"fill": pale}
+        case _:
+            header = total = solid | {"fill": tinted(main, -0.5)}
+            whole = {"fill": light if weight == "Dark" else pale}
+    return {
+        **{"wholeTable": whole, "totalRow": total, "secondRowSubheading": minor},
+        **{"headerRow": header, "pageFieldLabels": header | {"bold": False}},
+        **dict.fromkeys(("firstRowSubheading", "firstSubtotalRow"), heading),
+        **dict.fromkeys(("thirdRowSubheading", "secondSubtotalRow"), _BOLD),
+        **dict.fromkeys(("firstRowStripe", "firstColumnStripe"), stripe),
+    }
+
+
 class Table(NamedTuple):
     area: Area
     heads: int
@@ -91,6 +122,8 @@ class Table(NamedTuple):
     elements: dict[str, Changes]
     stripes: dict[str, int]
     """How many rows or columns each stripe takes."""
+    groups: dict[int, tuple[str, Area]]
+    """By row: a pivot table's subheadings and subtotals."""
 
     def _regions(self, row: int, column: int) -> Iterator[tuple[str, Area]]:
         """The parts of the table that a cell lies in, the weakest first."""
@@ -114,6 +147,8 @@ class Table(NamedTuple):
             yield "lastColumn", area._replace(left=column)
         if switch(self.options, "showFirstColumn") and column == area.left:
             yield "firstColumn", area._replace(right=column)
+        if row in self.groups and self.groups[row][1].holds(row, column):
+            yield self.groups[row]
         if row < body.top:
             yield "headerRow", area._replace(bottom=body.top - 1)
         if row > body.bottom:
@@ -142,7 +177,7 @@ def _table(formats: Formats, area: Area, heads: float, totals: float, options: X
     }
     stripes = {kind: max(1, int(number(xml, "size", 1))) for kind, xml in own.items()}
     return Table(
-        area, int(heads), int(totals), options, elements or _built_in(formats, name), stripes
+        area, int(heads), int(totals), options, elements or _built_in(formats, name), stripes, {}
     )
 
 
@@ -163,5 +198,24 @@ def tables_of(sheet: Worksheet, formats: Formats) -> list[Table]:
             and (cells := parse_area(place.get("ref", "")))
         ):
             totalled = any(item.get("t") == "grand" for item in find_all(xml, "x:rowItems/x:i"))
-            found.append(_table(formats, cells, number(place, "firstDataRow"), totalled, options))
+            table = _table(formats, cells, number(place, "firstDataRow"), totalled, options)
+            found.append(table._replace(groups=dict(_groups(xml, table))))
+            if filters := int(number(place, "rowPageCount")):
+                above = Area(cells.top - 1 - filters, cells.left, cells.top - 2, cells.left + 1)
+                look = {"wholeTable": table.elements.get("pageFieldLabels", {})}
+                found.append(Table(above, 0, 0, options, look, {}, {}))
     return found
+
+
+def _groups(pivot: Xml, table: Table) -> Iterator[tuple[int, tuple[str, Area]]]:
+    area, levels = table.area, len(find_all(pivot, "x:rowFields/x:field"))
+    for row, item in enumerate(find_all(pivot, "x:rowItems/x:i"), area.top + table.heads):
+        level, kind = int(number(item, "r")), item.get("t", "data")
+        rank = ("third", "second")[level % 2] if level else "first"
+        whole = area._replace(top=row, bottom=row)
+        if kind not in ("data", "grand", "blank"):
+            yield row, (f"{rank}SubtotalRow", whole)
+        elif kind == "data" and level < levels - 1 and switch(table.options, "showRowHeaders"):
+            has_own_row = level + max(1, len(item)) < levels
+            cells = whole if has_own_row else whole._replace(right=area.left + levels - 2)
+            yield row, (f"{rank}RowSubheading", cells)

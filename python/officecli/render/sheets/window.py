@@ -20,6 +20,7 @@ from officecli.text.measuring import Style
 _GRIDLINE, _HEADING, _HEADING_LINE, _HEADING_TEXT = map(
     Rgba.from_hex, ("D9D9D9", "F0F0F0", "BFBFBF", "444444")
 )
+_CORNERS = {"note": Rgba(0.9, 0, 0), "thread": Rgba.from_hex("80397B")}
 _FROZEN = Stroke(Rgba.from_hex("8C8C8C"))
 HEADING_HEIGHT = 15
 _ICON = 10.5
@@ -56,6 +57,7 @@ class Window:
         for merge in grid.merges.overlapping(area):
             merged |= dict.fromkeys((merge.intersection(area) or merge).cells(), merge)
             self._cell(grid.cell(merge.top, merge.left), merge)
+            self._hidden_edges(merge)
         for row in self._rows:
             grid.sheet.document.context.check_cancelled()
             for column in self._columns:
@@ -68,7 +70,7 @@ class Window:
         items += [*self._fills, *self._borders.draw(), *self._contents, *self._notes()]
         for cell_area, draw in self._floating.sparklines(area):
             items += draw(self.place(grid.merge_at(*cell_area[:2]) or cell_area))
-        for rect, drawn in self._floating.drawings(area, self._x, self._y, self._printed):
+        for rect, drawn in self._floating.drawings(area, self._x, self._y):
             items += self._unmirrored(drawn, rect)
         items += [] if self._printed else self._frozen_edges()
         clipped = Group(items, clip=self.rect.grown(0.75 * self._printed).outline())
@@ -92,6 +94,16 @@ class Window:
             x = self._x[column + 1] - 0.375
             items.append(rule((x, 0), (x, rect.bottom), _FROZEN))
         return items
+
+    def _hidden_edges(self, merge: Area) -> None:
+        """A merge keeps its border where its outermost rows or columns are hidden."""
+        grid, shown = self._grid, merge.intersection(self._area) or merge
+        rows, columns = range(shown.top, shown.bottom + 1), range(shown.left, shown.right + 1)
+        cells = [(r, c) for c in (shown.left, shown.right) if not grid.widths[c] for r in rows]
+        cells += [(r, c) for r in (shown.top, shown.bottom) if not grid.heights[r] for c in columns]
+        for row, column in cells:
+            if grid.widths[column] or grid.heights[row]:
+                self._edges(grid.cell(row, column).format, Area(row, column, row, column), merge)
 
     def _edges(self, form: Format, cell: Area, whole: Area) -> None:
         """Inside a merge, only the outer edges show."""
@@ -219,13 +231,13 @@ class Window:
                     self._contents += self._unmirrored(self._value(cell, own, rect), rect)
 
     def _notes(self) -> list[Item]:
-        """On screen, a red corner marks a note, and a button a filter."""
+        """On screen, a coloured corner marks a note, and a button a filter."""
         items: list[Item] = []
-        for area, is_note in () if self._printed else self._floating.marks(self._area):
+        for area, kind in () if self._printed else self._floating.marks(self._area):
             rect = self.place(self._grid.merge_at(*area[:2]) or area)
-            if rect.area and is_note:
+            if rect.area and kind in _CORNERS:
                 corner = [(rect.right - 4, rect.y), (rect.right, rect.y), (rect.right, rect.y + 4)]
-                items.append(Shape(polyline(corner, True), Rgba(0.9, 0, 0)))
+                items.append(Shape(polyline(corner, True), _CORNERS[kind]))
             elif rect.area:
                 x, y = (button := Rect(rect.right - 12.5, rect.bottom - 12.5, 11.5, 11.5)).center
                 arrow = polyline([(x - 2.5, y - 1), (x + 2.5, y - 1), (x, y + 2)], True)
