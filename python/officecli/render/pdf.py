@@ -7,7 +7,18 @@ from urllib.parse import quote
 
 from officecli.drawing.palette import Rgba
 from officecli.render import display
-from officecli.render.display import Anchor, Group, Image, Item, Link, Page, Shape, Stroke, Text
+from officecli.render.display import (
+    Anchor,
+    Gradient,
+    Group,
+    Image,
+    Item,
+    Link,
+    Page,
+    Shape,
+    Stroke,
+    Text,
+)
 from officecli.render.geometry import IDENTITY, Matrix, Outline, Rect, extent
 from officecli.render.pdf_file import PdfFile, numbers, string
 from officecli.render.pdf_fonts import PdfFont, pdf_font
@@ -60,7 +71,7 @@ class PdfWriter:
             file.add(f"{entries}/Parent {tree}/Annots[{notes}]", at=reference)
         kids = " ".join(page[0] for page in self._pages)
         file.add(f"/Type/Pages/Count {len(self._pages)}/Kids[{kids}]", at=tree)
-        self._resources.write("".join(f"{f.name} {f.write(file)}" for f in self._fonts.values()))
+        self._resources.write("".join(font.write(file) for font in self._fonts.values()))
         outline = ""
         if self._headings:
             top = file.reserve()
@@ -128,8 +139,13 @@ class PdfWriter:
             out = f"q {self._colors(fill, None)}{path} f* Q "
         elif path and fill and not isinstance(fill, Rgba):
             out = f"q {path} W* n {self._resources.flood(fill, extent(shape.outline))} Q "
-        if path and shape.stroke:
-            out += f"q {self._colors(None, shape.stroke)}{path} S Q"
+        if path and (stroke := shape.stroke):
+            if isinstance(stroke.paint, Gradient):
+                pen = self._colors(None, stroke._replace(paint=display.BLACK))
+                area = extent(shape.outline).grown(5 * stroke.width)
+                out += f"q {self._resources.stroked(stroke.paint, pen, path, area)} Q"
+            else:
+                out += f"q {self._colors(None, stroke)}{path} S Q"
         return out
 
     def _text(self, run: Text) -> str:
@@ -143,9 +159,12 @@ class PdfWriter:
             stroke = Stroke(fill, style.size / 30)
         mode = (2 if stroke else 0) if fill else (1 if stroke else 3)
         slant = 0.21 * style.size * style.font.slant
-        place = numbers(style.em * font.squeeze, 0, slant, -style.size, run.x, run.y)
-        state = self._colors(fill, stroke)
-        return f"q {state}BT {font.name} 1 Tf {mode} Tr {place} Tm {font.show(run)} ET Q"
+        place = Matrix(style.em * font.squeeze, 0, slant, -style.size, run.x, run.y)
+        shown, marks = font.show(run)
+        drawn = f"{_path(place.outline(marks))} {'fSBn'[mode]} " if marks else ""
+        return (
+            f"q {self._colors(fill, stroke)}BT {mode} Tr {numbers(*place)} Tm {shown} ET {drawn}Q"
+        )
 
 
 def _path(outline: Outline) -> str:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from binascii import crc32
+from itertools import pairwise
 
 from officecli.render.display import Text
+from officecli.render.geometry import Segment, translation
 from officecli.render.pdf_file import PdfFile, numbers, utf16
-from officecli.text.faces import Face, FileFace, TableFace, table_face
+from officecli.text.faces import Face, FileFace, Glyph, TableFace, table_face
 from officecli.text.substitutes import MONO, SANS, SERIF
 
 _BUILT_IN = {
@@ -28,50 +30,79 @@ class PdfFont:
         self.face, self.name = face, name
         self.missing: set[str] = set()
 
-    def code(self, glyph: int, text: str) -> tuple[str, float]:
-        """In hex, and how far it moves the pen."""
+    def code(self, glyph: int, text: str) -> tuple[str, str, float]:
+        """The name of the font to use, the code in hex, and how far it moves the pen."""
         raise NotImplementedError
 
     def write(self, file: PdfFile) -> str:
+        """Gives its entries in the resources."""
         raise NotImplementedError
 
-    def show(self, run: Text) -> str:
-        """The operators that draw a run, in a text space of one unit to the em."""
-        style, text = run.style, run.text
-        glyphs = self.face.shape(text, run.rtl, style.kerning)
-        starts = sorted({glyph.cluster for glyph in glyphs})
-        ends = dict(zip(starts, [*starts[1:], len(text)], strict=False))
+    def show(self, run: Text) -> tuple[str, list[Segment]]:
+        """The operators that draw a run, in a text space of one unit to the em.
+
+        Glyphs that stand for no text of their own come as an outline: readers would copy them out
+        as stray characters.
+        """
+        style, face = run.style, self.face
+        glyphs = face.shape(run.text, run.rtl, style.kerning)
         spacing, widen = style.spacing / style.em, run.widen / style.em
-        out, ahead, rise = ["["], 0.0, 0.0
-        for glyph, advance, cluster, dx, dy in glyphs:
-            shown = text[cluster : ends.pop(cluster, cluster)]
+        out, marks, current = [f"{self.name} 1 Tf["], list[Segment](), self.name
+        x = pen = rise = 0.0
+        for (glyph, advance, _, dx, dy), shown in zip(glyphs, _texts(run, glyphs), strict=True):
             if not glyph:
                 self.missing.update(shown)
-            code, moved = self.code(glyph, shown[::-1] if run.rtl else shown)
-            if dy != rise:
-                out.append(f"]TJ {numbers(rise := dy)} Ts[")
-            if abs(ahead + dx) > 0.0005:
-                out.append(f"{-1000 * (ahead + dx) / self.squeeze:.1f}")
-                ahead = -dx
-            out.append(code)
-            ahead += advance - moved + spacing * bool(advance) + widen * (shown == " ")
-        return "".join(out).replace("><", "") + "]TJ" + " 0 Ts" * bool(rise)
+            if not shown and isinstance(face, FileFace):
+                marks += translation(x + dx, dy).outline(face.outline(glyph))
+            else:
+                name, code, moved = self.code(glyph, shown)
+                if (name, dy) != (current, rise):
+                    out.append(f"]TJ {(current := name)} 1 Tf {numbers(rise := dy)} Ts[")
+                if abs(x + dx - pen) > 0.0005:
+                    out.append(f"{1000 * (pen - x - dx) / self.squeeze:.1f}")
+                    pen = x + dx
+                out.append(code)
+                pen += moved
+            x += advance + spacing * bool(advance) + widen * (shown == " ")
+        return "".join(out).replace("><", "") + "]TJ", marks
+
+
+def _texts(run: Text, glyphs: list[Glyph]) -> list[str]:
+    """What each glyph stands for. A cluster's characters are dealt out to those that take room."""
+    if not run.rtl and len(glyphs) == len(run.text) and run.text.isascii():
+        return list(run.text)
+    clusters: dict[int, list[int]] = {}
+    for n, glyph in enumerate(glyphs):
+        clusters.setdefault(glyph.cluster, []).append(n)
+    texts = [""] * len(glyphs)
+    for start, end in pairwise([*sorted(clusters), len(run.text)]):
+        text = run.text[start:end][:: -1 if run.rtl else 1]  # readers turn it round again
+        wide = [n for n in clusters[start] if glyphs[n].advance] or clusters[start][:1]
+        for at, n in enumerate(wide):
+            texts[n] = text[at:] if n == wide[-1] else text[at : at + 1]
+    return texts
 
 
 class SubsetFont(PdfFont):
+    """A glyph can stand for several texts, as a mirrored bracket does. A PDF font maps it to one,
+    so there are as many fonts over the same glyphs as that takes."""
+
     face: FileFace
 
     def __init__(self, face: FileFace, name: str) -> None:
         super().__init__(face, name)
-        self._used: dict[int, tuple[str, float]] = {}
-        self._texts: dict[int, str] = {}
+        self._used: dict[int, float] = {}
+        self._codes: dict[tuple[int, str], tuple[str, str, float]] = {}
+        self._texts: dict[str, dict[int, str]] = {name: {}}
 
-    def code(self, glyph: int, text: str) -> tuple[str, float]:
-        if glyph not in self._used:
-            self._used[glyph] = f"<{glyph:04x}>", self.face.width_of(glyph)
-        if glyph and text and (glyph not in self._texts or text == " "):
-            self._texts[glyph] = text
-        return self._used[glyph]
+    def code(self, glyph: int, text: str) -> tuple[str, str, float]:
+        if (key := (glyph, text if glyph else "\ufffd")) not in self._codes:
+            free = (name for name, texts in self._texts.items() if glyph not in texts)
+            name = next(free, f"{self.name}-{len(self._texts)}")
+            self._texts.setdefault(name, {})[glyph] = key[1]
+            self._used[glyph] = self.face.width_of(glyph)
+            self._codes[key] = name, f"<{glyph:04x}>", self._used[glyph]
+        return self._codes[key]
 
     def write(self, file: PdfFile) -> str:
         import uharfbuzz as hb
@@ -100,28 +131,31 @@ class SubsetFont(PdfFont):
             f"/ItalicAngle 0/Ascent {up}/Descent {down}/CapHeight 700/StemV 80"
             f"/FontFile{3 if compact else 2} {stream}"
         )
-        widths = "".join(f"{g}[{numbers(1000 * w)}]" for g, (_, w) in sorted(self._used.items()))
+        widths = "".join(f"{g}[{numbers(1000 * w)}]" for g, w in sorted(self._used.items()))
         kind = "CIDFontType0" if compact else "CIDFontType2/CIDToGIDMap/Identity"
         glyphs = file.add(
             f"/Type/Font/Subtype/{kind}/BaseFont{name}/FontDescriptor {descriptor}/W[{widths}]"
             "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"
         )
-        return file.add(
-            f"/Type/Font/Subtype/Type0/BaseFont{name}/Encoding/Identity-H"
-            f"/DescendantFonts[{glyphs}]/ToUnicode {file.add('', self._to_unicode())}"
+        font = f"/Type/Font/Subtype/Type0/BaseFont{name}/Encoding/Identity-H"
+        font += f"/DescendantFonts[{glyphs}]/ToUnicode "
+        return "".join(
+            f"{key} {file.add(font + file.add('', _to_unicode(texts)))}"
+            for key, texts in self._texts.items()
         )
 
-    def _to_unicode(self) -> bytes:
-        rows = [f"<{glyph:04x}> <{utf16(text[:64])}>" for glyph, text in self._texts.items()]
-        blocks = (rows[at : at + 100] for at in range(0, len(rows), 100))
-        return (
-            "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
-            "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n"
-            "/CMapName /Adobe-Identity-UCS def /CMapType 2 def\n"
-            "1 begincodespacerange <0000> <ffff> endcodespacerange\n"
-            + "".join(f"{len(b)} beginbfchar\n{' '.join(b)}\nendbfchar\n" for b in blocks)
-            + "endcmap CMapName currentdict /CMap defineresource pop end end"
-        ).encode()
+
+def _to_unicode(texts: dict[int, str]) -> bytes:
+    rows = [f"<{glyph:04x}> <{utf16(text[:64])}>" for glyph, text in texts.items()]
+    blocks = (rows[at : at + 100] for at in range(0, len(rows), 100))
+    return (
+        "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
+        "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n"
+        "/CMapName /Adobe-Identity-UCS def /CMapType 2 def\n"
+        "1 begincodespacerange <0000> <ffff> endcodespacerange\n"
+        + "".join(f"{len(b)} beginbfchar\n{' '.join(b)}\nendbfchar\n" for b in blocks)
+        + "endcmap CMapName currentdict /CMap defineresource pop end end"
+    ).encode()
 
 
 class BuiltInFont(PdfFont):
@@ -133,7 +167,7 @@ class BuiltInFont(PdfFont):
         own, drawn = (sum(f.advances[c] for c in "etaoinshrdlu") for f in (face, self._drawn))
         self.squeeze = min(1.0, own / drawn)
 
-    def code(self, glyph: int, text: str) -> tuple[str, float]:
+    def code(self, glyph: int, text: str) -> tuple[str, str, float]:
         char = text[:1]
         forms = (char, _LOOKALIKES.get(char, ""), unicodedata.normalize("NFKD", char)[:1])
         if byte := next(filter(None, (form.encode("cp1252", "ignore") for form in forms)), b""):
@@ -141,12 +175,13 @@ class BuiltInFont(PdfFont):
         else:
             self.missing.add(char)
         byte = byte or b"?"
-        return f"<{byte.hex()}>", self._drawn.advances[byte.decode("cp1252")] * self.squeeze
+        width = self._drawn.advances[byte.decode("cp1252")] * self.squeeze
+        return self.name, f"<{byte.hex()}>", width
 
     def write(self, file: PdfFile) -> str:
         characters = bytes(range(32, 256)).decode("cp1252", "replace")
         widths = numbers(*(1000 * self._drawn.advances[char] for char in characters))
-        return file.add(
+        return f"{self.name} " + file.add(
             f"/Type/Font/Subtype/Type1/BaseFont/{self._base}/Encoding/WinAnsiEncoding"
             f"/FirstChar 32/LastChar 255/Widths[{widths}]"
         )

@@ -78,12 +78,19 @@ class Resources:
         if isinstance(paint, Texture):
             content = self._tiles(paint, area) if paint.tiled else self.image(*paint[:2])
             return self.alpha(paint.opacity) + content
-        mask = ""
-        if any(color.alpha < 1 for _, color in paint.stops):
-            alphas = self._shading(paint, lambda color: numbers(*[color.alpha] * 3))
-            form = self._form(alphas, area.grown(1), "/Group<</S/Transparency/CS/DeviceRGB>>")
-            mask = f"{self.name('ExtGState', f'<</SMask<</S/Luminosity/G {form}>>>>')} gs "
-        return mask + self._shading(paint, lambda color: numbers(*color[:3]))
+        return f"{self._mask(paint, area)}{self.name('Shading', _shading(paint, _color))} sh"
+
+    def stroked(self, gradient: Gradient, pen: str, path: str, area: Rect) -> str:
+        pattern = self.name("Pattern", f"<</PatternType 2/Shading{_shading(gradient, _color)}>>")
+        form = self._form(f"{pen}/Pattern CS {pattern} SCN {path} S", area)
+        return f"{self._mask(gradient, area)}{self.name('XObject', form)} Do"
+
+    def _mask(self, gradient: Gradient, area: Rect) -> str:
+        if all(color.alpha >= 1 for _, color in gradient.stops):
+            return ""
+        alphas = self.name("Shading", _shading(gradient, lambda c: numbers(*[c.alpha] * 3)))
+        form = self._form(f"{alphas} sh", area.grown(1), "/Group<</S/Transparency/CS/DeviceRGB>>")
+        return f"{self.name('ExtGState', f'<</SMask<</S/Luminosity/G {form}>>>>')} gs "
 
     def _tiles(self, texture: Texture, area: Rect) -> str:
         x, y, width, height = texture.rect
@@ -97,19 +104,23 @@ class Resources:
         content = f"/Pattern cs {self.name('Pattern', pattern)} scn {numbers(*area)} re f"
         return f"{self.name('XObject', self._form(content, area))} Do"
 
-    def _shading(self, gradient: Gradient, channels: Callable[[Rgba], str]) -> str:
-        stops = [(min(1, max(0, at)), color) for at, color in gradient.stops]
-        stops = [(0, stops[0][1]), *stops, (1, stops[-1][1])]
-        steps = [(a, b) for a, b in pairwise(stops) if b[0] > a[0]]
-        ramps = "".join(
-            f"<</FunctionType 2/Domain[0 1]/N 1/C0[{channels(a[1])}]/C1[{channels(b[1])}]>>"
-            for a, b in steps
-        )
-        start, end = gradient.start, gradient.end
-        where = (*start, 0, *start, dist(start, end)) if gradient.radial else (*start, *end)
-        shading = (
-            f"<</ShadingType {2 + gradient.radial}/ColorSpace/DeviceRGB/Coords[{numbers(*where)}]"
-            f"/Extend[true true]/Function<</FunctionType 3/Domain[0 1]/Functions[{ramps}]"
-            f"/Bounds[{numbers(*(a[0] for a, _ in steps[1:]))}]/Encode[{'0 1 ' * len(steps)}]>>>>"
-        )
-        return f"{self.name('Shading', shading)} sh"
+
+def _color(color: Rgba) -> str:
+    return numbers(*color[:3])
+
+
+def _shading(gradient: Gradient, channels: Callable[[Rgba], str]) -> str:
+    stops = [(min(1, max(0, at)), color) for at, color in gradient.stops]
+    stops = [(0, stops[0][1]), *stops, (1, stops[-1][1])]
+    steps = [(a, b) for a, b in pairwise(stops) if b[0] > a[0]]
+    ramps = "".join(
+        f"<</FunctionType 2/Domain[0 1]/N 1/C0[{channels(a[1])}]/C1[{channels(b[1])}]>>"
+        for a, b in steps
+    )
+    start, end = gradient.start, gradient.end
+    where = (*start, 0, *start, dist(start, end)) if gradient.radial else (*start, *end)
+    return (
+        f"<</ShadingType {2 + gradient.radial}/ColorSpace/DeviceRGB/Coords[{numbers(*where)}]"
+        f"/Extend[true true]/Function<</FunctionType 3/Domain[0 1]/Functions[{ramps}]"
+        f"/Bounds[{numbers(*(a[0] for a, _ in steps[1:]))}]/Encode[{'0 1 ' * len(steps)}]>>>>"
+    )
