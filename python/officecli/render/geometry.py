@@ -92,10 +92,14 @@ class Matrix(NamedTuple):
         return around(self.point(*corner) for corner in rect.corners)
 
     def outline(self, outline: Outline) -> list[Segment]:
-        return [
-            (s[0], *(v for i in range(1, len(s), 2) for v in self.point(s[i], s[i + 1])))
-            for s in outline
-        ]
+        (a, b, c, d, e, f), found = self, []
+        for step in outline:
+            moved = step[:1]
+            for at in range(1, len(step), 2):
+                x, y = step[at], step[at + 1]
+                moved += a * x + c * y + e, b * x + d * y + f
+            found.append(moved)
+        return found
 
 
 IDENTITY = Matrix()
@@ -157,6 +161,12 @@ def flattened(outline: Outline, steps: int = 8) -> list[list[Point]]:
         elif figures:
             figures[-1].append(figures[-1][0])
     return figures
+
+
+def signed_area(points: Sequence[Point]) -> float:
+    """Positive where they run clockwise."""
+    edges = zip(points, [*points[1:], *points[:1]], strict=True)
+    return sum(a[0] * b[1] - a[1] * b[0] for a, b in edges) / 2
 
 
 def extent(outline: Outline) -> Rect:

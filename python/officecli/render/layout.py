@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 from itertools import count
 
-from officecli.base.errors import OfficeError, not_found
+from officecli.base.errors import not_found
 from officecli.base.lazy import load
 from officecli.core.document import Document
 from officecli.core.resolve import resolve
@@ -65,8 +64,6 @@ class Layout:
 def layout_of(document: Document, printed: bool = False) -> Layout:
     """Calls `layout(document, printed)` of the format's package."""
     module = f"render.{_MODULES[document.format]}"
-    if not find_spec(f"officecli.{module}"):
-        raise OfficeError("unsupported_type", f"A {document.format} file cannot be drawn.")
     return load(module).layout(document, printed)  # type: ignore[no-any-return]
 
 

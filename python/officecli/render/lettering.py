@@ -143,11 +143,17 @@ class Label:
 
     def at(self, x: float, y: float, across: float = 0, down: float = 0) -> list[Item]:
         """Put at (x, y) the point that lies these shares across and down the label."""
-        x, y, items = x - across * self.width, y - down * self.height, []
+        return [item for line in self.placed(x, y, across, down) for item in draw_line(*line)]
+
+    def placed(
+        self, x: float, y: float, across: float = 0, down: float = 0
+    ) -> list[tuple[Line, float, float]]:
+        """The arguments of `draw_line` for each line."""
+        x, y, lines = x - across * self.width, y - down * self.height, []
         for line in self.lines:
-            items += draw_line(line, x, y + line.gap + line.ascent)
+            lines.append((line, x, y + line.gap + line.ascent))
             y += line.height
-        return items
+        return lines
 
 
 def labelled_box(rect: Rect, text: str, fonts: Fonts, path: str | None = None) -> Group:

@@ -54,6 +54,8 @@ class Picture:
 
         try:
             found = self._bitmap
+            if found.mode.startswith("I;16"):  # which would be clipped to white
+                found = found.convert("I").point(lambda level: level / 256).convert("L")
             found = found.convert("RGBA" if found.has_transparency_data else "RGB")
         except (OSError, ValueError):  # cut short
             return Image.new("RGB", (1, 1), "silver")

@@ -42,11 +42,11 @@ class Patch:
         if not sum(crossed) % 2:
             return _CLEAR
         if isinstance(paint, Gradient):
-            return _along(paint, x, y)
+            return color_along(paint, x, y)
         return _pixel(paint, x, y) if isinstance(paint, Texture) else paint
 
 
-def _along(gradient: Gradient, x: float, y: float) -> Rgba:
+def color_along(gradient: Gradient, x: float, y: float) -> Rgba:
     (x0, y0), (x1, y1) = gradient.start, gradient.end
     length = dist(gradient.start, gradient.end) or 1
     if gradient.radial:

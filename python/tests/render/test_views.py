@@ -116,13 +116,21 @@ def test_a_missing_glyph_is_reported(cli, deck):
     assert "U+6E2F" in cli("view", "deck.pptx", "pdf")["warnings"][0]["message"]
 
 
-@pytest.mark.parametrize("text", ["港の調査", "항구", "שלום", "مرحبا"])
+@pytest.mark.parametrize(
+    "text", ["港の調査 日⽇", "항구", "שָׁלוֹם", "مُحَمَّد", "हिन्दी किताब", "สวัสดี", "office ﬁne"]
+)
 def test_other_scripts_stay_selectable(cli, deck, text):
     deck.add("textbox", text=text)
     if cli("view", "deck.pptx", "pdf").get("warnings"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no font has this script")
     argv = [need_program("pdftotext"), cli.folder / "deck.pdf", "-"]
     assert text in subprocess.run(argv, capture_output=True, encoding="utf-8").stdout
+
+
+def test_mirrored_brackets_do_not_turn_the_others(deck):
+    deck.add("textbox", text="שלום (עולם) כן", direction="rtl", font="Arial")
+    deck.add("textbox", box=(100, 300, 200, 50), text="plain (aside)", font="Arial")
+    assert "plain (aside)" in deck.lines()
 
 
 def test_native_rendering(cli, three):

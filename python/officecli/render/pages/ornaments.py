@@ -106,7 +106,7 @@ def decorated(source: Source, line: Line, x: float, y: float, plain: list[Item])
         from officecli.render.shapes.text_effects import finished
 
         scene = Scene(source.document, source.document.main, source.palette)
-        plain = finished(scene, line, x, y, plain)
+        plain = finished(scene, [(line, x, y)], plain)
     return behind + plain
 
 

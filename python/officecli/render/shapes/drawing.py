@@ -10,14 +10,15 @@ from officecli.core.units import POINT, is_on
 from officecli.drawing.transform import orientation, read_box
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, find, find_all
-from officecli.render.display import WHITE, Group, Item, Link, Paint, Shape, Stroke
+from officecli.render.display import WHITE, Group, Item, Link, Paint, Shape, flat_color
 from officecli.render.geometry import IDENTITY, Matrix, Rect, rotation, scaling
-from officecli.render.shapes import frames, paints
-from officecli.render.shapes.effects import with_effects
+from officecli.render.shapes import cameras, frames, paints
+from officecli.render.shapes.compound import strands
+from officecli.render.shapes.effects import bevelled, with_effects
 from officecli.render.shapes.line_ends import stroked
 from officecli.render.shapes.outlines import Figure, geometry_of
 from officecli.render.shapes.paints import FILLS, first, paint_of, themed
-from officecli.render.shapes.scene import Scene, child
+from officecli.render.shapes.scene import Scene, child, points
 from officecli.render.shapes.text_body import body_of, has_text
 
 _GROUPS = ("grpSp", "wgp", "wpc", "spTree", "lockedCanvas")
@@ -115,9 +116,8 @@ def draw_shape(
             data = find(shape, "a:graphic/a:graphicData")
             items, turn = frames.draw_graphic(scene, data, rect, path), IDENTITY
         else:
-            items = _figure(scene, shape, rect, turn, space, path) + _text(
-                scene, shape, rect, space
-            )
+            items = _figure(scene, shape, rect, turn, space, path)
+            items = _in_space(scene, shape, rect, items, _text(scene, shape, rect, space))
         if target := scene.link(find(names, "a:hlinkClick")):
             items.append(Link(rect, target))
         return [Group(items, turn, path=path, box=rect, facts=shape)]
@@ -132,7 +132,27 @@ def _group(scene: Scene, group: Xml, xfrm: Xml | None, rect: Rect, space: Space)
     fill = first([child(group, "grpSpPr")], FILLS[:-1])
     paint = space.fill if fill is None else paint_of(scene, fill, rect)
     inner = Space(inner_space(xfrm, rect), space.mirrored, paint)
-    return [item for xml in members(group) for item in draw_shape(scene, xml, space=inner)]
+    items = [item for xml in members(group) for item in draw_shape(scene, xml, space=inner)]
+    effects = find(child(group, "grpSpPr"), "a:effectLst")
+    return items if effects is None else with_effects(scene, items, effects)
+
+
+def _in_space(
+    scene: Scene, shape: Xml, rect: Rect, figure: list[Item], text: list[Item]
+) -> list[Item]:
+    properties = child(shape, "spPr")
+    if not scene.shows_effects or not (
+        camera := cameras.camera_of(find(properties, "a:scene3d"), rect.center)
+    ):
+        return figure + text
+    faces, sides = [i for i in figure if isinstance(i, Shape) and i.fill], list[Item]()
+    if faces and (depth := points(solid := find(properties, "a:sp3d"), "extrusionH")):
+        own = scene.palette.resolve(find(solid, "a:extrusionClr"))
+        color = own or flat_color(faces[0].fill or WHITE)
+        sides = cameras.sides(camera, [face.outline for face in faces], depth, color)
+    if find(child(shape, "txBody"), "a:bodyPr/a:flatTx") is not None:
+        return [*sides, Group(figure, camera.face), *text]
+    return [*sides, Group(figure + text, camera.face)]
 
 
 def _geometry(scene: Scene, shape: Xml, rect: Rect) -> tuple[list[Figure], Rect]:
@@ -164,17 +184,20 @@ def _figure(
     if not paint and not stroke and picture is None:
         return []
     figures = _geometry(scene, shape, rect)[0]
-    filled = [f for f in figures if f.fill != "none" and local_name(shape.tag) != "cxnSp"]
-    items: list[Item] = [Shape(f.outline, paints.lightened(paint, f.fill)) for f in filled if paint]
+    filled = [f for f in figures if f.light is not None and local_name(shape.tag) != "cxnSp"]
+    items: list[Item] = [
+        Shape(f.outline, paints.lightened(paint, f.light or 0)) for f in filled if paint
+    ]
     if picture is not None:
         items += frames.draw_picture(scene, picture, rect, [f.outline for f in filled], path)
+    solid = first([*properties, effect.xml], qns("a:sp3d"))
+    if scene.shows_effects and (bevel := find(solid, "a:bevelT")) is not None:
+        items = bevelled(items, bevel)
     for figure in figures:
         if stroke and figure.stroked:
             ends = (first(lines, (tag,)) for tag in qns("a:headEnd a:tailEnd"))
-            items += stroked(figure.outline, stroke, *ends)
-            if paints.setting(lines, "cmpd", "sng") != "sng" and stroke.width > 1.5:
-                gap = Stroke(paint or scene.background or WHITE, stroke.width / 3, join=stroke.join)
-                items.append(Shape(figure.outline, None, gap))
+            edge, *heads = stroked(figure.outline, stroke, *ends)
+            items += strands(edge, lines) + heads
     effects = first([*properties, effect.xml], qns("a:effectLst"))
     return items if effects is None else with_effects(scene, items, effects, effect.color, turn)
 

@@ -3,15 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil, cos, radians, sin, tan
+from math import ceil, cos, hypot, radians, sin, tan
 from typing import TYPE_CHECKING
 
 from officecli.drawing.palette import Rgba
 from officecli.drawing.values import DEGREE, read_percent
 from officecli.opc.xml import Xml, find
-from officecli.render.display import Group, Image, Item, Shape, Texture, bounds, flat_color
+from officecli.render.display import (
+    BLACK,
+    WHITE,
+    Group,
+    Image,
+    Item,
+    Shape,
+    Texture,
+    bounds,
+    flat_color,
+    walk,
+)
 from officecli.render.geometry import (
+    IDENTITY,
     Matrix,
+    Point,
     Rect,
     around,
     flattened,
@@ -98,11 +111,17 @@ class _Mask:
 
 
 def with_effects(
-    scene: Scene, items: list[Item], effects: Xml, placeholder: Rgba | None, turn: Matrix
+    scene: Scene,
+    items: list[Item],
+    effects: Xml,
+    placeholder: Rgba | None = None,
+    turn: Matrix = IDENTITY,
 ) -> list[Item]:
     """`effects` is an `a:effectLst`. A shadow falls the same way whatever the shape's `turn`."""
-    shapes = [item for item in items if isinstance(item, Shape) and item.outline]
-    if not shapes or not len(effects) or not scene.shows_effects:
+    if not len(effects) or not scene.shows_effects:
+        return items
+    own = [item for item in items if isinstance(item, Shape) and item.outline]
+    if not (shapes := own or _silhouettes(items)):
         return items
     area, behind = union(filter(None, map(bounds, shapes))), list[Item]()
 
@@ -118,19 +137,41 @@ def with_effects(
         radius = points(glow, "rad")
         mask = _Mask(shapes, radius, radius / 2)
         behind.append(mask.inked(color, mask.blurred(radius / 2)))
-    if radius := points(find(effects, "a:softEdge"), "rad"):
+    if own and (radius := points(find(effects, "a:softEdge"), "rad")):
         items = _softened(shapes, radius)
-    for shadow, color in colored("a:innerShdw"):
-        blur = points(shadow, "blurRad")
-        mask = _Mask(shapes, blur + points(shadow, "dist"))
-        shade = mask.inked(color, mask.blurred(blur).point(range(255, -1, -1)))
-        moved = Group(
-            [shade], scaling(-1, -1).then(_cast(shadow, area, turn)).then(scaling(-1, -1))
-        )
-        items = [*items, Group([moved], clip=shapes[0].outline)]
+    for shadow, color in colored("a:innerShdw") if own else ():
+        dx, dy = Matrix(turn.a, turn.c, turn.b, turn.d).point(*offset_of(shadow))
+        items = [*items, _inner(shapes, points(shadow, "blurRad"), (-dx, -dy), color)]
     if (reflection := find(effects, "a:reflection")) is not None:
         behind.append(_reflected(items, reflection, area))
     return behind + items
+
+
+def _inner(shapes: Sequence[Shape], blur: float, shift: Point, color: Rgba) -> Group:
+    """Colours the edges that the shapes would uncover if they were shifted."""
+    mask = _Mask(shapes, blur + hypot(*shift))
+    shade = mask.inked(color, mask.blurred(blur).point(range(255, -1, -1)))
+    return Group([Group([shade], translation(*shift))], clip=shapes[0].outline)
+
+
+def bevelled(items: list[Item], bevel: Xml) -> list[Item]:
+    """Every profile is drawn alike, lit from above."""
+    shapes = [Shape(i.outline, BLACK) for i in items if isinstance(i, Shape) and i.fill]
+    width, height = (points(bevel, key, 6) for key in "wh")
+    if not shapes or min(width, height) <= 0:
+        return items
+    strength, dx, dy = 0.45 * min(1, 0.3 + height / width), 0.3 * width, 0.7 * width
+    light = _inner(shapes, width / 2, (dx, dy), WHITE._replace(alpha=strength))
+    return [*items, light, _inner(shapes, width / 2, (-dx, -dy), BLACK._replace(alpha=strength))]
+
+
+def _silhouettes(items: Sequence[Item]) -> list[Shape]:
+    """What casts the shadow of a group."""
+    return [
+        Shape(matrix.outline(item.outline), item.fill and flat_color(item.fill), item.stroke)
+        for item, matrix, _ in walk(items)
+        if isinstance(item, Shape) and item.outline
+    ]
 
 
 def offset_of(shadow: Xml) -> tuple[float, float]:

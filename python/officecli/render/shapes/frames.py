@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 
 from officecli.base.errors import OfficeError
 from officecli.base.lazy import load
@@ -20,7 +19,7 @@ _CONTENT = {
     "chart": ("A chart", "render.charts:draw_frame"),
     "chartex": ("A chart", "render.charts:draw_frame"),
     "table": ("A table", "render.slides.tables:draw_table"),
-    "diagram": ("SmartArt", "render.shapes.embedded:draw_diagram"),
+    "diagram": ("SmartArt", "render.shapes.smartart:draw_diagram"),
     "ole": ("An embedded object", "render.shapes.embedded:draw_object"),
     "picture": ("A picture", _SHAPE),
     **dict.fromkeys(("wordprocessingShape", "wordprocessingGroup"), ("A shape", _SHAPE)),
@@ -37,8 +36,7 @@ def _entry(data: Xml | None) -> tuple[str, str]:
 
 
 def can_draw(data: Xml | None) -> bool:
-    module = _entry(data)[1].partition(":")[0]
-    return bool(module and find_spec(f"officecli.{module}"))
+    return bool(_entry(data)[1])
 
 
 def draw_graphic(scene: Scene, data: Xml | None, rect: Rect, path: str | None = None) -> list[Item]:

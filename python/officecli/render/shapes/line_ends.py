@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import atan2, degrees, dist
 
 from officecli.opc.xml import Xml
-from officecli.render.display import Item, Shape, Stroke
+from officecli.render.display import Shape, Stroke
 from officecli.render.geometry import (
     Point,
     Rect,
@@ -22,9 +22,9 @@ _SIZES = {"sm": 2, "med": 3, "lg": 5}
 
 def stroked(
     outline: list[Segment], stroke: Stroke, head: Xml | None, tail: Xml | None
-) -> list[Item]:
-    """`head` and `tail` are an `a:headEnd` and an `a:tailEnd`."""
-    marks: list[Item] = []
+) -> list[Shape]:
+    """The line, then its heads. `head` and `tail` are an `a:headEnd` and an `a:tailEnd`."""
+    marks: list[Shape] = []
     outline = list(outline)
     for end, index in ((head, 0), (tail, -1)):
         if end is None or end.get("type", "none") == "none" or not outline or len(outline[-1]) == 1:

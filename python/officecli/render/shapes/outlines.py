@@ -33,12 +33,13 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
     "sin": lambda x, y: x * sin(radians(y / DEGREE)),
     "tan": lambda x, y: x * tan(radians(y / DEGREE)),
 }
+_LIGHTS = {"none": None, "lighten": 0.4, "lightenLess": 0.2, "darken": -0.4, "darkenLess": -0.2}
 
 
 class Figure(NamedTuple):
     outline: list[Segment]
-    fill: str
-    """norm, none, or how to lighten or darken."""
+    light: float | None
+    """How much its fill is lightened; None where it has none."""
     stroked: bool
 
 
@@ -65,7 +66,9 @@ def geometry_of(properties: Xml | None, rect: Rect) -> tuple[list[Figure], Rect]
         scales = (w / across if across else 1) / POINT, (h / down if down else 1) / POINT
         place = Matrix(scales[0], 0, 0, scales[1], rect.x, rect.y)
         outline = place.outline(_trace(path, guides))
-        figures.append(Figure(outline, path.get("fill", "norm"), is_on(path.get("stroke"), True)))
+        figures.append(
+            Figure(outline, _LIGHTS.get(path.get("fill", ""), 0), is_on(path.get("stroke"), True))
+        )
     if (area := find(definition, "a:rect")) is None:
         return figures, rect
     try:

@@ -11,10 +11,10 @@ from officecli.drawing.palette import Rgba
 from officecli.drawing.values import DEGREE, choice, read_percent
 from officecli.opc.names import local_name, qns
 from officecli.opc.xml import Xml, attribute, find, find_all
-from officecli.render.display import BLACK, WHITE, Gradient, Paint, Stroke
+from officecli.render.display import BLACK, WHITE, Gradient, Paint, Stroke, Texture
 from officecli.render.geometry import Rect
 from officecli.render.shapes import blips
-from officecli.render.shapes.patterns import hatch
+from officecli.render.shapes.patterns import concentric, hatch
 from officecli.render.shapes.scene import Scene, points
 
 FILLS = qns("a:noFill a:solidFill a:gradFill a:blipFill a:pattFill a:grpFill")
@@ -91,6 +91,11 @@ def _gradient(scene: Scene, fill: Xml, rect: Rect, placeholder: Rgba | None) -> 
     if (path := find(fill, "a:path")) is not None:
         left, top, right, bottom = blips.shares(find(path, "a:fillToRect"))
         x, y = (1 + left - right) / 2, (1 + top - bottom) / 2
+        if path.get("path") in ("rect", "shape"):
+            oval = attribute(fill.getparent(), "a:prstGeom/@prst") == "ellipse"
+            return Texture(
+                concentric(tuple(stops), x, y, oval and path.get("path") == "shape"), rect
+            )
         focus = rect.x + x * rect.width, rect.y + y * rect.height
         return Gradient(stops, focus, max(rect.corners, key=lambda c: dist(c, focus)), True)
     angle = radians(float(attribute(fill, "a:lin/@ang") or 0) / DEGREE)
@@ -124,9 +129,8 @@ def stroke_of(
     return Stroke(paint, width, dashes, cap, "round" if join is None else local_name(join.tag))
 
 
-def lightened(paint: Paint, how: str) -> Paint:
-    """For the faces of a cube and their like."""
-    amount = {"lighten": 0.4, "lightenLess": 0.2, "darken": -0.4, "darkenLess": -0.2}.get(how, 0)
+def lightened(paint: Paint, amount: float) -> Paint:
+    """For the faces of a cube and their like: 1 gives white, and -1 black."""
 
     def changed(color: Rgba) -> Rgba:
         red, green, blue = (v + amount * (1 - v if amount > 0 else v) for v in color[:3])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from typing import NamedTuple
 
 from officecli.base.lazy import load
@@ -26,6 +25,7 @@ from officecli.text.measuring import Style
 
 LINE = 1.2
 """Single spacing, as a share of the font size."""
+_LEVEL_INDENT = 457200
 _BULLETS = qns("a:buNone a:buChar a:buAutoNum a:buBlip")
 _BULLET_COLORS, _BULLET_FONTS = qns("a:buClrTx a:buClr"), qns("a:buFontTx a:buFont")
 _BULLET_SIZES = qns("a:buSzTx a:buSzPct a:buSzPts")
@@ -108,10 +108,11 @@ class Paragraph:
         self._fonts = [font for style in settings for font in find_all(style, "a:defRPr")]
         self.rtl = is_on(setting(settings, "rtl", "0"))
         self.align = _ALIGNS.get(setting(settings, "algn", "r" if self.rtl else "l"), "left")
-        self.margin, self.indent, self.far_margin = (
-            read_emu(setting(settings, key, "0")) / POINT for key in ("marL", "indent", "marR")
+        usual = {"marL": _LEVEL_INDENT * level_of(xml), "indent": 0, "marR": 0}
+        self.margin, indent, self.far_margin = (
+            read_emu(setting(settings, key, str(emu))) / POINT for key, emu in usual.items()
         )
-        self.margin = max(self.margin, -self.indent)
+        self.indent = max(indent, -self.margin)  # no line starts outside the shape
         content = [item for piece in xml.iterchildren("*") for item in self._content(piece)]
         spans = [item for item in content if isinstance(item, Span) and item.text.strip("\v")]
         ending = find_all(xml, "a:endParaRPr") or find_all(xml, "a:r/a:rPr")[-1:]
@@ -120,7 +121,8 @@ class Paragraph:
         self.bullet_at = self.margin + self.indent
         if self.bullet:
             past = self.indent + self.bullet.widest
-            self.indent = past + 0.2 * self.bullet.empty.size if past > 0 else 0
+            stop = self.indent - indent
+            self.indent = past + 0.2 * self.bullet.empty.size if past > stop else stop
         tabs = [
             TabStop(points(tab, "pos"), _TABS.get(tab.get("algn", ""), "left"))
             for tab in find_all(first(settings, qns("a:tabLst")), "a:tab")
@@ -169,15 +171,12 @@ class Paragraph:
             else:
                 yield Span(part.upper() if capitals == "all" else part, own, look)
 
-    def _equations(self, piece: Xml) -> Iterator[Span | InlineBox]:
+    def _equations(self, piece: Xml) -> Iterator[InlineBox]:
         for math in piece.iter(qn("m:oMath")):
             settings = [*math.iter(qn("a:rPr"))][:1] + self._fonts
             style = run_style(self._scene, settings, self._shrink.scale)
             look = run_look(self._scene, settings)
-            if find_spec("officecli.render.equations"):
-                yield load("render.equations:inline_box")(math, self._scene.fonts, style.size, look)
-            else:
-                yield Span(piece_text(math), style, look)
+            yield load("render.equations:inline_box")(math, self._scene.fonts, style.size, look)
             if (holder := math.getparent()) is not None and holder.tag == qn("m:oMathPara"):
                 self.align = "center"
 

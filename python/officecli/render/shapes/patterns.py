@@ -1,15 +1,18 @@
-"""The preset hatch patterns, as tiles of 8 by 8 dots."""
+"""Fills that are drawn as small bitmaps: the preset hatches, and gradients that follow a shape."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from math import hypot
 
 from officecli.drawing.palette import Rgba
-from officecli.render.display import Texture
+from officecli.render.display import Gradient, Texture
 from officecli.render.geometry import Rect
 from officecli.render.pictures import Picture
+from officecli.render.sampling import color_along
 
+_DOTS = 128
 _Dots = Callable[[int, int], object]
 
 
@@ -67,3 +70,20 @@ def hatch(preset: str, ink: Rgba, paper: Rgba) -> Texture:
     dots = b"".join(colors[bool(inked(x, y))] for y in range(8) for x in range(8))
     tile = Image.frombytes("RGBA", (8, 8), dots).resize((32, 32), Image.Resampling.NEAREST)
     return Texture(Picture(tile, smooth=False), Rect(0, 0, 6, 6), tiled=True)
+
+
+@lru_cache(maxsize=16)
+def concentric(stops: tuple[tuple[float, Rgba], ...], x: float, y: float, oval: bool) -> Picture:
+    """Rectangles or ellipses, from a focus at these shares across and down to the edges."""
+    from PIL import Image
+
+    def reaches(focus: float) -> list[float]:
+        spots = ((n + 0.5) / _DOTS for n in range(_DOTS))
+        return [255 * (at - focus) / ((at > focus) - focus) for at in spots]
+
+    join, across = hypot if oval else max, reaches(x)
+    levels = bytes(min(255, int(join(u, v))) for v in reaches(y) for u in across)
+    ramp = Gradient(stops, (0, 0), (255, 0))
+    bitmap = Image.frombytes("P", (_DOTS, _DOTS), levels)
+    bitmap.putpalette([round(255 * v) for n in range(256) for v in color_along(ramp, n, 0)], "RGBA")
+    return Picture(bitmap.convert("RGBA"))

@@ -9,14 +9,14 @@ from officecli.core.units import POINT, is_on
 from officecli.drawing.text import paragraphs
 from officecli.drawing.values import DEGREE, read_emu, read_percent
 from officecli.opc.names import local_name, qn, qns
-from officecli.opc.xml import Xml, build, clone, find, find_all
-from officecli.render.display import Group, Item
+from officecli.opc.xml import Xml, attribute, build, clone, find, find_all
+from officecli.render.display import Group
 from officecli.render.geometry import IDENTITY, Matrix, Rect, rotation, translation
-from officecli.render.lettering import draw_line, stood_up
-from officecli.render.shapes.paints import first, setting
+from officecli.render.lettering import stood_up
+from officecli.render.shapes.paints import FILLS, first, setting
 from officecli.render.shapes.paragraphs import LINE, Paragraph, Shrink, level_of
 from officecli.render.shapes.scene import Scene, child
-from officecli.render.shapes.text_effects import finished
+from officecli.render.shapes.text_effects import Placed, finished, warped
 from officecli.text.inline import InlineBox, Line
 
 FITS = qns("a:noAutofit a:normAutofit a:spAutoFit")
@@ -125,9 +125,8 @@ class TextBody:
         width, x = (room.width - self._gutter * (self._columns - 1)) / self._columns, room.x
         centered = is_on(setting(self.settings, "anchorCtr", "0"))
         if self.direction.startswith("wordArtVert"):
-            width = 1.1 * max((p.flow.empty.size for p in self.paragraphs(shrink)), default=0)
-            x += (room.width - width) / 2
-        elif not self.wraps or (centered and self._columns == 1):
+            return self._stack(room, shrink)
+        if not self.wraps or (centered and self._columns == 1):
             natural = self._natural_width(shrink)
             width = min(width, natural) if self.wraps else max(natural, 0 if centered else width)
             align = "center" if centered else next((p.align for p in self.paragraphs(shrink)), "")
@@ -143,6 +142,28 @@ class TextBody:
         top = room.y + (room.height - height) * self.anchor
         used = Rect(x, top, width + column * (width + self._gutter), height)
         return [(row, left, top + y) for row, left, y in placed], used
+
+    def _stack(self, room: Rect, shrink: Shrink) -> tuple[list[tuple[_Row, float, float]], Rect]:
+        """One letter below the other, in columns."""
+        columns: list[list[tuple[_Row, float]]] = []
+        y = height = 0.0
+        for row in self._rows(0, shrink):
+            if not row.line.start or (self.wraps and y + row.height > room.height):
+                columns.append([])
+                y = 0
+            columns[-1].append((row, y))
+            height = max(height, y + row.height)
+            y += row.height * (row.line.end - row.line.start or 1)  # with the spaces after it
+        backwards = self.direction.endswith("Rtl")
+        widths = [max(row.height for row, _ in column) for column in columns]
+        x = left = room.x + (room.width - sum(widths)) * abs(backwards - self.anchor)
+        placed = []
+        for column, width in list(zip(columns, widths, strict=True))[:: -1 if backwards else 1]:
+            for row, y in column:
+                start = row.line.fragments[0].x if row.line.fragments else 0
+                placed.append((row, x + (width - row.line.width) / 2 - start, room.y + y))
+            x += width
+        return placed, Rect(left, room.y, sum(widths), height)
 
     @property
     def anchor(self) -> float:
@@ -193,16 +214,18 @@ class TextBody:
     def draw(self, frame: Rect) -> Group:
         room, turn = self.room(frame)
         placed, used = self._place(room, self.shrink)
-        items: list[Item] = []
+        lines: list[Placed] = []
         for (paragraph, line, _, _, baseline), x, top in placed:
             if paragraph.bullet and not line.start and line.fragments:
-                mark = paragraph.bullet.line(0, 0, 1e6)
+                mark = paragraph.bullet.line(0, 0, 1e6, "right" if paragraph.rtl else "left")
                 ahead = paragraph.margin + paragraph.indent - paragraph.bullet_at
                 edge = line.fragments[0].x
-                edge += line.width + ahead - mark.width if paragraph.rtl else -ahead
-                items += draw_line(mark, x + edge, top + baseline)
-            y = top + baseline
-            items += finished(self.scene, line, x, y, draw_line(line, x, y))
+                edge += line.width + ahead - 1e6 if paragraph.rtl else -ahead
+                lines.append((mark, x + edge, top + baseline))
+            lines.append((line, x, top + baseline))
+        warp = first(self.settings, qns("a:prstTxWarp"))
+        items = None if warp is None else warped(self.scene, lines, warp, room)
+        items = items or finished(self.scene, lines)
         if self.direction == "eaVert":
             items = stood_up(items)
         clipped = setting(self.settings, "vertOverflow", "overflow") != "overflow"
@@ -240,10 +263,16 @@ def body_of(scene: Scene, shape: Xml) -> TextBody:
     reference = find(child(shape, "style"), "a:fontRef")
     defaults = [] if reference is None else [font_defaults(reference)]
     own = child(shape, "spPr")
-    if find(own, "a:noFill") is not None and (effects := find(own, "a:effectLst")) is not None:
+    if (effects := find(own, "a:effectLst")) is not None and not _is_filled(chain):
         defaults.append(cast := font_defaults(None))  # with no fill, the text casts the shadow
         cast[0].append(clone(effects))
     return TextBody(scene, child(shape, "txBody"), settings, shape, defaults)
+
+
+def _is_filled(chain: list[Xml]) -> bool:
+    if (fill := first((child(xml, "spPr") for xml in chain), FILLS)) is not None:
+        return fill.tag != qn("a:noFill")
+    return any(attribute(child(xml, "style"), "a:fillRef/@idx") not in (None, "0") for xml in chain)
 
 
 def has_text(body: Xml | None) -> bool:

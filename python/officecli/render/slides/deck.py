@@ -23,12 +23,17 @@ from officecli.render.shapes.drawing import draw_shape, members
 from officecli.render.shapes.paints import FILLS, first, paint_of, themed
 from officecli.render.slides.scene import SlideScene
 
+_LARGEST = 14400
+"""The longest side that PDF readers take."""
+
 
 class DeckLayout(Layout):
     def __init__(self, document: Document, printed: bool = False) -> None:
         super().__init__(document, printed)
-        width, height = inheritance.slide_size(document.package)
-        self.rect = Rect(0, 0, max(1, width / POINT), max(1, height / POINT))
+        self.rect = Rect(0, 0, 720, 540)
+        with suppress(OfficeError):
+            if min(size := inheritance.slide_size(document.package)) >= POINT:
+                self.rect = Rect(0, 0, *(min(_LARGEST, emu / POINT) for emu in size))
 
     @cached_property
     def slides(self) -> Sequence[Element]:

@@ -11,6 +11,7 @@ from officecli.opc.xml import Xml, find, find_all, new
 from officecli.powerpoint.table_styles import definition, regions_of
 from officecli.render.display import Group, Item, Paint, Shape, Stroke, rule
 from officecli.render.geometry import Point, Rect
+from officecli.render.shapes.compound import strands
 from officecli.render.shapes.paints import FILLS, first, paint_of, setting, stroke_of, themed
 from officecli.render.shapes.scene import Scene, child, points
 from officecli.render.shapes.text_body import TextBody, font_defaults, has_text
@@ -79,15 +80,17 @@ def draw_table(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[It
 
 
 def _rules(scene: Scene, edges: _Edges, whole: Rect) -> list[Item]:
-    rules: dict[tuple[Point, str], tuple[Point, Point, Stroke]] = {}
+    rules: dict[tuple[Point, str], tuple[Point, Point, Stroke, list[Xml]]] = {}
     items: list[Item] = []
     for segment, (_, lines, color) in sorted(edges.items(), key=lambda edge: edge[1][0]):
         if stroke := stroke_of(scene, lines, whole, color):
             start, end = segment
-            look = repr((start[0] == end[0], start[1] == end[1], stroke))
-            rules[end, look] = rules.pop((start, look), (start,))[0], end, stroke  # joins them up
-    for start, end, stroke in rules.values():
-        items.append(rule(start, end, stroke if stroke.dashes else stroke._replace(cap="square")))
+            look = repr((start[0] == end[0], start[1] == end[1], stroke, setting(lines, "cmpd")))
+            start = rules.pop((start, look), (start,))[0]  # joins them up
+            rules[end, look] = start, end, stroke, lines
+    for start, end, stroke, lines in rules.values():
+        stroke = stroke if stroke.dashes else stroke._replace(cap="square")
+        items += strands(rule(start, end, stroke), lines)
     return items
 
 

@@ -1,0 +1,142 @@
+import pytest
+
+from support import parts, repack
+
+RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
+SLIDE = "ppt/slides/slide1.xml"
+
+
+def ink(picture, box):
+    """The rectangle, in the picture's coordinates, around what is dark inside a box."""
+    found = picture.convert("L").crop(box).point(lambda v: 255 * (v < 128)).getbbox()
+    return found and tuple(v + box[n % 2] for n, v in enumerate(found))
+
+
+def test_a_line_takes_its_gradient(deck):
+    deck.add(lineGradient="FF0000-0000FF-0", lineWidth="10pt")
+    left, right = (deck.picture().getpixel((x, 150)) for x in (100, 300))
+    assert (left, right) == (pytest.approx(RED, abs=9), pytest.approx(BLUE, abs=9))
+
+
+def test_a_triple_line_shows_what_is_behind_it(deck):
+    deck.add(box=(0, 0, 400, 300), fill="0000FF")
+    deck.add(line="FF0000:24", cmpd="tri")
+    picture = deck.picture()
+    assert [picture.getpixel((x, 150)) for x in (90, 94, 100, 106, 110)] == [RED, BLUE] * 2 + [RED]
+
+
+def test_a_line_can_lie_inside(deck):
+    deck.add(line="FF0000:20", lineAlign="in")
+    picture = deck.picture()
+    assert [picture.getpixel((x, 150)) for x in (95, 115)] == [WHITE, RED]
+
+
+def test_a_path_gradient_follows_the_edges(deck):
+    deck.add(gradient="path:FF0000-0000FF")
+    picture = deck.picture()
+    edges = [picture.getpixel(spot) for spot in ((200, 101), (101, 150))]
+    assert edges == [pytest.approx(BLUE, abs=12)] * 2
+    assert picture.getpixel((200, 150)) == pytest.approx(RED, abs=12)
+
+
+def test_a_group_casts_one_shadow(cli, deck):
+    group = deck.add("group", box=None)
+    deck.add(parent=group, fill="FF0000")
+    cli("set", "deck.pptx", group, shadow="000000-2-0-20-100")
+    assert deck.picture().getpixel((310, 150)) == (0, 0, 0)
+
+
+def test_the_text_of_an_unfilled_shape_casts_its_shadow(deck):
+    deck.add("textbox", text="H", size="40pt", shadow="000000-0-0-100-100")
+    assert ink(deck.picture(), (200, 100, 300, 200))
+
+
+def test_a_bevel_is_lit_from_above(deck):
+    deck.add(fill="808080", bevel="circle-10-10")
+    top, middle, bottom = (deck.picture().getpixel((200, y))[0] for y in (102, 150, 197))
+    assert top - 20 > middle == 128 > bottom + 20
+
+
+def test_a_turned_shape_narrows_and_shows_its_side(deck):
+    deck.add(fill="FF0000", rot3d="0,60,0", depth=30)
+    picture = deck.picture()
+    assert [picture.getpixel((x, 150)) for x in (140, 160, 285)] == [WHITE, RED, WHITE]
+    assert 100 < picture.getpixel((265, 150))[0] < 200
+
+
+def test_warped_text_fills_its_shape_and_can_be_selected(deck):
+    deck.add("textbox", text="HHHHHH", textWarp="textSlantUp")
+    picture = deck.picture()
+    left, right = ink(picture, (100, 0, 130, 540)), ink(picture, (270, 0, 300, 540))
+    assert (right[1], left[3]) == pytest.approx((104, 196), abs=3)
+    assert left[1] > 140 and right[3] < 160
+    assert deck.lines() == ["HHHHHH"]
+
+
+def test_an_arch_keeps_the_size_of_its_text(deck):
+    deck.add("textbox", text="HHHHHHHHHHHH", textWarp="textArchUp")
+    picture = deck.picture()
+    whole, middle = ink(picture, (0, 0, 960, 540)), ink(picture, (190, 0, 210, 540))
+    assert middle[3] - middle[1] == pytest.approx(12, abs=2)
+    assert whole[3] > middle[3] + 8
+
+
+def test_stacked_text_has_a_letter_to_a_line(deck):
+    deck.add("textbox", text="lit", textdirection="stacked")
+    tops = [deck.place(letter)[3] for letter in "lit"]
+    assert (tops[1] - tops[0], tops[2] - tops[1]) == pytest.approx((21.6, 21.6), abs=1)
+
+
+def test_a_hanging_indent_with_no_margin_takes_no_room(deck):
+    deck.add("textbox", text="First " + "word " * 6 + "Last", indent="-30pt", marginLeft=0)
+    assert deck.place("First")[0] < 110
+    assert ink(deck.picture(), (0, 128, 960, 150))[0] < 110
+
+
+@pytest.mark.parametrize("size", [b'cx="0" cy="0"', b'cx="wide" cy="1"'])
+def test_a_deck_with_no_usable_size_is_drawn(deck, size):
+    deck.add("textbox", text="Here")
+    name = "ppt/presentation.xml"
+    repack(deck.file, {name: parts(deck.file)[name].replace(b'cx="12192000" cy="6858000"', size)})
+    assert deck.pdf()[0].get_size() == (720, 540)
+
+
+def test_smartart_with_no_drawing_keeps_its_structure(cli, deck):
+    ooxml = "http://schemas.openxmlformats.org"
+    diagram, relations = (
+        f"{ooxml}/drawingml/2006/diagram",
+        f"{ooxml}/officeDocument/2006/relationships",
+    )
+    points = "".join(
+        f'<pt modelId="{name}"><t><a:p><a:r><a:t>{name}</a:t></a:r></a:p></t></pt>'
+        for name in ("Mate", "Cook", "Skipper")
+    )
+    links = "".join(
+        f'<cxn srcId="{source}" destId="{target}" srcOrd="{order}"/>'
+        for source, target, order in (
+            ("0", "Skipper", 0),
+            ("Skipper", "Mate", 1),
+            ("Skipper", "Cook", 0),
+        )
+    )
+    model = (
+        f'<dataModel xmlns="{diagram}" xmlns:a="{ooxml}/drawingml/2006/main"><ptLst>{points}'
+        '<pt modelId="0" type="doc"><prSet loCatId="hierarchy"/></pt></ptLst>'
+        f"<cxnLst>{links}</cxnLst></dataModel>"
+    )
+    frame = (
+        '<p:graphicFrame><p:xfrm><a:off x="0" y="0"/><a:ext cx="6000000" cy="4000000"/></p:xfrm>'
+        f'<a:graphic><a:graphicData uri="{diagram}"><relIds xmlns="{diagram}" '
+        f'xmlns:r="{relations}" r:dm="rId9"/></a:graphicData></a:graphic></p:graphicFrame>'
+    )
+    link = f'<Relationship Id="rId9" Type="{relations}/diagramData" Target="../data.xml"/>'
+    old, rels = parts(deck.file), "ppt/slides/_rels/slide1.xml.rels"
+    changed = {
+        "ppt/data.xml": model,
+        SLIDE: old[SLIDE].decode().replace("</p:spTree>", f"{frame}</p:spTree>"),
+        rels: old[rels].decode().replace("</Relationships>", f"{link}</Relationships>"),
+    }
+    repack(deck.file, changed)
+    assert "SmartArt" in cli("view", "deck.pptx", "pdf")["warnings"][0]["message"]
+    skipper, cook, mate = map(deck.place, ("Skipper", "Cook", "Mate"))
+    assert skipper[3] < cook[1] and cook[2] < skipper[0] < skipper[2] < mate[0]
