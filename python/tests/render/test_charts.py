@@ -9,7 +9,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from officecli.charts.types import FAMILIES
-from support import add_item
+from support import add_item, parts, repack
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 BOX = (100, 50, 600, 400)
@@ -124,3 +124,54 @@ def test_pages_and_sheets_draw_charts_too(cli, file, parent):
     cli.create(file, add_item(parent, "chart", props))
     svg = cli.run("view", file, "svg").out
     assert "&lt;Woods&gt;" in svg and "Birch" in svg
+
+
+def change_chart(deck, *swaps):
+    name = next(name for name in parts(deck.file) if re.search(r"/chart\w*\d+\.xml$", name))
+    markup = parts(deck.file)[name].decode()
+    for pattern, replacement in swaps:
+        markup, count = re.subn(pattern, replacement, markup)
+        assert count
+    repack(deck.file, {name: markup})
+
+
+def test_a_column_with_depth_has_a_shaded_side_and_top(deck):
+    chart(deck, "column3d", "Sales:10", "Ash", colors="FF0000", legend="none")
+    picture = deck.picture()
+    front, side, top = (dots(picture, (red, 0, 0)) for red in (255, 158, 204))
+    assert max(side)[0] > max(front)[0] + 10
+    assert min(y for _, y in top) < min(y for _, y in front) - 10
+
+
+def test_a_pie_with_depth_is_wider_than_tall(deck):
+    chart(deck, "pie3d", "Sales:10", "Ash", colors="FF0000", legend="none")
+    xs, ys = zip(*dots(deck.picture(), RED), strict=True)
+    assert (max(ys) - min(ys)) / (max(xs) - min(xs)) == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("plot", ["surfaceChart", "surface3DChart"])
+def test_a_surface_is_coloured_in_bands(cli, deck, plot):
+    chart(deck, "line3d", "Near:0,1,2;Far:1,2,3", legend="right")
+    change_chart(deck, ("line3DChart", plot))
+    assert "warnings" not in cli("view", "deck.pptx", "pdf")
+    assert {"Near", "Far", "Ash", "0-0.5", "2.5-3"} <= set(words(deck))
+    assert ("1.5" in words(deck)) == (plot == "surface3DChart")
+    colors = deck.picture().crop((150, 100, 600, 400)).getcolors(10**6)
+    assert sum(count > 400 and len(set(color)) > 1 for count, color in colors) >= 5
+
+
+def test_display_units_are_named(deck):
+    chart(deck, "column", "Sales:1000,4000,9000", dispUnits="thousands")
+    assert {"Thousands", "9"} <= set(words(deck))
+
+
+def test_empty_points_of_whole_columns_are_left_out(deck):
+    chart(deck, "column")
+    before = words(deck)
+    change_chart(deck, ('ptCount val="3"', 'ptCount val="100000"'))
+    assert words(deck) == before
+
+
+def test_newer_charts_name_their_categories_below_the_plot(deck):
+    chart(deck, "waterfall", "Cash:-40,20,-30", dataLabels="none")
+    assert deck.place("Birch")[1] > deck.place("-40")[3]

@@ -1,8 +1,8 @@
-"""Charts, in any of the three formats. Those with depth are drawn flat."""
+"""Charts, in any of the three formats."""
 
 from __future__ import annotations
 
-from officecli.charts.markup import child, is_extended, to_number
+from officecli.charts.markup import child, flag, is_extended, to_number
 from officecli.charts.model import Chart, Series, read_chart
 from officecli.charts.space import REFERENCES
 from officecli.charts.types import ROUND
@@ -12,11 +12,12 @@ from officecli.opc.xml import Xml
 from officecli.render.charts import cartesian, extended, legend, pies, radar, surface
 from officecli.render.charts.canvas import Canvas, manual_place
 from officecli.render.display import Group, Item
-from officecli.render.geometry import Rect
+from officecli.render.geometry import Rect, Segment, arc
 from officecli.render.shapes.drawing import draw_shape, members
 from officecli.render.shapes.scene import Scene, points
+from officecli.render.shapes.text_effects import finished
 
-_MARGIN = 7
+_MARGIN, _MOST_BLANKS = 7, 5000
 
 
 def draw_frame(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[Item] | None:
@@ -30,13 +31,41 @@ def draw_frame(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[It
         scene.palette = Palette(theme.xml if theme else scene.palette.theme, mapped)
     if scene.document.format == "xlsx":
         chart = _with_cells(scene, chart)
-    canvas = Canvas(scene, chart, rect)
+    canvas = Canvas(scene, chart._replace(series=list(map(_trimmed, chart.series))), rect)
     on_paper = scene.document.format != "pptx"
     ground = canvas.box(
         rect, chart.xml, canvas.paper if on_paper else None, canvas.rule if on_paper else None
     )
+    if flag(chart.xml, "roundedCorners"):
+        ground = ground._replace(outline=_rounded(rect))
     inside = Group(_content(canvas) + _user_shapes(canvas), clip=rect.outline())
     return [Group([ground, inside], path=path, box=rect)]
+
+
+def _rounded(rect: Rect) -> list[Segment]:
+    radius = min(10, rect.width / 2, rect.height / 2)
+    outline: list[Segment] = []
+    for n, center in enumerate(rect.grown(-radius).corners):
+        outline.append(("L" if n else "M", *pies.polar(center, radius, 90 * n - 90)))
+        outline += arc(center, radius, radius, 90 * n + 180, 90)
+    return [*outline, ("Z",)]
+
+
+def _trimmed(series: Series) -> Series:
+    """A reference to whole columns brings a million empty points."""
+
+    def cut(vector: Vector) -> Vector:
+        if len(vector.points) <= _MOST_BLANKS:
+            return vector
+        used = max((n + 1 for n, point in enumerate(vector.points) if point is not None), default=0)
+        if len(vector.points) - used <= _MOST_BLANKS:
+            return vector
+        groups = [level[:used] for level in vector.groups]
+        return vector._replace(points=vector.points[:used], groups=groups)
+
+    return series._replace(
+        categories=cut(series.categories), values=cut(series.values), sizes=cut(series.sizes)
+    )
 
 
 def _with_cells(scene: Scene, chart: Chart) -> Chart:
@@ -75,11 +104,14 @@ def _content(canvas: Canvas) -> list[Item]:
     room, front = rect.grown(-min(_MARGIN, rect.height / 20)), []
     if title := chart.title:
         label = canvas.title(title, rect.width * 0.85, main=True)
-        usual = Rect(rect.center[0] - label.width / 2, room.y, label.width, label.height)
+        usual = Rect(rect.center[0] - label.width / 2, room.y + 2, label.width, label.height)
         place = manual_place(title.xml, rect, usual, sized=False)
-        front += [canvas.box(place.grown(2), title.xml), *label.at(place.x, place.y)]
+        front += [
+            canvas.box(place.grown(2), title.xml),
+            *finished(canvas.scene, label.placed(*place[:2])),
+        ]
         if not title.overlay:
-            room = room.inset(0, label.height + _MARGIN, 0, 0)
+            room = room.inset(0, label.height + _MARGIN + 4, 0, 0)
     family = chart.series[0].type.family if chart.series else ""
     if is_extended(chart.xml):
         entries, draw = extended.entries(canvas), extended.draw

@@ -8,10 +8,18 @@ from typing import NamedTuple
 
 from officecli.charts.markup import child, number, value
 from officecli.opc.xml import attribute
-from officecli.render.charts.canvas import Canvas, manual_place, plot_area, text_angle, turned
-from officecli.render.charts.rulers import Ruler
-from officecli.render.display import Item, rule
-from officecli.render.geometry import Point, Rect
+from officecli.render.charts.canvas import (
+    Canvas,
+    manual_place,
+    name_of,
+    plot_area,
+    text_angle,
+    turned,
+)
+from officecli.render.charts.rulers import Ruler, units_caption
+from officecli.render.charts.stage import Stage
+from officecli.render.display import Item, Shape, rule
+from officecli.render.geometry import Point, Rect, polyline
 from officecli.render.lettering import Label
 from officecli.text.measuring import text_width
 
@@ -25,6 +33,7 @@ class Plane(NamedTuple):
     up: Ruler
     sideways: bool = False
     rect: Rect = Rect(0, 0, 1, 1)
+    stage: Stage | None = None
 
     def at(self, place: float, amount: float) -> Point:
         x, y = self.along.scale.share(place), self.up.scale.share(amount)
@@ -51,12 +60,14 @@ class Side:
         self._canvas, self._ruler, self._axis, self.level = canvas, ruler, ruler.axis, level
         xml = ruler.axis.xml
         self._line_at = other.scale.share(crossing(ruler, other))
-        where = value(xml, "tickLblPos")
+        where = "low" if canvas.modern and not ruler.numeric else value(xml, "tickLblPos")
         ends = {"low": other.scale.low, "high": other.scale.high}
         self._labels_at = other.scale.share(ends[where]) if where in ends else self._line_at
         self.far = self._labels_at > 0.999
         self._pen = canvas.pen(xml)
-        self._gap = self._pen[0].size * 0.6
+        offset = number(xml, "lblOffset")
+        self._gap = self._pen[0].size * (0.2 + 0.004 * (100 if offset is None else offset))
+        self.stage: Stage | None = None
         self._angle, self.labels = 0.0, list[tuple[float, Label]]()
         unlabelled = where == "none" or (canvas.modern and child(xml, "tickLabels") is None)
         if ruler.axis.visible and not unlabelled and ruler.labels:
@@ -70,6 +81,7 @@ class Side:
         self._title = None
         if ruler.axis.title and (ruler.axis.visible or not canvas.modern):
             self._title = canvas.title(ruler.axis.title, max(rect[2 if level else 3], 60))
+        self._units = units_caption(canvas, ruler.axis)
         stored = text_angle(ruler.axis.title.xml) if ruler.axis.title else None
         self._title_angle = (0 if level else -90) if stored is None else stored
 
@@ -111,7 +123,7 @@ class Side:
     @property
     def title_room(self) -> float:
         if not self._title:
-            return 0
+            return self._units.height + 5 if self._units else 0
         lying = (abs(self._title_angle) < 45) == self.level
         return (self._title.height if lying else self._title.width) + 5
 
@@ -130,11 +142,12 @@ class Side:
             )
         return before, after
 
-    def _point(self, rect: Rect, at: float, across: float, out: float = 0) -> Point:
+    def _point(self, rect: Rect, at: float, across: float, out: float = 0, z: float = 0) -> Point:
         share, out = self._ruler.scale.share(at), -out if self.far else out
-        if self.level:
-            return rect.x + share * rect.width, rect.bottom - across * rect.height + out
-        return rect.x + across * rect.width - out, rect.bottom - share * rect.height
+        u, v = (share, across) if self.level else (across, share)
+        x, y = rect.x + u * rect.width, rect.bottom - v * rect.height
+        x, y = self.stage.at((x, y, z)) if self.stage else (x, y)
+        return (x, y + out) if self.level else (x - out, y)
 
     def gridlines(self, rect: Rect) -> list[Item]:
         canvas, ruler, items = self._canvas, self._ruler, list[Item]()
@@ -145,9 +158,9 @@ class Side:
             faint = canvas.rule._replace(paint=canvas.color("tx1+lumMod25+lumOff75"), width=0.5)
             if stroke := canvas.stroke([xml], canvas.rule if major else faint):
                 ticks = ruler.ticks if major else self._minor_ticks()
-                items += (
-                    rule(self._point(rect, t, 0), self._point(rect, t, 1), stroke) for t in ticks
-                )
+                course = ((0, 0), (0, 1), (1, 1)) if self.stage else ((0, 0), (1, 0))
+                lines = ((self._point(rect, t, across, z=z) for across, z in course) for t in ticks)
+                items += (Shape(polyline(line), None, stroke) for line in lines)
         return items
 
     def _minor_ticks(self) -> Sequence[float]:
@@ -207,17 +220,21 @@ class Side:
         return items
 
     def _draw_title(self, rect: Rect, outer: Rect) -> list[Item]:
-        if not self._title or not self._axis.title:
-            return []
         (x, y), out = rect.center, (self.title_room + 5) / 2
         if self.level:
             y = outer.y - out if self.far else outer.bottom + out
         else:
             x = outer.right + out if self.far else outer.x - out
+        items: list[Item] = []
+        if units := self._units:
+            spot = (rect.right, y) if self.level else (x, rect.y)
+            items += turned(units, spot, 0 if self.level else -90, 1)
+        if not self._title or not self._axis.title:
+            return items
         size = (self._title.width, self._title.height)[:: 1 if abs(self._title_angle) < 45 else -1]
         usual = Rect(x - size[0] / 2, y - size[1] / 2, *size)
         place = manual_place(self._axis.title.xml, self._canvas.rect, usual, sized=False)
-        return turned(self._title, place.center, self._title_angle)
+        return items + turned(self._title, place.center, self._title_angle)
 
 
 def _edge(side: Side) -> int:
@@ -231,15 +248,43 @@ class Axes(NamedTuple):
     front: list[Item]
 
 
-def lay_out(canvas: Canvas, room: Rect, planes_for: Callable[[Rect], list[Plane]]) -> Axes:
-    """The plot's size and its labels depend on each other, so this goes round a few times."""
+def _row_labels(canvas: Canvas) -> list[Label]:
+    axis = canvas.chart.axes.get("series")
+    if not axis or not axis.visible or value(axis.xml, "tickLblPos") == "none":
+        return []
+    labels = [Label(name_of(series), *canvas.pen(axis.xml)) for series in canvas.chart.series]
+    return labels[::-1] if axis.reversed else labels
+
+
+def _beside_rows(stage: Stage, labels: list[Label], places: Sequence[float]) -> list[Item]:
+    items, below = list[Item](), None
+    for label, z in zip(labels, places, strict=False):
+        x, y = stage.at((stage.rect.right, stage.rect.bottom, z))
+        if below is None or abs(below - y) >= 0.8 * label.height:
+            items += label.at(x + 6, below := y, 0, 0.3)
+    return items
+
+
+def lay_out(
+    canvas: Canvas,
+    room: Rect,
+    planes_for: Callable[[Rect], list[Plane]],
+    depth: float = 0,
+    rows: Sequence[float] = (),
+) -> Axes:
+    """The plot's size and its labels depend on each other, so this goes round a few times.
+
+    With `depth`, a share of the categories' axis, there is a stage, and `rows` says how far back
+    each series stands on it.
+    """
+    names = _row_labels(canvas) if len(rows) == len(canvas.chart.series) else []
     area = plot_area(canvas)
     by_hand = manual_place(area, canvas.rect, room)
     fixed = by_hand != room and value(area, "layout/manualLayout/layoutTarget") == "inner"
     rect = by_hand
     for _ in range(1 if fixed else 3):
         planes, sides = planes_for(rect), list[Side]()
-        for n, (along, up, sideways, _rect) in enumerate(planes):
+        for n, (along, up, sideways, *_rest) in enumerate(planes):
             for ruler, other, level in ((along, up, not sideways), (up, along, sideways)):
                 if ruler.axis and not (n and ruler.axis is planes[0].along.axis):
                     sides.append(Side(canvas, ruler, other, level, rect))
@@ -249,6 +294,8 @@ def lay_out(canvas: Canvas, room: Rect, planes_for: Callable[[Rect], list[Plane]
             labels[edge] = max(labels[edge], side.label_room)
             titles[edge] = max(titles[edge], side.title_room)
         margins = [a + b * (by_hand == room) for a, b in zip(labels, titles, strict=True)]
+        margins = [margin + 0.04 * min(room[2:]) * bool(depth) for margin in margins]
+        margins[2] += max((name.width + 6 for name in names), default=0)
         for side in sides:
             for edge, reach in zip(
                 (0, 2) if side.level else (3, 1), side.overhang(rect), strict=True
@@ -259,6 +306,13 @@ def lay_out(canvas: Canvas, room: Rect, planes_for: Callable[[Rect], list[Plane]
             rect = rect._replace(width=max(rect.width, 4), height=max(rect.height, 4))
     outer = rect.inset(*(-length for length in labels))
     surface = child(area, "plotAreaRegion/plotSurface") if canvas.modern else area
-    behind = [canvas.box(rect, surface), *(i for side in sides for i in side.gridlines(rect))]
-    front = [item for side in sides for item in side.draw(rect, outer)]
-    return Axes([plane._replace(rect=rect) for plane in planes], behind, front)
+    behind, front, stage = list[Item]([canvas.box(rect, surface)]), list[Item](), None
+    if depth:
+        stage = Stage(canvas, rect, depth * (rect.height / rect.width if planes[0].sideways else 1))
+        behind += stage.walls()
+        front += _beside_rows(stage, names, rows)
+    for side in sides:
+        side.stage = stage
+        behind += side.gridlines(rect)
+        front += side.draw(rect, outer)
+    return Axes([plane._replace(rect=rect, stage=stage) for plane in planes], behind, front)

@@ -13,6 +13,7 @@ from officecli.opc.xml import Xml, attribute, find, find_all, new
 from officecli.render.display import BLACK, WHITE, Group, Item, Paint, Shape, Stroke
 from officecli.render.geometry import Outline, Point, Rect, extent, rotation
 from officecli.render.lettering import Label, Look
+from officecli.render.shapes.effects import with_effects
 from officecli.render.shapes.paints import FILLS, first, paint_of, stroke_of, themed
 from officecli.render.shapes.paragraphs import run_look, run_style
 from officecli.render.shapes.scene import Scene
@@ -20,6 +21,7 @@ from officecli.text.inline import Span
 from officecli.text.measuring import Style
 from officecli.text.number_format import compile_format
 
+_MOST_SHADOWS = 200
 Owner = Xml | None
 """An element that may have an `spPr` or a `txPr`."""
 
@@ -27,6 +29,9 @@ Owner = Xml | None
 class Canvas:
     def __init__(self, scene: Scene, chart: Chart, rect: Rect) -> None:
         self.scene, self.chart, self.rect = scene, chart, rect
+        self._points: dict[Xml, dict[int, Xml]] = {}
+        self._pens: dict[tuple[Owner, ...], tuple[Style, Look]] = {}
+        self._colors: dict[str, Rgba] = {}
         self.modern = is_extended(chart.xml)
         self.date1904 = flag(chart.xml, "date1904")
         style = next(chart.xml.iterfind(".//{*}Fallback/{*}style"), child(chart.xml, "style"))
@@ -39,10 +44,11 @@ class Canvas:
         self.rule = Stroke(self.color("tx1+lumMod15+lumOff85" if self.modern else "868686"))
         intense = not self.modern and (16 < self._style <= 32 or self._dark)
         self._themed_fill = themed(scene, new("a:fillRef", {"idx": "3"})).xml if intense else None
-        self._points: dict[Xml, dict[int, Xml]] = {}
 
     def color(self, name: str) -> Rgba:
-        return self.scene.palette.resolve(color_element(name)) or BLACK
+        if name not in self._colors:
+            self._colors[name] = self.scene.palette.resolve(color_element(name)) or BLACK
+        return self._colors[name]
 
     def automatic(self, index: int) -> Rgba:
         """The colour of a series or point that sets none, in the chart's numbered style."""
@@ -106,28 +112,43 @@ class Canvas:
 
     def series_line(self, series: Series, index: int | None = None) -> Stroke | None:
         usual = Stroke(self.series_color(series, index), 2.25, cap="round", join="round")
-        if series.type.deep:  # a ribbon has a fill
-            return usual._replace(paint=self.piece((), series, index).fill or usual.paint, width=3)
         stock = series.type.family == "stock"
         return self.stroke(self.owners(series, index), None if stock else usual)
+
+    def cast(self, items: list[Item], owner: Owner) -> list[Item]:
+        """With the shadow or glow that their owner gives them."""
+        effects = find(child(owner, "spPr"), "a:effectLst")
+        if effects is None or len(items) > _MOST_SHADOWS:
+            return items
+        return with_effects(self.scene, items, effects)
 
     # Text
 
     def pen(self, *owners: Owner) -> tuple[Style, Look]:
-        return self._pen([font for owner in owners for font in _fonts(owner)])
+        if owners not in self._pens:
+            self._pens[owners] = self._pen([font for owner in owners for font in _fonts(owner)])
+        return self._pens[owners]
 
     def _pen(self, own: list[Xml]) -> tuple[Style, Look]:
         settings = own + _fonts(self.chart.xml)
-        look = run_look(self.scene, settings)._replace(finish=None)
+        look = run_look(self.scene, settings)
         if first(settings, FILLS) is None:
             look = look._replace(fill=self.ink)
-        return run_style(self.scene, settings, size=9 if self.modern else 10), look
+        return run_style(self.scene, settings, size=self._size("valueAxis", 9, 10)), look
+
+    def _size(self, role: str, modern: float, classic: float) -> float:
+        """Of text that sets none. Only the newer charts take it from their style part."""
+        if not self.modern:
+            return classic
+        style = self.scene.part.rels.first("chartStyle")
+        font = style.xml.find(f"{{*}}{role}/{{*}}defRPr") if style else None
+        return (to_number(attribute(font, "@sz")) or 100 * modern) / 100
 
     def title(self, title: Title, width: float, main: bool = False) -> Label:
         usual = new("a:defRPr", {"b": str(int(not self.modern))})
         if main:
             size = self.chart.font.get("size")
-            usual.set("sz", str(round(size * 120) if size else 1400 if self.modern else 1800))
+            usual.set("sz", str(round(size * 120 if size else 100 * self._size("title", 14, 18))))
         spans: list[Span] = []
         for paragraph in find_all(child(title.xml, "tx/rich"), "a:p"):
             shared = [*find_all(paragraph, "a:pPr/a:defRPr"), *_fonts(title.xml, False), usual]
@@ -187,6 +208,10 @@ def manual_place(owner: Owner, chart: Rect, usual: Rect, sized: bool = True) -> 
         size("w", chart.x, chart.width, x, usual.width),
         size("h", chart.y, chart.height, y, usual.height),
     )
+
+
+def name_of(series: Series) -> str:
+    return series.name or f"Series{series.index + 1}"
 
 
 def plot_area(canvas: Canvas) -> Owner:

@@ -15,6 +15,7 @@ from officecli.render.charts.data_table import DataTable
 from officecli.render.charts.legend import layer
 from officecli.render.charts.plots import Mark, Plot, Trace
 from officecli.render.charts.rulers import Ruler, category_ruler, value_ruler
+from officecli.render.charts.solids import Solids, depth_of, rows_of
 from officecli.render.charts.trends import error_spans
 from officecli.render.display import Group, Item
 from officecli.render.geometry import Rect
@@ -136,11 +137,23 @@ def draw(canvas: Canvas, room: Rect) -> list[Item]:
             planes.append(Plane(along, _up(canvas, traces, suffix, rect, sideways), sideways))
         return planes
 
-    planes, behind, front = axes.lay_out(canvas, table.leaves(room) if table else room, planes_for)
+    depth, rows = (depth_of(every), rows_of(every)) if every[0].type.deep else (0, 0)
+    planes, behind, front = axes.lay_out(
+        canvas,
+        table.leaves(room) if table else room,
+        planes_for,
+        depth,
+        [(n + 0.5) / rows for n in range(rows)],
+    )
     marks: list[Item] = []
     for traces in plots:
         plane = planes[-1 if traces[0].series.secondary else 0]
-        plot = Plot(canvas, plane, [_placed(trace, plane.along) for trace in traces])
+        traces = [_placed(trace, plane.along) for trace in traces]
+        if plane.stage:
+            solids = Solids(canvas, plane, plane.stage, traces)
+            marks, front = marks + solids.shapes, front + solids.texts
+            continue
+        plot = Plot(canvas, plane, traces)
         behind.append(Group(plot.filled, clip=plane.rect.outline()))
         marks += [Group(plot.lines, clip=plane.rect.grown(1.5).outline()), *plot.markers]
         front += plot.texts

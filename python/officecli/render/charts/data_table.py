@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from officecli.charts.markup import flag
 from officecli.opc.xml import Xml
-from officecli.render.charts.canvas import Canvas
-from officecli.render.charts.legend import entry, name_of
+from officecli.render.charts.canvas import Canvas, name_of
+from officecli.render.charts.legend import entry
 from officecli.render.charts.rulers import category_texts
 from officecli.render.display import Group, Item, rule
 from officecli.render.geometry import Rect

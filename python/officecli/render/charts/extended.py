@@ -14,10 +14,10 @@ from officecli.core.units import is_on
 from officecli.opc.xml import attribute
 from officecli.render.charts import axes
 from officecli.render.charts.axes import Axes, Plane
-from officecli.render.charts.canvas import Canvas, plot_area
+from officecli.render.charts.canvas import Canvas, name_of, plot_area
 from officecli.render.charts.hierarchy import Hierarchy, tree_of
 from officecli.render.charts.labels import Tags
-from officecli.render.charts.legend import Entry, entry, name_of, swatch
+from officecli.render.charts.legend import Entry, entry, swatch
 from officecli.render.charts.plots import Mark, bar
 from officecli.render.charts.rulers import Ruler, category_ruler, category_texts, value_ruler
 from officecli.render.charts.scales import Scale

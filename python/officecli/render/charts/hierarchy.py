@@ -18,8 +18,8 @@ from officecli.render.lettering import Label
 
 
 class Node:
-    def __init__(self, name: str, index: int) -> None:
-        self.name, self.index, self.size = name, index, 0.0
+    def __init__(self, name: str, index: int, position: int) -> None:
+        self.name, self.index, self.position, self.size = name, index, position, 0.0
         self.children: list[Node] = []
 
     @property
@@ -32,7 +32,7 @@ class Node:
 
 def tree_of(series: Series) -> Node:
     """Nodes are numbered as Office numbers the points: each parent, then its children."""
-    root, count = Node("", -1), 0
+    root, known = Node("", -1, 0), dict[tuple[int, str], Node]()
     levels = [*reversed(series.categories.groups), series.categories.points]
     for row, amount in enumerate(series.values.numbers()):
         if not amount or amount < 0:
@@ -41,11 +41,10 @@ def tree_of(series: Series) -> Node:
         node = root
         root.size += amount
         for name in names or [str(row + 1)]:
-            found = next((child for child in node.children if child.name == name), None)
-            if found is None:
-                node.children.append(found := Node(name, count))
-                count += 1
-            node = found
+            if (key := (node.index, name)) not in known:
+                known[key] = Node(name, len(known), len(node.children))
+                node.children.append(known[key])
+            node = known[key]
             node.size += amount
     return root
 
@@ -85,7 +84,7 @@ class Hierarchy:
         canvas, rect = self._canvas, self._canvas.rect
         owners: list[Xml | None] = [canvas.owners(self._series, node.index)[0]]
         owners += canvas.owners(self._series, branch.index)
-        fill = canvas.fill(owners, canvas.automatic(self._root.children.index(branch)), rect)
+        fill = canvas.fill(owners, canvas.automatic(branch.position), rect)
         return Shape(outline, fill, canvas.stroke(owners, Stroke(WHITE, 1.5)))
 
     def _label(self, node: Node, width: float, height: float) -> Label | None:

@@ -11,7 +11,7 @@ from officecli.charts.markup import children, value
 from officecli.charts.model import Legend, Series
 from officecli.charts.types import ROUND
 from officecli.opc.xml import Xml
-from officecli.render.charts.canvas import Canvas, manual_place, square_in
+from officecli.render.charts.canvas import Canvas, manual_place, name_of, square_in
 from officecli.render.charts.markers import marker
 from officecli.render.charts.rulers import category_texts
 from officecli.render.charts.trends import trend_name, trend_stroke
@@ -34,10 +34,6 @@ def layer(series: Series) -> int:
     return _LAYERS.get(series.type.family, 2)
 
 
-def name_of(series: Series) -> str:
-    return series.name or f"Series{series.index + 1}"
-
-
 def swatch(paint: Paint, rect: Rect) -> list[Item]:
     return [Shape(square_in(rect).outline(), paint)]
 
@@ -50,7 +46,7 @@ def _line_key(stroke: Stroke | None, rect: Rect) -> list[Item]:
 def entry(canvas: Canvas, series: Series, text: str, index: int | None = None) -> Entry:
     family = series.type.family
     lined = family in ("line", "scatter", "stock", "radar")
-    lined = lined and value(series.plot, "radarStyle") != "filled"
+    lined = lined and value(series.plot, "radarStyle") != "filled" and not series.type.deep
     stroke = canvas.series_line(series, index) if lined else None
 
     def key(rect: Rect) -> list[Item]:
@@ -106,7 +102,7 @@ def draw(canvas: Canvas, legend: Legend, every: list[Entry], room: Rect) -> tupl
             columns = 1
         columns = ceil(len(shown) / ceil(len(shown) / columns))
         widths = [max(widths)] * columns
-    if columns == 1 and beside and _reads_upwards(canvas):
+    if _reads_upwards(canvas, columns == 1 and beside):
         shown, labels = shown[::-1], labels[::-1]
     rows = [labels[n : n + columns] for n in range(0, len(labels), columns)]
     heights = [
@@ -143,10 +139,13 @@ def draw(canvas: Canvas, legend: Legend, every: list[Entry], room: Rect) -> tupl
     return items, room.inset(*(taken * (n == edge) for n in range(4)))
 
 
-def _reads_upwards(canvas: Canvas) -> bool:
-    """A legend at the side lists series in the order in which they lie in the plot."""
+def _reads_upwards(canvas: Canvas, upright: bool) -> bool:
+    """Clustered bars, and in an upright legend stacks, are listed as they lie in the plot."""
     kinds = {series.type for series in canvas.chart.series}
     if len(kinds) != 1 or canvas.chart.series[0].varied:
         return False
     kind = kinds.pop()
-    return bool(kind.stacking) != (kind.family == "bar")
+    if kind.family != "bar":
+        return upright and bool(kind.stacking)
+    axis = canvas.chart.axes.get("category")
+    return not kind.stacking and not (axis and axis.reversed)

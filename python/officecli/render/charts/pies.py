@@ -9,8 +9,9 @@ from officecli.charts.markup import child, children, number, value
 from officecli.charts.model import Series
 from officecli.render.charts.canvas import Canvas, manual_place, plot_area, square_in
 from officecli.render.charts.labels import Tag, Tags
-from officecli.render.display import Item, rule
-from officecli.render.geometry import Point, Rect, Segment, arc, ellipse
+from officecli.render.display import Item, Shape, rule
+from officecli.render.geometry import Point, Rect, Segment, arc, ellipse, polyline, scaling
+from officecli.render.shapes.paints import lightened
 
 Slice = tuple[int, float]
 
@@ -43,6 +44,16 @@ class _Pie:
         self._taken: list[Rect] = []
         self.shapes: list[Item] = []
         self.texts: list[Item] = []
+        self.squash, self.height = 1.0, 0.0
+        """How flat a pie with depth looks, and how thick, as shares of its radius."""
+        if series.type.deep:
+            view = child(canvas.chart.xml, "chart/view3D")
+            tilt = radians(max(10, min(90, number(view, "rotX") or 30)))
+            self.squash = sin(tilt)
+            self.height = 0.24 * cos(tilt) * min(5, (number(view, "hPercent") or 100) / 100)
+
+    def _at(self, center: Point, radius: float, angle: float) -> Point:
+        return scaling(1, self.squash, center).point(*polar(center, radius, angle))
 
     def tag(self, index: int, amount: float) -> Tag | None:
         other = "Other" if index >= len(self.series.values.points) else None
@@ -55,17 +66,43 @@ class _Pie:
     def ring(
         self, slices: Sequence[Slice], center: Point, inner: float, outer: float, angle: float
     ) -> None:
-        total = _total(slices)
+        total, tops, walls = _total(slices), list[Item](), list[Shape]()
         for index, amount in slices:
             sweep = 360 * abs(amount) / total
             middle = angle + sweep / 2
-            own = polar(center, outer * self.explosion(index), middle)
-            self.shapes.append(
-                self.canvas.piece(sector(own, inner, outer, angle, sweep), self.series, index)
-            )
+            own = self._at(center, outer * self.explosion(index), middle)
+            outline = sector(own, inner, outer, angle, sweep)
+            if self.height:
+                outline = scaling(1, self.squash, own).outline(outline)
+            tops.append(top := self.canvas.piece(outline, self.series, index))
+            walls += self._walls(top, own, outer, angle, sweep) if self.height else ()
             if tag := self.tag(index, amount):
                 self._label(tag, own, inner, outer, middle, sweep)
             angle += sweep
+        self.shapes += walls[::3] + walls[1::3] + walls[2::3]
+        self.shapes += self.canvas.cast(tops, self.series.xml)
+
+    def _walls(
+        self, top: Shape, center: Point, radius: float, start: float, sweep: float
+    ) -> list[Shape]:
+        """A slice's two cuts and what shows of its rim."""
+
+        def wall(edges: list[list[Point]]) -> Shape:
+            drop, outline = self.height * radius, list[Segment]()
+            for edge in edges:
+                outline += polyline(edge + [(x, y + drop) for x, y in edge[::-1]], True)
+            return Shape(outline, top.fill and lightened(top.fill, -0.35), top.stroke)
+
+        start, rims = start % 360, []
+        for front in (90, 450):
+            first, last = max(start, front), min(start + sweep, front + 180)
+            if first < last:
+                rims.append(
+                    [self._at(center, radius, first + (last - first) * n / 40) for n in range(41)]
+                )
+        cuts = ((start, sin(radians(start)) < 0), (start + sweep, sin(radians(start + sweep)) > 0))
+        shown = ([[center, self._at(center, radius, angle)]] * seen for angle, seen in cuts)
+        return [*map(wall, shown), wall(rims)]
 
     def _label(
         self, tag: Tag, center: Point, inner: float, outer: float, angle: float, sweep: float
@@ -79,17 +116,19 @@ class _Pie:
             position = "inEnd" if fits else "outEnd"
         if inner or position != "outEnd":
             radius = (inner + outer) / 2 if inner or position == "ctr" else inside
-            spot = polar(center, radius, angle)
+            spot = self._at(center, radius, angle)
         else:
-            spot = polar(center, outer + 4 + reach / 2, angle)
+            x, y = self._at(center, outer, angle)
+            spot = polar((x, y + self.height * outer * (dy > 0)), 4 + reach / 2, angle)
             for _ in range(0 if tag.dragged else 12):  # step clear of the labels so far
-                if not any(tag.rect(spot).overlap(other) for other in self._taken):
+                if not any(tag.rect(spot).overlap(other) for other in self._taken[-20:]):
                     break
                 spot = spot[0] + dx * 2, spot[1] + (height / 3 if dy > 0 else -height / 3)
             self._taken.append(tag.rect(spot))
-        rect, rim = tag.rect(spot), polar(center, outer, angle)
+        rect, rim = tag.rect(spot), self._at(center, outer, angle)
         near = max(rect.x, min(rect.right, rim[0])), max(rect.y, min(rect.bottom, rim[1]))
-        if hypot(near[0] - center[0], near[1] - center[1]) > outer + 10:
+        away = hypot(near[0] - center[0], (near[1] - center[1]) / self.squash)
+        if away > outer * (1 + self.height / self.squash * (dy > 0)) + 10 / self.squash:
             leader = self.canvas.stroke([child(self._tags.xml, "leaderLines")], self.canvas.rule)
             self.texts += [rule(rim, near, leader)] if leader else []
         self.texts += tag.draw(spot)
@@ -109,14 +148,17 @@ def draw(canvas: Canvas, room: Rect) -> list[Item]:
         usual = room.inset(across, down, across, down)
     rect = manual_place(area, canvas.rect, usual)
     burst = max((pies[-1].explosion(index) for index, _ in pies[-1].slices), default=0)
-    radius = square_in(rect).width / 2 / (1 + burst)
+    squash, height = pies[0].squash, pies[0].height
+    radius = max(1, min(rect.width, rect.height / (squash + height / 2))) / 2 / (1 + burst)
+    center = rect.center[0], rect.center[1] - height * radius / 2
     if family in ("pieOfPie", "barOfPie"):
         _split(pies[0], rect)
     else:
         hole = (number(lead.plot, "holeSize") or 50) / 100 * radius if family == "doughnut" else 0
         band, start = (radius - hole) / len(pies), number(lead.plot, "firstSliceAng") or 0
+        start = (number(canvas.chart.xml, "chart/view3D/rotY") or 0) if height else start
         for n, pie in enumerate(pies):
-            pie.ring(pie.slices, rect.center, hole + n * band, hole + (n + 1) * band, start)
+            pie.ring(pie.slices, center, hole + n * band, hole + (n + 1) * band, start)
     shapes = [item for pie in pies for item in pie.shapes]
     return [canvas.box(square_in(rect), area), *shapes, *(i for pie in pies for i in pie.texts)]
 

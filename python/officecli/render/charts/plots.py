@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import sqrt
 from typing import NamedTuple
 
@@ -41,6 +41,13 @@ def bar(plane: Plane, mark: Mark, width: float) -> tuple[Rect, Point, Point, Poi
     return rect, plane.at(mark.place, base), plane.at(mark.place, top), outward
 
 
+def bar_spacing(lead: Series, count: int) -> tuple[float, float]:
+    """A bar's share of its category, and how many such widths lie from one series to the next."""
+    gap, overlap = number(lead.plot, "gapWidth"), number(lead.plot, "overlap") or 0
+    step = 0 if lead.type.stacking and lead.type.deep else 1 - min(100, overlap) / 100
+    return 1 / (1 + step * (count - 1) + (150 if gap is None else max(0, gap)) / 100), step
+
+
 class Plot:
     """The series of one `c:barChart` or its like, drawn in four layers."""
 
@@ -59,10 +66,12 @@ class Plot:
             "area": self._area,
             "bubble": self._bubbles,
         }
-        order = list(enumerate(traces))
-        for position, trace in order[::-1] if self._type.deep and family == "area" else order:
+        for position, trace in enumerate(traces):
+            filled, stroked = len(self.filled), len(self.lines)
             tags = Tags(canvas, trace.series, divisor(plane.up.axis))
             shift = draw.get(family, self._line)(trace, tags, position)
+            self.filled[filled:] = canvas.cast(self.filled[filled:], trace.series.xml)
+            self.lines[stroked:] = canvas.cast(self.lines[stroked:], trace.series.xml)
             points = {n: (mark.place + shift, mark.top) for n, mark in trace.marks.items()}
             plain = [(mark.place, mark.top) for mark in trace.marks.values()]
             lines, texts = trendlines(canvas, plane, trace.series, plain)
@@ -78,9 +87,7 @@ class Plot:
 
     def _bars(self, trace: Trace, tags: Tags, position: int) -> float:
         series, stacked, count = trace.series, bool(self._type.stacking), len(self._traces)
-        gap, overlap = number(self._xml, "gapWidth"), number(self._xml, "overlap") or 0
-        step = 0 if stacked and self._type.deep else 1 - overlap / 100
-        width = 1 / (1 + step * (count - 1) + (150 if gap is None else max(0, gap)) / 100)
+        width, step = bar_spacing(series, count)
         shift = (position - (count - 1) / 2) * step * width
         for index, mark in trace.marks.items():
             mark = mark._replace(place=mark.place + shift, base=mark.base or self._floor)
@@ -96,6 +103,13 @@ class Plot:
             self.filled += [shape] * bool(rect.area)
             if self._shows(end) and (tag := tags.get(index, mark.amount)):
                 self.texts += tag.on_bar(base, end, outward, "ctr" if stacked else "outEnd")
+        lines = child(self._xml, "serLines")
+        if stacked and lines is not None and (stroke := self._canvas.stroke([lines], Stroke())):
+            at, half = self._plane.at, width / 2
+            self.lines += (
+                rule(at(one.place + half, one.top), at(two.place - half, two.top), stroke)
+                for one, two in pairwise(trace.marks.values())
+            )
         return shift
 
     def _area(self, trace: Trace, tags: Tags, position: int) -> float:

@@ -47,7 +47,7 @@ def draw(canvas: Canvas, room: Rect) -> list[Item]:
                 rule(center, polar(center, radius, 360 * n / count), stroke) for n in range(count)
             )
         for tick, text in ruler.labels if value(outward.xml, "tickLblPos") != "none" else ():
-            front += Label(text, *canvas.pen(outward.xml)).at(center[0] - 4, at(0, tick)[1], 1, 0.5)
+            front += Label(text, *canvas.pen(outward.xml)).at(center[0] - 8, at(0, tick)[1], 1, 0.5)
     for index, name in enumerate(names):
         dx, dy = polar((0, 0), 1, angle := 360 * index / count)
         across = 0.5 if abs(dx) < 0.1 else float(dx < 0)

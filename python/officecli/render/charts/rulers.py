@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from math import ceil, floor
@@ -12,6 +13,7 @@ from officecli.charts.model import Axis
 from officecli.charts.vectors import Vector, point_text
 from officecli.render.charts.canvas import Canvas
 from officecli.render.charts.scales import Scale, value_scale
+from officecli.render.lettering import Label
 from officecli.text.date_serials import LAST_SERIAL, parts_from_serial, serial_from_parts
 from officecli.text.measuring import text_width
 from officecli.text.number_format import is_date_format
@@ -39,6 +41,15 @@ def divisor(axis: Axis | None) -> float:
     return number(units, "custUnit") or _DIVISORS.get(value(units, "builtInUnit") or "", 1)
 
 
+def units_caption(canvas: Canvas, axis: Axis) -> Label | None:
+    """Says in what multiples the labels count."""
+    if (xml := child(axis.xml, "dispUnits/dispUnitsLbl")) is None or not axis.visible:
+        return None
+    name = re.sub("([A-Z])", r" \1", value(axis.xml, "dispUnits/builtInUnit") or "").title()
+    own = "".join(text.text or "" for text in xml.iter("{*}t"))
+    return Label(own or name or f"x {divisor(axis):g}", *canvas.pen(xml, axis.xml))
+
+
 def value_ruler(
     canvas: Canvas,
     axis: Axis | None,
@@ -53,7 +64,9 @@ def value_ruler(
     code, unit = (axis and axis.format) or ("0%" if percent else code), divisor(axis)
     tight = any(series.type.deep for series in canvas.chart.series)
     scale = value_scale(amounts, axis, 10, percent, tight)
-    room = style.size * 1.45
+    room = style.size * (1.2 if canvas.chart.type == "radar" else 1.45)
+    if tight and not flag(canvas.chart.xml, "chart/view3D/rAngAx"):
+        room *= 2  # the floor takes much of the height
     if level:
         texts = (canvas.shown(tick / unit, code) for tick in scale.ticks())
         room = max(text_width(text, style) for text in texts) + style.size
