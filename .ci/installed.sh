@@ -39,3 +39,8 @@ TYPES=$ROOT/sdk-node/node_modules
 "$TYPES/.bin/tsc" --strict --module node16 --target es2022 --typeRoots "$TYPES/@types" --types node deck.mts
 env -i HOME="$OUT" PATH=/nonexistent "$(node -p process.execPath)" deck.mjs
 echo "works from the npm tarballs, with no Python on PATH"
+
+mkdir ../tools ../tour && cd ../tour
+for tool in grep sleep; do ln -s "$(type -P $tool)" ../tools; done
+env -i HOME="$PWD" PATH="$OUT/node/node_modules/.bin:$OUT/tools" /bin/sh "$ROOT/.ci/binary_tour.sh" >tour.log
+echo "the self-contained program runs every kind of command"

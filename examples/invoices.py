@@ -43,6 +43,7 @@ with officecli.create(type="docx") as doc:
     dates = [f'{{{{ {key} | date("d mmmm yyyy") }}}}' for key in ("issued", "due")]
     facts = [["Billed to", "Issued", "Due"], ["{{ customer }}", *dates]]
     head = doc.add("/body", "table", data=facts, style="none", size=13)
+    doc.set(head, col_widths="7.6cm,4.5cm,4.5cm")
     doc.set(f"{head}/tr[1]", size=10, color="6B6480")
     doc.add("/body", "paragraph", space_after="20pt")
 
@@ -54,8 +55,14 @@ with officecli.create(type="docx") as doc:
         for column in range(1, 5):
             align = "left" if column == 1 else "right"
             doc.set(f"{table}/tr[{row}]/tc[{column}]", align=align, space_after=0)
-    terms = "{% if paid %}Paid with thanks.{% else %}Please quote {{ id }} when paying.{% endif %}"
-    doc.add("/body", "paragraph", text=terms, size=13, color=PLUM, space_before="30pt")
+    heading = "{% if paid %}Paid with thanks{% else %}How to pay{% endif %}"
+    doc.add("/body", "paragraph", text=heading, size=13, bold=True, color=PLUM, space_before="30pt")
+    terms = (
+        "{% if paid %}Nothing is owed. Please keep this invoice for your records.{% else %}"
+        "By bank transfer to Example Design Studio, quoting {{ id }}.\v"
+        "Sort code 00-00-00, account 12345678.{% endif %}"
+    )
+    doc.add("/body", "paragraph", text=terms)
     doc.save(template)
 
 records = [

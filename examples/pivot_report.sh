@@ -14,7 +14,7 @@ awk 'BEGIN {
 
 officecli create $book --force
 officecli batch $book --commands '[
-  {"command": "set", "path": "/Sheet1", "props": {"name": "Report", "gridlines": false}},
+  {"command": "set", "path": "/Sheet1", "props": {"name": "Report", "gridlines": false, "orientation": "landscape", "fitToPage": true}},
   {"command": "add", "parent": "/", "type": "sheet", "props": {"name": "Orders"}}]'
 officecli import $book /Orders orders.csv --header
 rm orders.csv
@@ -29,6 +29,12 @@ officecli batch $book --commands '[
   {"command": "set", "path": "/Report/A11:F11", "props": {"bold": true}},
   {"command": "set", "path": "/Report/A16:F16", "props": {"bold": true}},
   {"command": "set", "path": "/Report/B5:F5", "props": {"halign": "right"}},
-  {"command": "set", "path": "/Report/col[A]", "props": {"width": 22}},
-  {"command": "add", "parent": "/Report", "type": "colorscale", "props": {"ref": "B7:E10 B12:E15 B17:E20", "minColor": "FFFFFF", "maxColor": "9DBBEA"}}]'
-for column in B C D E F; do officecli set $book "/Report/col[$column]" --prop width=15; done
+  {"command": "set", "path": "/Report/col[A]", "props": {"width": 16}},
+  {"command": "add", "parent": "/Report", "type": "colorscale", "props": {"ref": "B7:E10 B12:E15 B17:E20", "minColor": "FFFFFF", "maxColor": "9DBBEA"}},
+  {"command": "add", "parent": "/Report", "type": "chart", "props": {"chartType": "line", "anchor": "H4:N22",
+    "title": "Europe pulls ahead", "title.size": 13, "categories": "Report!B5:E5", "legend": "bottom",
+    "series1.name": "Americas", "series1.values": "Report!B6:E6", "series2.name": "Asia", "series2.values": "Report!B11:E11",
+    "series3.name": "Europe", "series3.values": "Report!B16:E16", "colors": "A6B1C2,4472C4,E8862E",
+    "gridlines": "E3E8EE:0.5", "alt": "Sales rise in every region, and fastest in Europe"}}]'
+for column in B C D E F; do officecli set $book "/Report/col[$column]" --prop width=11; done
+officecli set $book "/Report/col[G]" --prop width=3

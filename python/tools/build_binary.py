@@ -6,12 +6,12 @@ import json
 import os
 import pkgutil
 import platform
-import re
 import shutil
 import subprocess
 import sys
 import sysconfig
-from importlib.metadata import Distribution, distribution
+import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 
 from generators.output import ROOT
@@ -20,10 +20,9 @@ from packaging.requirements import Requirement
 import officecli
 
 _PACKAGE = ROOT / "python" / "officecli"
-_LICENCE = re.compile(r"(?i)\.dist-info/(licen[cs]e|copying|notice)")
 # Optional imports of our libraries, which a development environment happens to satisfy.
 _LEFT_OUT = ["distributed", "dask", "numpy", "tkinter", "pandas", "matplotlib", "IPython", "pytest"]
-_LEFT_OUT += ["chardet", "yaml", "attr", "attrs", "setuptools", "readline", "PIL._avif"]
+_LEFT_OUT += ["chardet", "yaml", "attr", "attrs", "setuptools", "readline"]
 
 
 def freeze(work: Path) -> Path:
@@ -36,6 +35,8 @@ def freeze(work: Path) -> Path:
     options = [f"--hidden-import={name}" for name in modules]
     options += [f"--add-data={source}{os.pathsep}{target}" for source, target in data]
     options += [f"--collect-data={name}" for name in ("docx", "pptx", "latex2mathml")]
+    # It holds their licences, and the versions that `doctor` reports.
+    options += [f"--recursive-copy-metadata={name}" for name in _libraries()]
     options += [f"--exclude-module={name}" for name in _LEFT_OUT]
     options += [f"--{name}path={work / name}" for name in ("dist", "work", "spec")]
     fixed = ["--name=officecli", "--noconfirm", "--log-level=ERROR", f"--paths={_PACKAGE.parent}"]
@@ -46,34 +47,17 @@ def freeze(work: Path) -> Path:
     program = work / "dist" / "officecli"
     for record in program.glob("*/officecli_py-*.dist-info"):  # it names the checkout
         shutil.rmtree(record)
-    copy_licences(program / "licenses")
+    for home in (sysconfig.get_path("stdlib"), sys.base_prefix):
+        if (licence := Path(home, "LICENSE.txt")).exists():
+            shutil.copy(licence, program / "LICENSE-python.txt")
     return program
 
 
-def copy_licences(folder: Path) -> None:
-    """Those of Python and of every library that the program redistributes."""
-    folder.mkdir()
-    for home in (sysconfig.get_path("stdlib"), sys.base_prefix):
-        if (own := Path(home, "LICENSE.txt")).exists():
-            shutil.copy(own, folder / "python.txt")
-    for name, library in _libraries("officecli-py", {}).items():
-        files = [file for file in library.files or () if _LICENCE.search(file.as_posix())]
-        terms = library.metadata.get_all("License-Expression") or []
-        texts = [f"{name} {library.version}: {' '.join(terms)}"]
-        texts += [Path(file.locate()).read_text("utf-8", "replace") for file in files]
-        if not files:
-            texts += library.metadata.get_all("License") or []
-        (folder / f"{name}.txt").write_text("\n\n".join(texts), encoding="utf-8")
-
-
-def _libraries(name: str, found: dict[str, Distribution]) -> dict[str, Distribution]:
-    library = distribution(name)
-    if library.name not in found:
-        found[library.name] = library
-        for needed in map(Requirement, library.requires or ()):
-            if not needed.marker or needed.marker.evaluate({"extra": ""}):
-                _libraries(needed.name, found)
-    return found
+def _libraries() -> Iterator[str]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    for needed in map(Requirement, project["dependencies"]):
+        if not needed.marker or needed.marker.evaluate():
+            yield needed.name
 
 
 def pack(program: Path, work: Path) -> None:

@@ -142,7 +142,19 @@ def test_help(cli):
 
 
 def test_bash_completion(cli):
-    words = "COMP_WORDS=(officecli view a.docx outl); COMP_CWORD=3; _officecli; echo $COMPREPLY"
-    script = f"{cli.run('completion', 'bash').out}\n{words}"
+    offers = {
+        "vie": "view",
+        "view a.docx outl": "outline",
+        "view o": "",  # so the shell offers files
+        "view a.docx pdf -o o": "",
+        "view a.docx text --max": "--max-lines",
+        "add a.docx /body --type waterm": "watermark",
+        "completion z": "zsh",
+        "help docx waterm": "watermark",
+    }
+    script = cli.run("completion", "bash").out
+    for line in offers:
+        script += f"\nCOMP_WORDS=(officecli {line}); COMP_CWORD={len(line.split())}"
+        script += '; _officecli; echo "${COMPREPLY[*]}"'
     done = subprocess.run([need_program("bash")], input=script, capture_output=True, text=True)
-    assert done.stdout == "outline\n"
+    assert done.stdout.splitlines() == list(offers.values())
