@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
 NODE_INSTALLED := sdk-node/node_modules/installed
-WITH_PROGRAM := PATH="$(CURDIR)/$(BIN):$$PATH" OFFICECLI_BIN="$(CURDIR)/$(BIN)/officecli"
+# On Windows CURDIR has a colon, which would split PATH.
+WITH_PROGRAM := PATH="$(shell pwd)/$(BIN):$$PATH" OFFICECLI_BIN="$(CURDIR)/$(BIN)/officecli"
 
 .PHONY: install sdk demo test lint generate bench binary gallery
 

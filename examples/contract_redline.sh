@@ -35,8 +35,8 @@ officecli batch draft-1.docx --commands "[
   $(clause 'When it ends, the Supplier shall return all data within 60 days.')]"
 officecli batch draft-1.docx --commands '[
   {"command": "add", "parent": "/body", "type": "p", "props": {"text": "Signed for the Supplier\t\tSigned for the Customer", "bold": true,
-    "spaceBefore": "24pt", "spaceAfter": "22pt", "tabs": "6.8cm;8.2cm"}},
-  {"command": "add", "parent": "/body", "type": "p", "props": {"text": "\t\t\t", "tabs": "6.8cm:left:underscore;8.2cm;14.6cm:left:underscore"}}]'
+    "spaceBefore": "24pt", "spaceAfter": "22pt", "tabs": "6.8cm,8.2cm"}},
+  {"command": "add", "parent": "/body", "type": "p", "props": {"text": "\t\t\t", "tabs": "6.8cm:left:underscore,8.2cm,14.6cm:left:underscore"}}]'
 
 cp draft-1.docx draft-2.docx
 officecli batch draft-2.docx --commands '[

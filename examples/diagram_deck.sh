@@ -15,7 +15,8 @@ for step in Basket Payment Packing Doorstep; do
   if [ $step = Doorstep ]; then fill=accent2 ink=dk2; else fill=accent1 ink=lt1; fi
   officecli add $deck '/slide[1]' --type shape --prop geometry=chevron --prop text=$step \
     --prop x=${x}pt --prop y=350pt --prop width=222pt --prop height=80pt \
-    --prop fill=$fill --prop color=$ink --prop line=none --prop size=22 --prop bold=true
+    --prop fill=$fill --prop color=$ink --prop line=none --prop size=22 --prop bold=true \
+    --prop align=center --prop valign=center
   x=$((x + 197))
 done
 

@@ -84,6 +84,4 @@ await doc.add("/body", "chart", {
 });
 await doc.add("/body", "markdown", { markdown: diary });
 await doc.set("/section[2]", { type: "continuous", columns: 2, "columns.separator": true });
-await doc.add("/body", "section", { type: "continuous" });
-await doc.set("/section[3]", { type: "continuous", columns: 1 });
 await doc.close();

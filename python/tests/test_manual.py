@@ -17,6 +17,10 @@ HEADERS = {
 }
 
 
+def python_of(page):
+    return "".join(re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8")))
+
+
 def lay_out_files(folder, samples, page):
     """The files that the pages take for granted."""
     header = HEADERS.get(page.name, HEADERS["excel.md"])
@@ -40,22 +44,25 @@ def lay_out_files(folder, samples, page):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```sh" in p.read_text("utf-8")], ids=lambda p: p.name
 )
-def test_commands_run(cli, samples, page):
+def test_commands_run(cli, samples, page, monkeypatch, capsys):
     if page.name != "README.md":
         lay_out_files(cli.folder, samples, page)
     run_page(cli, page)
+    if page.name == "README.md":
+        monkeypatch.chdir(cli.folder)
+        exec(python_of(page), {})
+        assert capsys.readouterr().out == "215\n"
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))
-    exec("".join(blocks), {})
+    exec(python_of(ROOT / "docs/python.md"), {})
     assert capsys.readouterr().out == "Sales doubled. []\n42 ['Sheet']\n"
 
 
 def test_every_translation_has_the_same_commands():
     found = {tuple(c.source for c in commands(page.read_text("utf-8"))) for page in READMES}
-    assert len(READMES) == 4 and len(found) == 1
+    assert len(READMES) == 4 and len(found) == len(set(map(python_of, READMES))) == 1
 
 
 def test_links_lead_to_files():
