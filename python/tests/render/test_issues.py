@@ -140,6 +140,78 @@ def test_broken_name(cli):
     assert_found_and_fixed(cli, "a.xlsx", "broken_name")
 
 
+def chart(**props):
+    return add_item("/Sheet1", "chart", chartType="column", dataRange="Sheet1!A1:B3", **props)
+
+
+MESSES = {
+    "a.xlsx": (
+        [
+            set_item("/Sheet1/A1", values=[["Port", "Tons"], ["Hull", 4], ["Leith", 5]]),
+            set_item("/Sheet1/A5", values=[[LONG, 1], [LONG + "Again.", 2]]),
+            set_item("/Sheet1/A8:B9", {"font.color": "FFFF00"}, value=7),
+            set_item("/Sheet1/C1", value=123456789, numberformat="#,##0.00"),
+            set_item("/Sheet1/D1:D2", arrayformula="B2:B3/0"),
+            set_item("/Sheet1/A11", value="Several words on several lines", wrapText=True),
+            set_item("/Sheet1/row[11]", height=15),
+            set_item("/Sheet1/B13", value="{{total}}"),
+            set_item("/Sheet1/G3", value="Under the chart"),
+            chart(anchor="F2:L14"),
+            chart(anchor="J10:P22"),
+            *(add_item("/", "namedrange", name=f"Lost{n}x", ref="#REF!") for n in range(2)),
+            add_item("/", "namedrange", name="Kept", ref="Sheet1!$B$2"),
+        ],
+        "text_overflow low_contrast narrow_column formula_error leftover_text overlap broken_name",
+    ),
+    "a.docx": (
+        [
+            add_item("/body", "p", text="Top", style="Heading1"),
+            add_item("/body", "p", text="Deep", style="Heading3"),
+            add_item("/body", "p", text="Dear {{a}} and {{b}},", color="EEEEEE"),
+            *(add_item("/body", "field", instruction=f"REF gone{n}", text="x") for n in range(2)),
+            add_item("/body", "field", instruction="PAGE", text="Kept"),
+            add_item("/body", "table", rows=1, cols=2, colWidths="8000,8000", layout="fixed"),
+        ],
+        "skipped_heading leftover_text low_contrast broken_reference off_page",
+    ),
+    "a.pptx": (
+        [
+            add_item("/", "slide", layout="Title and Content", title="Kept"),
+            *(
+                add_item("/slide[1]", "shape", text=text, x=x, y=y, width="6cm", height="2cm")
+                for text, x, y in (
+                    ("Under", "2cm", "6cm"),
+                    ("Over", "3cm", "6.5cm"),
+                    ("Edge {{n}}", "31cm", "6cm"),
+                    (LONG[:90], "14cm", "12cm"),
+                )
+            ),
+        ],
+        "empty_placeholder overlap off_page leftover_text text_overflow",
+    ),
+}
+
+
+@pytest.mark.parametrize("file", MESSES)
+def test_all_fixes_in_one_batch_leave_nothing(cli, file):
+    items, codes = MESSES[file]
+    cli.create(file, *items)
+    found = issues(cli, file)
+    assert {issue["code"] for issue in found} == set(codes.split())
+    cli.batch(file, *(issue["fix"] for issue in found))
+    assert issues(cli, file) == []
+    assert any(b"Kept" in data for data in parts(cli.folder / file).values())
+    cli.assert_valid(file)
+
+
+def test_a_slide_is_checked_again_when_its_theme_changes(cli, deck):
+    deck.add(text="Words", color="FFFFFF", fill="accent1")
+    look = {"command": "view", "mode": "issues"}
+    pale = set_item("/", {"theme.color.accent1": "FFFFEE"})
+    before, _, after = cli.batch("deck.pptx", look, pale, look)["data"]["results"]
+    assert "low_contrast" not in str(before) and "low_contrast" in str(after)
+
+
 def stored_scale(deck):
     return xpath(deck.file, "ppt/slides/slide1.xml", "//a:normAutofit/@fontScale")
 

@@ -1,4 +1,7 @@
-"""What a reader would notice in a valid file. Each format's module has `find(document)`."""
+"""What a reader would notice in a valid file. Each format's module has `find`.
+
+`find(document, wanted)` may skip the work for codes that are not wanted.
+"""
 
 from __future__ import annotations
 
@@ -53,7 +56,7 @@ def quoted(text: str) -> str:
 
 
 def has_leftover(text: str) -> bool:
-    return bool(_LEFTOVER.search(text))
+    return ("{{" in text or "ipsum" in text.lower()) and bool(_LEFTOVER.search(text))
 
 
 def leftovers(path: str, text: str) -> Iterator[Issue]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from officecli.check.issues import Issue, quoted, setting
 from officecli.drawing.palette import Rgba
 
@@ -16,6 +18,7 @@ def over(top: Rgba, below: Rgba) -> Rgba:
     )
 
 
+@lru_cache(1024)
 def ratio(ink: Rgba, paper: Rgba) -> float:
     def luminance(color: Rgba) -> float:
         linear = (v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in color[:3])
@@ -32,7 +35,7 @@ def is_faint(ink: Rgba, paper: Rgba, size: float, bold: bool) -> bool:
 def faint(path: str, text: str, ink: Rgba, paper: Rgba, prop: str = "color") -> Issue:
     message = (
         f"{quoted(text)} is hard to read: #{ink.hex} on #{paper.hex} "
-        f"has a contrast of {ratio(ink, paper):.1f} to 1."
+        f"has a contrast of {int(10 * ratio(ink, paper) + 1e-6) / 10} to 1."
     )
     better = max(BLACK, WHITE, key=lambda color: ratio(color, paper))
     return Issue("low_contrast", path, message, setting(path, **{prop: better.hex}))

@@ -2,38 +2,59 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from officecli.check.issues import Issue, lacks_alt, leftovers, missing_alt, removing, setting
-from officecli.check.issues.sheet_cells import CellScan
+from officecli.check.issues.sheet_cells import Cells
+from officecli.check.issues.sheet_layout import misfits, overlaps
 from officecli.core.resolve import descendants
 from officecli.drawing.text import PARAGRAPH, paragraph_text
 from officecli.excel.display import shown_formula
 from officecli.excel.document import ExcelDocument
-from officecli.excel.measuring import Meter
 from officecli.excel.values import plain_text
+from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import cell_name, unquote_sheet
 from officecli.formula.tokens import tokenize
 from officecli.opc.names import qn
+from officecli.render.sheets.screen import Screen
+
+_IN_CELLS = {"formula_error", "leftover_text", "narrow_column", "text_overflow", "low_contrast"}
+_COMPUTED = {"circular_reference", "stale_value"}
+_ROW_NUMBER = re.compile(r"(?<=[A-Z$])\d+(?=[-+*/^&,)<>=]|$)(?![^']*'!)")
 
 
-def find(document: ExcelDocument) -> Iterator[Issue]:
-    meter, sheets = Meter(document), document.worksheets
+def find(document: ExcelDocument, wanted: set[str]) -> Iterator[Issue]:
+    screen, sheets = Screen(document), document.worksheets
     for sheet in sheets:
-        yield from (scan := CellScan(sheet, meter)).run()
-        for row, column, text, *_ in sheet.formulas() if sheet.rows.may_hold(b"!") else ():
-            if problem := _dead_end(document, text):
-                path, message = scan.path(row, column), f"={shown_formula(text)} {problem}."
-                yield Issue(
-                    "broken_reference", path, message, setting(path, formula='"NEW FORMULA"')
-                )
-    if any(sheet.rows.may_hold(b"<f") for sheet in sheets):
+        if wanted & _IN_CELLS:
+            cells = Cells(screen.grids[sheet])
+            yield from cells.errors()
+            yield from cells.leftovers()
+            if sheet.visible:
+                yield from misfits(cells)
+                yield from cells.faint()
+        if sheet.visible and "overlap" in wanted:
+            yield from overlaps(screen.grids[sheet], screen.floating[sheet])
+        yield from _dead_ends(sheet) if "broken_reference" in wanted else ()
+    if wanted & _COMPUTED and any(sheet.rows.may_hold(b"<f") for sheet in sheets):
         yield from _results(document)
     for name in descendants(document.root, document.kinds["namedrange"]):
         if problem := _dead_end(document, name.xml.text or ""):
             message = f"The name {name.xml.get('name')} {problem}."
             yield Issue("broken_name", name.path, message, removing(name.path))
     yield from _drawings(document)
+
+
+def _dead_ends(sheet: Worksheet) -> Iterator[Issue]:
+    known: dict[str, str | None] = {}
+    for row, column, text, *_ in sheet.formulas() if sheet.rows.may_hold(b"!") else ():
+        if (alike := _ROW_NUMBER.sub("", text)) not in known:
+            known[alike] = _dead_end(sheet.document, text)
+        if problem := known[alike]:
+            path, message = f"/{sheet.name}/{cell_name(row, column)}", f"={shown_formula(text)}"
+            fix = setting(path, formula='"NEW FORMULA"')
+            yield Issue("broken_reference", path, f"{message} {problem}.", fix)
 
 
 def _dead_end(document: ExcelDocument, formula: str) -> str | None:

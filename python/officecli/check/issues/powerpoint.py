@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from lxml.etree import XPath
+
 from officecli.base.errors import OfficeError
 from officecli.check.issues import Issue, lacks_alt, leftovers, missing_alt, removing, slide_layout
 from officecli.check.issues.slide_survey import Survey
 from officecli.core.document import Document
+from officecli.core.element import Element
+from officecli.core.units import is_on
 from officecli.drawing.text import PARAGRAPH, paragraph_text
 from officecli.opc.names import NS, qn, qns
-from officecli.opc.xml import Xml, find_all
+from officecli.opc.part import Part
+from officecli.opc.xml import Xml, attribute, find_all
 from officecli.powerpoint import inheritance
 from officecli.powerpoint.drawable import Drawable, names_of
 from officecli.render.shapes.text_body import has_text
@@ -18,28 +23,64 @@ from officecli.render.slides.deck import DeckLayout
 from officecli.render.slides.scene import SlideScene
 
 _SHAPE, _PICTURE = qns("p:sp p:pic")
+_MEASURED = {"text_overflow", "off_page", "low_contrast", "overlap"}
+_ROLES = {
+    "ctrTitle": "title",
+    "subTitle": "subtitle",
+    "obj": "content",
+    "pic": "picture",
+    "tbl": "table",
+}
+_LINKS = XPath(".//@r:embed | .//@r:id", namespaces={"r": NS["r"]}, smart_strings=False)
 
 
-def find(document: Document) -> Iterator[Issue]:
-    layout = DeckLayout(document)
+def find(document: Document, wanted: set[str]) -> Iterator[Issue]:
+    layout, is_drawn = DeckLayout(document), bool(wanted & _MEASURED)
     for done, slide in enumerate(layout.slides):
         document.context.checkpoint(done, len(layout.slides), "Checking slides")
         try:
-            scene = SlideScene(document, slide)
-            scene.shows_effects, elements = False, scene.elements
+            # In a resident or a server, a slide is laid out again only once it has changed.
+            known: dict[object, list[Issue]] = slide.part.cached("issues", dict)
+            state = slide.path, is_drawn, _versions(slide.part, document.main)
+            if state not in known:
+                found = list(_of_slide(layout, slide, is_drawn))
+                known.clear()
+                known[state] = found
+            yield from known[state]
         except OfficeError as error:
+            if error.code == "cancelled":
+                raise
             yield Issue("broken_reference", slide.path, error.message, removing(slide.path))
-            continue
+
+
+def _versions(slide: Part, main: Part) -> tuple[tuple[str, int], ...]:
+    """Of every part that the slide's look may depend on."""
+    found = [slide, main, *filter(None, [main.rels.first("tableStyles")])]
+    for part in found:
+        for link in part.rels if part is not main else ():
+            kind = link.type.rpartition("/")[2]
+            is_followed = kind != "slide" and (kind != "slideLayout" or part is slide)
+            if is_followed and link.part and link.part not in found:
+                found.append(link.part)
+    return tuple((part.name, part.version) for part in found)
+
+
+def _of_slide(layout: DeckLayout, slide: Element, is_drawn: bool) -> Iterator[Issue]:
+    scene = SlideScene(layout.document, slide)
+    scene.shows_effects, elements = False, scene.elements
+    if is_drawn:
         survey = Survey(layout.draw(slide, scene), elements)
+        animated = {target.get("spid", "") for target in slide.xml.iter(qn("p:spTgt"))}
         for thing in survey.things:
-            yield from _content(thing.element)
             yield from slide_layout.overflow(thing)
             yield from slide_layout.off_slide(thing, survey.rect)
             yield from slide_layout.faint_text(thing, survey)
-        animated = {target.get("spid", "") for target in slide.xml.iter(qn("p:spTgt"))}
         yield from slide_layout.overlaps(survey, animated)
-        if notes := slide.part.rels.first("notesSlide"):
-            yield from leftovers(f"{slide.path}/notes", _text(notes.xml))
+    for element in {element.xml: element for element in elements.values()}.values():
+        if element.kind.name != "group" and not is_on(attribute(names_of(element.xml), "@hidden")):
+            yield from _content(element)
+    if notes := slide.part.rels.first("notesSlide"):
+        yield from leftovers(f"{slide.path}/notes", _text(notes.xml))
 
 
 def _text(xml: Xml) -> str:
@@ -52,11 +93,11 @@ def _content(element: Drawable) -> Iterator[Issue]:
     kind = inheritance.type_of(xml)
     if xml.tag == _SHAPE and kind and kind not in inheritance.FOOTERS:
         if not has_text(xml) and not find_all(xml, "p:spPr/a:blipFill"):
-            message = f"The {kind} placeholder is empty: fill it, or remove it."
+            message = f"The {_ROLES.get(kind, kind)} placeholder is empty: fill it, or remove it."
             yield Issue("empty_placeholder", path, message, removing(path))
     elif xml.tag == _PICTURE and lacks_alt(names_of(xml)):
         yield missing_alt(path)
-    for key in xml.xpath(".//@r:embed | .//@r:id", namespaces={"r": NS["r"]}, smart_strings=False):
+    for key in _LINKS(xml):
         link = element.part.rels.get(key)
         if key and not (link and (link.external or link.part or link.target.startswith("#"))):
             message = f"It refers to {link.target if link else key}, which is not in the file."

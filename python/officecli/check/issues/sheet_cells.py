@@ -1,175 +1,125 @@
-"""One pass over a sheet's cells: errors, leftovers, and what does not fit or cannot be read."""
+"""What is wrong with what cells hold: errors, leftovers, and text that cannot be read."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import zip_longest
-from math import ceil
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from officecli.check.issues import Issue, contrast, has_leftover, leftovers, quoted, setting
-from officecli.core.units import is_on
-from officecli.drawing.palette import Palette, Rgba, transformed
+from officecli.check.issues import Issue, contrast, has_leftover, leftovers, setting
+from officecli.check.issues.sheet_census import Census, Kind
+from officecli.drawing.palette import Rgba
 from officecli.excel.display import Display, shown_formula
-from officecli.excel.measuring import Meter
+from officecli.excel.formulas import Formula, formula_cells, read_formula
 from officecli.excel.merges import merged_areas
-from officecli.excel.spans import default_width
-from officecli.excel.store.records import COLUMNS, Fields, Record, to_record
-from officecli.excel.styles.colors import read_color
-from officecli.excel.values import value_of
-from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import cell_name, column_letters, parse_areas
-from officecli.opc.xml import Xml, attribute, find, find_all
+from officecli.excel.store.markup import text_of, unescape
+from officecli.excel.values import plain_text
+from officecli.formula.references import Area, cell_name, parse_area
+from officecli.opc.xml import attribute
+from officecli.render.sheets.formats import Format
+from officecli.render.sheets.grid import Grid
 from officecli.text.number_format import compile_format
 
-_WORDS = (b"s", b"str", b"inlineStr")
-_NOT_CUT_OFF = ("right", "justify", "distributed", "fill")
-_PADDING, _WIDEST = 0.3, 80
+WORDS = (b"s", b"str", b"inlineStr")
+_SPANNING = re.compile(rb"<f\s[^>]*?(?:array|dataTable)")
 
 
-class CellScan:
-    def __init__(self, sheet: Worksheet, meter: Meter) -> None:
-        self.sheet, self._meter, self._display = sheet, meter, Display(sheet.document)
-        self._issues: list[Issue] = []
-        self._extremes: dict[tuple[bytes, bytes], list[tuple[float, int]]] = {}
-        """By column and style: the least and the greatest number, with their rows."""
-        self._hemmed: dict[tuple[bytes, bytes], tuple[str, int]] = {}
-        """Likewise, the longest text that has a neighbour to its right."""
-        self._first_use: dict[bytes, tuple[int, int]] = {}
-        self._texts: dict[bytes, str] = {}
-        wide = [area for area in merged_areas(sheet) if area.width > 1]
-        self._merged = {(area.top, area.left) for area in wide}
+class Cells:
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.sheet = grid, grid.sheet
+        self.census, self.display = (
+            Census(self.sheet, merged_areas(self.sheet)),
+            Display(self.sheet.document),
+        )
 
     def path(self, row: int, column: int) -> str:
-        return f"/{self.sheet.name}/{cell_name(row, column)}"
+        return f"{self.grid.path}/{cell_name(row, column)}"
 
-    def run(self) -> Iterator[Issue]:
-        for done, (row, cells) in enumerate(self.sheet.rows.fields()):
-            if not done % 4096:
-                self.sheet.document.context.check_cancelled()
-            for fields, following in zip_longest(cells, cells[1:]):
-                if fields[4] or fields[5]:
-                    self._note(row, fields, following)
-        yield from self._issues
-        if self.sheet.visible:
-            yield from self._narrow()
-            yield from self._faint()
+    def text(self, kind: Kind, stored: bytes) -> str:
+        if kind.type == b"s":
+            return self.sheet.document.shared_text(int(stored)) if stored.strip().isdigit() else ""
+        return text_of(stored) if b"<" in stored else unescape(stored)
 
-    def _note(self, row: int, fields: Fields, following: Fields | None) -> None:
-        letters, style, kind, others, raw, rest = fields
-        if others or rest:
-            record = to_record(fields)
-            style, kind, raw = b"%d" % record.style, record.type, record.value or record.inline
-            if not raw or record.attribute(b"vm"):
-                return
-        column = COLUMNS[letters]
-        if style not in self._first_use:
-            self._first_use[style] = row, column
-        free = (row, column) in self._merged
-        if kind in _WORDS:
-            if (text := self._texts.get(key := kind + raw)) is None:
-                text = self._texts[key] = str(value_of(to_record(fields), self.sheet.document))
-            if ("{" in text or "ipsum" in text or "Ipsum" in text) and has_leftover(text):
-                self._issues += leftovers(self.path(row, column), text)
-            longer = len(text) > len(self._hemmed.get((letters, style), ("",))[0]) and not free
-            if longer and following and COLUMNS[following[0]] == column + 1 and any(following[4:]):
-                self._hemmed[letters, style] = text, row
-        elif kind == b"e":
-            self._error(row, column, raw.decode())
-        elif kind in (b"", b"n") and not free:
-            try:
-                number = float(raw)
-            except ValueError:
-                return
-            if (ends := self._extremes.get((letters, style))) is None:
-                self._extremes[letters, style] = [(number, row)] * 2
-            elif not ends[0][0] <= number <= ends[1][0]:
-                ends[number > ends[1][0]] = number, row
+    def leftovers(self) -> Iterator[Issue]:
+        wanted = (
+            (kind, [value for value in values if has_leftover(self.text(kind, value))])
+            for kind, values in self.census.kinds.items()
+            if kind.type in WORDS
+        )
+        for row, column in self.census.places(wanted):
+            if not self.sheet.formula(row, column):  # what it was computed from is listed
+                yield from leftovers(self.path(row, column), str(self.sheet.value(row, column)))
 
-    def _error(self, row: int, column: int, error: str) -> None:
-        path, formula = self.path(row, column), self.sheet.formula(row, column)
+    @cached_property
+    def _arrays(self) -> list[Formula]:
+        return [read_formula(self.sheet, *cell) for cell in formula_cells(self.sheet, _SPANNING)]
+
+    def errors(self) -> Iterator[Issue]:
+        """An array counts once. A pivot table's errors are those of its source."""
+        parts = (link.part for link in self.sheet.part.rels.of_type("pivotTable") if link.part)
+        refs = (attribute(part.xml, "x:location/@ref") or "" for part in parts)
+        done = list(filter(None, map(parse_area, refs)))
+        wanted = (pair for pair in self.census.kinds.items() if pair[0].type == b"e")
+        for row, column in self.census.places(wanted):
+            if any(area.holds(row, column) for area in done):
+                continue
+            array = next((f for f in self._arrays if f.area and f.area.holds(row, column)), None)
+            done += [array.area] if array and array.area else []
+            yield from self._error(row, column, array or self.sheet.formula(row, column))
+
+    def _error(self, row: int, column: int, formula: Formula | None) -> Iterator[Issue]:
+        path, error = self.path(row, column), plain_text(self.sheet.value(row, column))
         text = shown_formula(formula.text) if formula else ""
-        if "#REF!" in text or (error == "#N/A" and "NA()" in text.upper()):
+        if not error or "#REF!" in text or (error == "#N/A" and "NA()" in text.upper()):
             return  # a broken reference is listed as such, and NA() leaves a gap on purpose
-        fix = setting(path, formula=f'IFERROR({text},"")') if text else setting(path, value="")
+        holder = self.path(formula.row, formula.column) if formula else path
+        if not text:
+            yield Issue("formula_error", path, f"It holds {error}.", setting(holder, value=""))
+            return
+        fix = setting(holder, formula=f'IFERROR({text},"")')
+        if error == "#SPILL!":
+            fix = setting(holder, formula=f"INDEX({text},1,1)")
+        elif formula and formula.area and not formula.dynamic:
+            fix = setting(f"{self.grid.path}/{formula.area}", arrayformula=fix["props"]["formula"])
         cause = f"={text} gives {error}. Correct its inputs, or handle the error."
-        self._issues.append(
-            Issue("formula_error", path, cause if text else f"It holds {error}.", fix)
-        )
+        yield Issue("formula_error", path, cause, fix)
 
-    def _narrow(self) -> Iterator[Issue]:
-        worst: dict[bytes, tuple[bool, float, str, int]] = {}
-        for (letters, style), text, row, is_number in self._candidates():
-            index, span = int(style or 0), self.sheet.column_span(COLUMNS[letters])
-            width = float(attribute(span, "@width") or default_width(self.sheet))
-            escapes = ["shrinkToFit", "textRotation", *["wrapText"] * (not is_number)]
-            if not width or is_on(attribute(span, "@hidden")):
+    def faint(self) -> Iterator[Issue]:
+        """Of the cells' own colours, unless a table's style or a conditional format mends them."""
+        grid, blocks = self.grid, dict[tuple[Rgba, Rgba], list[tuple[int, int]]]()
+        wanted = (p for p in self.census.kinds.items() if _clash(grid.formats.cell[p[0].style]))
+        for row, column in self.census.places(wanted):
+            cell = grid.cell(row, column)
+            if not (colors := _clash(cell.format)) or "color" in cell.outcome.changes:
                 continue
-            if any(
-                self._meter.alignment(index, name) not in (None, "0", "false") for name in escapes
-            ):
-                continue
-            side = self._meter.alignment(index, "horizontal")
-            if side == "centerContinuous" or (not is_number and side in _NOT_CUT_OFF):
-                continue
-            needed = self._meter.width(text.rstrip(), index)
-            if needed + (_PADDING if is_number else -0.5) > width:
-                before = worst.get(letters, (False, 0.0, "", 0))
-                chosen = max(before, (is_number, needed, text, row))
-                worst[letters] = chosen[0], max(needed, before[1]), chosen[2], chosen[3]
-        for letters, (is_number, needed, text, row) in worst.items():
-            column = COLUMNS[letters]
-            path = f"/{self.sheet.name}/col[{column_letters(column)}]"
-            fix, cell = setting(path, width=min(255, ceil(needed + 2))), cell_name(row, column)
-            if is_number:
-                message = (
-                    f"The column is too narrow for {text.strip()} in {cell}, which shows ####."
-                )
-                yield Issue("narrow_column", path, message, fix)
-            else:
-                path = self.path(row, column)
-                fix = setting(path, wrapText="true") if needed > _WIDEST else fix
-                yield Issue("text_overflow", path, f"The next cell cuts off {quoted(text)}.", fix)
-
-    def _candidates(self) -> Iterator[tuple[tuple[bytes, bytes], str, int, bool]]:
-        for key, (text, row) in self._hemmed.items():
-            yield key, text, row, False
-        for key, ends in self._extremes.items():
-            code = compile_format(self._display.code(int(key[1] or 0)))
-            for number, row in ends:
-                if code.is_general:  # which drops decimals, then turns scientific
-                    yield key, min(f"{number:.0f}", f"{number:.0E}", key=len), row, True
-                else:
-                    yield key, code.text(number, self.sheet.document.date1904), row, True
-
-    def _faint(self) -> Iterator[Issue]:
-        """Where a table style or a conditional format may recolour a cell, it is let be."""
-        sheet, theme = self.sheet, self.sheet.document.main.rels.first("theme")
-        palette, rules = (
-            Palette(theme.xml if theme else None),
-            find_all(sheet.xml, "x:conditionalFormatting"),
-        )
-        areas = [area for rule in rules for area in parse_areas(rule.get("sqref", "")) or ()]
-        areas += [area for _, area in sheet.tables()]
-        for style, (row, column) in self._first_use.items():
-            look, font = self._meter.formats[int(style or 0)], self._meter.styles[int(style or 0)]
-            if any(a.top <= row <= a.bottom and a.left <= column <= a.right for a in areas):
-                continue
-            ink, paper = _color(palette, find(look, "x:font/x:color")) or contrast.BLACK, None
-            pattern = attribute(look, "x:fill/x:patternFill/@patternType") or "none"
-            if pattern == "solid":
-                paper = _color(palette, find(look, "x:fill/x:patternFill/x:fgColor"))
-            elif pattern == "none" and find(look, "x:fill/x:gradientFill") is None:
-                paper = contrast.WHITE
-            if paper and contrast.is_faint(ink, paper, 18 if font.font.bold else font.size, False):
-                record: Record = sheet.record(row, column)
-                if (text := self._display.text(record)).strip():
-                    yield contrast.faint(self.path(row, column), text, ink, paper, "font.color")
+            shown = compile_format(cell.format.code).show(cell.value or 0.0)
+            is_seen = grid.heights[row] and grid.widths[column] and not cell.outcome.hides_value
+            if is_seen and not shown.color and self.display.text(cell.record).strip():
+                blocks.setdefault(colors, []).append((row, column))
+        for (ink, paper), places in blocks.items():
+            for area in _rectangles(places):
+                text = self.display.text(self.sheet.record(area.top, area.left))
+                yield contrast.faint(f"{grid.path}/{area}", text, ink, paper, "font.color")
 
 
-def _color(palette: Palette, xml: Xml | None) -> Rgba | None:
-    if xml is None or not (named := read_color(xml)):
-        return None
-    color = Rgba.from_hex(named[1:7]) if named[0] == "#" else palette.slot(named)
-    tint = float(xml.get("tint", 0))
-    color = transformed(color, "lumMod", str(100_000 * (1 - abs(tint))))
-    return transformed(color, "lumOff", str(100_000 * max(0, tint)))
+def _clash(form: Format) -> tuple[Rgba, Rgba] | None:
+    paper = form.fill or contrast.WHITE
+    if isinstance(paper, Rgba) and contrast.is_faint(form.color, paper, form.size, form.bold):
+        is_heading = form.bold and not contrast.is_faint(form.color, paper, 18, True)
+        return None if is_heading else (form.color, paper)
+    return None
+
+
+def _rectangles(places: Iterable[tuple[int, int]]) -> list[Area]:
+    """Cells in reading order, gathered into blocks."""
+    runs: list[Area] = []
+    for row, column in places:
+        if runs and (runs[-1].top, runs[-1].right) == (row, column - 1):
+            runs[-1] = runs[-1]._replace(right=column)
+        else:
+            runs.append(Area(row, column, row, column))
+    ends: dict[tuple[int, int, int], Area] = {}
+    for run in runs:
+        above = ends.pop((run.top - 1, run.left, run.right), run)
+        ends[run.top, run.left, run.right] = run._replace(top=above.top)
+    return sorted(ends.values())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
 from math import ceil
 
 from officecli.check.issues import Fix, Issue, contrast, is_decorative, quoted, setting
@@ -36,7 +35,7 @@ def overflow(thing: Thing) -> Iterator[Issue]:
     if not body.wraps and not has_edges:
         across = 0
     size = max(words.run.style.size for words in thing.words)
-    split = body.split_word(fit.frame, body.shrink)
+    split = _may_be_split(thing) and body.split_word(fit.frame, body.shrink)
     if max(across, down) > max(_TOLERANCE, 0 if has_edges else size / 4):
         side = "wide" if across > down else "tall"
         message = f"The text is {max(across, down):.0f}pt too {side} for its shape."
@@ -56,6 +55,14 @@ def overflow(thing: Thing) -> Iterator[Issue]:
     yield Issue("text_overflow", thing.path, message, fix)
 
 
+def _may_be_split(thing: Thing) -> bool:
+    """A word is broken only where it has a line to itself."""
+    lines: dict[float, str] = {}
+    for words in thing.words:
+        lines[words.run.y] = lines.get(words.run.y, "") + words.run.text
+    return any(" " not in line.strip() for line in list(lines.values())[:-1])
+
+
 def _moving(thing: Thing, dx: float, dy: float) -> Fix:
     box = thing.top.box
     places = {"x": (box.x, dx), "y": (box.y, dy)}
@@ -71,11 +78,9 @@ def _shown(thing: Thing) -> Rect:
 
 
 def off_slide(thing: Thing, slide: Rect) -> Iterator[Issue]:
-    rect, names = thing.rect, names_of(thing.xml)
+    rect, names = thing.reach, names_of(thing.xml)
     if thing.kind == "sp" and not (thing.words or thing.patches or thing.outlined):
         return
-    if thing.words:
-        rect = union([rect, thing.ink])
     inside = rect.overlap(slide)
     if (distance := max(_beyond(rect, slide))) <= _TOLERANCE:
         return
@@ -93,6 +98,10 @@ def off_slide(thing: Thing, slide: Rect) -> Iterator[Issue]:
         if getattr(rect, side) > getattr(slide, side) and thing.top is thing.element:
             corner = "x" if side == "width" else "y"
             fix["props"] |= {corner: "0pt", side: f"{getattr(slide, side):.1f}pt"}
+            box = thing.element.box
+            for key, other, length in (("x", "width", box.width), ("y", "height", box.height)):
+                if length < POINT:  # text does not fit a shape that has no size
+                    fix["props"] |= {key: "0pt", other: f"{getattr(slide, other):.1f}pt"}
             if thing.fit:
                 fix["props"] |= {"wrap": "true", "autoFit": "shrink"}
     message = f"It runs {distance:.0f}pt off the slide." if inside else "It is off the slide."
@@ -102,13 +111,20 @@ def off_slide(thing: Thing, slide: Rect) -> Iterator[Issue]:
 def overlaps(survey: Survey, animated: set[str]) -> Iterator[Issue]:
     """Animated things may take turns in one place."""
     things = [t for t in survey.things if not {t.element.id, t.top.id} & animated]
-    reach = {thing: union([thing.rect, *(w.rect for w in thing.words)]) for thing in things}
-    for lower, upper in combinations(things, 2):
-        if lower.top is upper.top or not reach[lower].overlap(reach[upper]):
-            continue
-        if how := _clash(lower, upper):
-            fix = _moving(upper, *_way_out(upper, lower, survey))
-            yield Issue("overlap", upper.path, f"{how} {lower.path}.", fix)
+    for n, upper in enumerate(things):
+        near = (t for t in things[:n] if t.top is not upper.top and t.reach.overlap(upper.reach))
+        if clashes := [(how, lower) for lower in near if (how := _clash(lower, upper))]:
+            (how, lower), more = (
+                clashes[0],
+                f", and meets {len(clashes) - 1} more" * bool(clashes[1:]),
+            )
+            taken = union(rect for _, each in clashes for rect in _taken(each))
+            fix = _moving(upper, *_way_out(upper, taken, survey))
+            yield Issue("overlap", upper.path, f"{how} {lower.path}{more}.", fix)
+
+
+def _taken(thing: Thing) -> list[Rect]:
+    return [_shown(thing), *(words.rect for words in thing.words)]
 
 
 def _clash(lower: Thing, upper: Thing) -> str | None:
@@ -156,9 +172,9 @@ def _is_card(thing: Thing) -> bool:
     return boxy and bool(thing.words) and thing.covers(thing.rect.center)
 
 
-def _way_out(mover: Thing, fixed: Thing, survey: Survey) -> tuple[float, float]:
-    """The shortest move that clears the other thing, by choice one that meets nothing new."""
-    rect, other = union([mover.rect, _shown(mover)]), _shown(fixed).grown(_GAP)
+def _way_out(mover: Thing, taken: Rect, survey: Survey) -> tuple[float, float]:
+    """The shortest move that clears a rectangle, by choice one that meets nothing new."""
+    rect, other = mover.reach, taken.grown(_GAP)
     others = [
         _shown(thing) for thing in survey.things if thing.top is not mover.top and thing.words
     ]

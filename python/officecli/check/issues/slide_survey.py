@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from officecli.check.issues.contrast import WHITE, over
 from officecli.drawing.palette import Rgba
 from officecli.opc.names import local_name
@@ -29,7 +31,7 @@ class Thing:
     """A shape, a picture or a frame."""
 
     def __init__(self, element: Drawable, top: Drawable, group: Group, matrix: Matrix) -> None:
-        self.element, self.path, self.matrix = element, element.path, matrix
+        self.element, self.path, self.matrix = element, group.path or element.path, matrix
         self.top = top
         """Itself, or the outermost group around it."""
         self.xml: Xml = group.facts
@@ -44,7 +46,12 @@ class Thing:
         self.fit: Fit | None = None
         self.outlined = self.links = False
 
-    @property
+    @cached_property
+    def reach(self) -> Rect:
+        """With any text that runs out of it."""
+        return union([self.rect, *(words.rect for words in self.words)])
+
+    @cached_property
     def ink(self) -> Rect:
         return union(words.rect for words in self.words)
 

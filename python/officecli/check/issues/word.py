@@ -30,10 +30,11 @@ from officecli.word.field_codes import fields_in
 from officecli.word.locating import element_at
 
 _SECTION, _VALUE = qns("w:sectPr w:val")
+_COLORING = qns("w:color w:rStyle")
 _TOLERANCE = 4
 
 
-def find(document: WordDocument) -> Iterator[Issue]:
+def find(document: WordDocument, wanted: set[str]) -> Iterator[Issue]:
     checker = _Checker(document)
     yield from checker.headings()
     for part in parts.stories(document):
@@ -42,7 +43,7 @@ def find(document: WordDocument) -> Iterator[Issue]:
             yield from checker.pictures(part.xml)
             yield from checker.references(part.xml)
     yield from checker.tables()
-    if any(
+    if "text_overflow" in wanted and any(
         next(_shown(part.xml, "wps:txbx"), None) is not None for part in parts.stories(document)
     ):
         yield from _overfull_boxes(document)
@@ -86,6 +87,7 @@ def _points(xml: Xml | None, path: str, default: int = 0) -> float:
 class _Checker:
     def __init__(self, document: WordDocument) -> None:
         self.document, self.styles = document, cascade(document)
+        self._colored_styles: dict[str | None, bool] = {}
         self._paths: dict[str, dict[Xml, str]] = {}
 
     def path(self, xml: Xml, kind: str | None = None) -> str:
@@ -101,7 +103,7 @@ class _Checker:
         previous = None
         bodies = find_all(self.document.main.xml, "w:body")
         for paragraph in (p for body in bodies for p in content.paragraphs(body)):
-            level = self.styles.heading_level(paragraph)
+            level = self._level(paragraph)
             if level is None or not (text := content.paragraph_text(paragraph).strip()):
                 continue
             if previous is not None and level > previous + 1:
@@ -114,12 +116,32 @@ class _Checker:
                 )
             previous = level
 
+    def _level(self, paragraph: Xml) -> int | None:
+        """As in Word's navigation pane, tables hold no headings."""
+        if find_all(paragraph, "w:pPr") and content.enclosing(paragraph, tags.TC) is None:
+            return self.styles.heading_level(paragraph)
+        return None
+
     def text(self, root: Xml) -> Iterator[Issue]:
         for paragraph in _shown(root, "w:p"):
-            if has_leftover(text := content.paragraph_text(paragraph)):
-                yield from leftovers(self.path(paragraph), text)
-            if text.strip():
+            if (text := content.paragraph_text(paragraph)).strip() and self._is_colored(paragraph):
                 yield from self._faint(paragraph)
+            if has_leftover(text):
+                yield from leftovers(self.path(paragraph), text)
+
+    def _is_colored(self, paragraph: Xml) -> bool:
+        """Whether any of its text may have a colour that is not automatic."""
+        if next(paragraph.iter(*_COLORING), None) is not None:
+            return True
+        if content.enclosing(paragraph, tags.TBL) is not None:
+            return True
+        key = attribute(paragraph, "w:pPr/w:pStyle/@w:val")
+        if key not in self._colored_styles:
+            self._colored_styles[key] = self.styles.run(None, paragraph).get("color") not in (
+                None,
+                "auto",
+            )
+        return self._colored_styles[key]
 
     @cached_property
     def _page_color(self) -> Rgba | None:

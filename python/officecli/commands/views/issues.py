@@ -22,8 +22,14 @@ _USUAL_LIMIT = 500
 
 def view(document: Document, command: View) -> Reply:
     wanted = _codes(command.type)
-    every: Iterable[Issue] = load(f"check.issues.{PACKAGES[document.format]}:find")(document)
+    every: Iterable[Issue] = load(f"check.issues.{PACKAGES[document.format]}:find")(
+        document, wanted
+    )
     found = [issue for issue in every if issue.code in wanted]
+    # Fixes may be run in order, so none must move what a later one names by position.
+    removals = [issue for issue in found if _shifts_others(issue.fix)]
+    found = [issue for issue in found if not _shifts_others(issue.fix)]
+    found += sorted(removals, key=lambda issue: _positions(issue.fix["path"]), reverse=True)
     numbers: Counter[str] = Counter()
     listed: list[dict[str, Any]] = []
     lines = [f"Found {len(found)} issue{'s' * (len(found) != 1)}."]
@@ -40,6 +46,14 @@ def view(document: Document, command: View) -> Reply:
         lines.append(f"{len(found) - len(listed)} more are not shown; raise --limit.")
     data = {"count": len(listed), "total": len(found), "issues": listed}
     return Reply(data, text="\n".join(lines))
+
+
+def _shifts_others(fix: Fix) -> bool:
+    return fix["command"] == "remove" and bool(re.search(r"\[\d+\]$", fix["path"]))
+
+
+def _positions(path: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\[(\d+)\]", path)]
 
 
 def _codes(given: str | None) -> set[str]:

@@ -95,7 +95,11 @@ class Audit:
         ):
             found = []
             for column, results in cells.results.items():
+                # Reading a whole column costs about as much as a few hundred single cells.
+                held = source.columns(column, column)[column] if len(results) > 500 else []
                 for row, result in results.items():
+                    if row < len(held) and type(held[row]) is type(result) and held[row] == result:
+                        continue
                     stored, computed = source.sheet.value(row, column), to_value(result)
                     if not _same(stored, computed):
                         found.append(Stale(source.sheet, row, column, stored, computed))

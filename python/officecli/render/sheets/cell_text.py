@@ -41,6 +41,7 @@ class Block(NamedTuple):
     format: Format
     inset: float
     spills: bool
+    is_hashes: bool = False
 
     @property
     def angle(self) -> float:
@@ -113,6 +114,10 @@ class Writer:
             if type(value) is str
             else self._figure(value, form, fixed, room)
         )
+        is_hashes = content is None
+        if content is None:
+            pen = self._formats.pen(form)
+            content = [Span("#" * max(1, int(room / max(1, text_width("#", pen[0])))), *pen)]
         style, align = self._formats.pen(form)[0], _alignment(value, form)
         upright = form.rotation in (0, _STACKED)
         limit = (
@@ -138,7 +143,7 @@ class Writer:
             widest = limit if align == "justify" and limit < _UNBOUNDED else widest
             lines = list(flow.lines(0, widest + 0.01, align))
         spills = is_text and not form.wrap and form.across != "fill"
-        return Block(lines, widest, align, form, inset, spills)
+        return Block(lines, widest, align, form, inset, spills, is_hashes)
 
     def _text(
         self, record: Record, value: str, form: Format, room: float
@@ -171,8 +176,8 @@ class Writer:
 
     def _figure(
         self, value: Value, form: Format, limit: float, room: float
-    ) -> list[Span | InlineBox]:
-        """A number, a truth value or an error. General drops digits before it gives up."""
+    ) -> list[Span | InlineBox] | None:
+        """A number, a truth value or an error; None if it cannot fit, even with fewer digits."""
         code, style = compile_format(form.code), self._formats.pen(form)[0]
         if isinstance(value, CellError):
             code = compile_format("General")
@@ -180,14 +185,14 @@ class Writer:
             return []
         for digits in range(11, 0, -1) if code.is_general else (11,):
             shown = code.show(value, self._date1904, digits)
-            # Excel's digits are rounded to pixels, and it lets them use up the padding.
-            if fits := text_width(shown.text.strip(), style) <= limit + 2 * _PADDING:
+            # Excel's digits are rounded to pixels, and it lets them into the padding.
+            if fits := text_width(shown.text.strip(), style) <= limit + _PADDING:
                 break
         if shown.color:
             form = form._replace(color=Rgba.from_hex(shown.color))
         style, look = self._formats.pen(form)
         if shown.overflow or not fits:
-            return [Span("#" * max(1, int(room / max(1, text_width("#", style)))), style, look)]
+            return None
         if not shown.fill:
             return [Span(shown.text, style, look)]
         (at, filler), spare = shown.fill, max(0, room - text_width(shown.text, style))

@@ -12,12 +12,12 @@ from officecli.drawing.values import read_emu
 from officecli.excel.objects.drawings import ANCHORS, Placed, drawing_of
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area, parse_area
-from officecli.opc.names import qn
+from officecli.opc.names import local_name, qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.display import Item
 from officecli.render.geometry import Rect
-from officecli.render.shapes.drawing import draw_shape, members, xfrm_of
+from officecli.render.shapes.drawing import draw_shape, members, names_of, xfrm_of
 from officecli.render.shapes.scene import Scene, child, points
 from officecli.render.sheets import legacy, slicers, sparklines
 from officecli.render.sheets.formats import switch
@@ -87,13 +87,24 @@ class Anchor(NamedTuple):
     end: Corner
     area: Area
     draw: Callable[[Rect], list[Item]]
-    xml: Xml | None
-    """Of a drawing; None for a control or a note."""
+    panel: Callable[[], str | None] | None
+    """Gives the path of a chart, a picture or a slicer that stands alone."""
 
     def place(self, x: Track, y: Track) -> Rect:
         start, end = self.start, self.end
         left, top = x[start.column] + start.x, y[start.row] + start.y
         return Rect(left, top, x[end.column] + end.x - left, y[end.row] + end.y - top)
+
+
+def _panel_path(scene: SheetScene, anchor: Xml) -> str | None:
+    if next(anchor.iter("{*}slicer"), None) is not None:
+        return scene.path_of(anchor)
+    for shape in members(anchor):
+        if local_name(shape.tag) in ("graphicFrame", "pic") and not switch(
+            names_of(shape), "hidden"
+        ):
+            return scene.path_of(shape)
+    return None
 
 
 class Floating:
@@ -108,7 +119,7 @@ class Floating:
                     prints,
                     partial(self._drawing, scene, xml),
                     child(xml, "to") is not None,
-                    xml,
+                    partial(_panel_path, scene, xml),
                 )
         for holder, shape, at in legacy.controls(grid.sheet):
             start, end = (
@@ -133,7 +144,7 @@ class Floating:
         prints: bool,
         draw: Callable[[Rect], list[Item]],
         in_cells: bool,
-        xml: Xml | None = None,
+        panel: Callable[[], str | None] | None = None,
     ) -> None:
         grid = self._grid
         if grid.formats.printed and not prints:
@@ -146,7 +157,7 @@ class Floating:
         right = reach(grid.widths, end.column, end.x, MAX_COLUMN) - (end.x == 0)
         bottom = reach(grid.heights, end.row, end.y, min(MAX_ROW, end.row + 5000)) - (end.y == 0)
         area = Area(start.row, start.column, max(start.row, bottom), max(start.column, right))
-        self.anchors.append(Anchor(start, end, area, draw, xml))
+        self.anchors.append(Anchor(start, end, area, draw, panel))
 
     @cached_property
     def areas(self) -> list[Area]:

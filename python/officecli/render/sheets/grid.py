@@ -152,6 +152,9 @@ class Grid:
         needs = (self._needs(row, *each) for each in self.records[row].items())
         return min(_TALLEST, max([self._usual_height, *needs]))
 
+    def has_own_height(self, row: int) -> bool:
+        return self._row[row].get(b"customHeight") in _ON or switch(self._settings, "customHeight")
+
     def _needs(self, row: int, column: int, record: Record) -> float:
         """Excel does not fit a row to the wrapped text of merged cells."""
         form, merged = self.formats.cell[record.style], self.merge_at(row, column)
