@@ -181,7 +181,7 @@ MESSES = {
                 add_item("/slide[1]", "shape", text=text, x=x, y=y, width="6cm", height="2cm")
                 for text, x, y in (
                     ("Under", "2cm", "6cm"),
-                    ("Over", "3cm", "6.5cm"),
+                    ("Over", "2.2cm", "6.1cm"),
                     ("Edge {{n}}", "31cm", "6cm"),
                     (LONG[:90], "14cm", "12cm"),
                 )

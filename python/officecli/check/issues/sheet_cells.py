@@ -15,22 +15,26 @@ from officecli.excel.merges import merged_areas
 from officecli.excel.store.markup import text_of, unescape
 from officecli.excel.values import plain_text
 from officecli.formula.references import Area, cell_name, parse_area
-from officecli.opc.xml import attribute
-from officecli.render.sheets.formats import Format
+from officecli.opc.xml import attribute, find_all
+from officecli.excel.spans import default_width
+from officecli.render.sheets.formats import Format, number
 from officecli.render.sheets.grid import Grid
 from officecli.text.number_format import compile_format
 
 WORDS = (b"s", b"str", b"inlineStr")
+_ANY_NUMBER = 7
+"""A column this wide can show any number in the General format."""
 _SPANNING = re.compile(rb"<f\s[^>]*?(?:array|dataTable)")
 
 
 class Cells:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.sheet = grid, grid.sheet
-        self.census, self.display = (
-            Census(self.sheet, merged_areas(self.sheet)),
-            Display(self.sheet.document),
-        )
+        plain, spans = grid.formats.cell[0], find_all(self.sheet.xml, "x:cols/x:col")
+        narrowest = min([default_width(self.sheet), *(number(xml, "width", 9) for xml in spans)])
+        is_safe = plain.code == "General" and narrowest >= _ANY_NUMBER and not _clash(plain)
+        self.census = Census(self.sheet, merged_areas(self.sheet), is_safe)
+        self.display = Display(self.sheet.document)
 
     def path(self, row: int, column: int) -> str:
         return f"{self.grid.path}/{cell_name(row, column)}"

@@ -14,11 +14,12 @@ from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area
 
 # Letters, attributes, content after any formula, and the letters of the next cell with content.
-_CELL = re.compile(
+_PATTERN = (
     rb'<c r="([A-Z]++)\d++"([^>/]*+)>(?:<f[^<]*+(?:</f>)?+)?+(?:<v>([^<]*+)</v></c>|(.*?)</c\s*>)'
-    rb'(?:(?=(?:<c [^>/]*+/>)*+<c r="([A-Z]++)))?',
-    re.S,
+    rb'(?:(?=(?:<c [^>/]*+/>)*+<c r="([A-Z]++)))?'
 )
+_EVERY_CELL = re.compile(_PATTERN, re.S)
+_MARKED_CELL = re.compile(_PATTERN.replace(b"([^>/]*+)>", b'(?! t="n">)([^>/]++)>', 1), re.S)
 _Found = tuple[bytes, bytes, bytes, bytes, bytes]
 _ROW_SIZE = re.compile(rb' (?:ht|hidden)="[^"]*"')
 
@@ -34,7 +35,9 @@ class Kind(NamedTuple):
 
 
 class Census:
-    def __init__(self, sheet: Worksheet, merges: Iterable[Area]) -> None:
+    def __init__(self, sheet: Worksheet, merges: Iterable[Area], skips_plain: bool) -> None:
+        """`skips_plain` leaves out numbers with no style: most cells of most large sheets."""
+        self._cell = _MARKED_CELL if skips_plain else _EVERY_CELL
         self._sheet = sheet
         self.kinds: dict[Kind, dict[bytes, int]] = defaultdict(dict)
         """The first row of each stored value. The corner of each merge is a kind of its own."""
@@ -43,7 +46,7 @@ class Census:
             corners[area.top].add(area.left)
         by_size: dict[bytes, dict[_Found, int]] = defaultdict(dict)
         for row, markup in reversed(list(self._rows())):
-            cells = _CELL.findall(markup)
+            cells = self._cell.findall(markup)
             if row in corners:
                 merged = [cell for cell in cells if COLUMNS[cell[0]] in corners[row]]
                 by_size[b"%d" % row].update(dict.fromkeys(merged, row))
@@ -68,7 +71,7 @@ class Census:
         passed = {(kind[:3], value) for kind, values in wanted for value in values}
         columns = {kind[0] for kind, _ in passed}
         for row, markup in self._rows() if passed else ():
-            for letters, attributes, value, content, _ in _CELL.findall(markup):
+            for letters, attributes, value, content, _ in self._cell.findall(markup):
                 column, stored = COLUMNS[letters], value or content
                 if column in columns and (_kind(letters, attributes)[:3], stored) in passed:
                     yield row, column
