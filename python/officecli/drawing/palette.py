@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from colorsys import hls_to_rgb, rgb_to_hls
+from functools import lru_cache
 from typing import NamedTuple
 
 from officecli.base.lazy import load
@@ -88,6 +89,7 @@ class Palette:
         return Rgba.from_hex(value)
 
 
+@lru_cache(4096)
 def transformed(color: Rgba, name: str, stored: str | None) -> Rgba:
     """Apply one transform, given by its element's name and `val`."""
     amount, rgb, alpha = read_percent(stored) / 100, list(color[:3]), color.alpha

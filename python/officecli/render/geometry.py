@@ -61,7 +61,9 @@ def around(points: Iterable[Point]) -> Rect:
 
 
 def union(rects: Iterable[Rect]) -> Rect:
-    return around(corner for rect in rects for corner in rect.corners)
+    return around(
+        [end for x, y, width, height in rects for end in ((x, y), (x + width, y + height))]
+    )
 
 
 class Matrix(NamedTuple):
@@ -76,8 +78,9 @@ class Matrix(NamedTuple):
 
     def then(self, outer: Matrix) -> Matrix:
         a, b, c, d, e, f = self
-        linear = Matrix(*outer[:4])
-        return Matrix(*linear.point(a, b), *linear.point(c, d), *outer.point(e, f))
+        p, q, r, s, t, u = outer
+        linear = p * a + r * b, q * a + s * b, p * c + r * d, q * c + s * d
+        return Matrix(*linear, p * e + r * f + t, q * e + s * f + u)
 
     def inverse(self) -> Matrix:
         a, b, c, d, e, f = self
@@ -89,6 +92,8 @@ class Matrix(NamedTuple):
 
     def rect(self, rect: Rect) -> Rect:
         """The upright rectangle around a transformed one."""
+        if self[:4] == (1, 0, 0, 1) and rect.width >= 0 <= rect.height:
+            return Rect(rect.x + self.e, rect.y + self.f, rect.width, rect.height)
         return around(self.point(*corner) for corner in rect.corners)
 
     def outline(self, outline: Outline) -> list[Segment]:

@@ -12,11 +12,11 @@ from officecli.drawing.palette import Rgba
 from officecli.excel.display import Display, shown_formula
 from officecli.excel.formulas import Formula, formula_cells, read_formula
 from officecli.excel.merges import merged_areas
+from officecli.excel.spans import default_width
 from officecli.excel.store.markup import text_of, unescape
 from officecli.excel.values import plain_text
 from officecli.formula.references import Area, cell_name, parse_area
 from officecli.opc.xml import attribute, find_all
-from officecli.excel.spans import default_width
 from officecli.render.sheets.formats import Format, number
 from officecli.render.sheets.grid import Grid
 from officecli.text.number_format import compile_format

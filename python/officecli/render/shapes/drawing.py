@@ -156,8 +156,12 @@ def _in_space(
 
 
 def _geometry(scene: Scene, shape: Xml, rect: Rect) -> tuple[list[Figure], Rect]:
-    found = first((child(xml, "spPr") for xml in scene.inherited(shape)), _GEOMETRIES)
-    return geometry_of(None if found is None else found.getparent(), rect)
+    """Asked for twice in a row: for the figure, then for its text."""
+    if scene.last_geometry[0] != (shape, rect):
+        found = first((child(xml, "spPr") for xml in scene.inherited(shape)), _GEOMETRIES)
+        geometry = geometry_of(None if found is None else found.getparent(), rect)
+        scene.last_geometry = (shape, rect), geometry
+    return scene.last_geometry[1]
 
 
 def text_frame(scene: Scene, shape: Xml, rect: Rect) -> Rect:

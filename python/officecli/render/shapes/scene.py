@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
-from typing import Self
+from typing import Any, Self
 
 from officecli.core.document import Document
 from officecli.core.units import POINT
@@ -38,6 +38,8 @@ class Scene:
     background: Paint | None = None
     text_box: Callable[[Xml, float], tuple[list[Item], float]] | None = None
     """Word sets this: it lays out a `w:txbxContent` at a width, giving items and their height."""
+
+    last_geometry: tuple[object, tuple[list[Any], Rect]] = None, ([], Rect(0, 0, 0, 0))
 
     def __init__(self, document: Document, part: Part, palette: Palette | None = None) -> None:
         self.document, self.part = document, part
