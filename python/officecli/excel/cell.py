@@ -10,11 +10,10 @@ from officecli.core.conditions import holds, narrow, same_value
 from officecli.core.element import Element, Listing, Place
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
-from officecli.core.syntax import Step, Test
+from officecli.core.syntax import Logic, Step, Test
 from officecli.excel import merges
 from officecli.excel.addresses import ADDRESS, area_of
 from officecli.excel.display import Display
-from officecli.excel.formulas import formula_cells
 from officecli.excel.range import Range
 from officecli.excel.store.markup import text_of
 from officecli.excel.store.records import COLUMNS, Record
@@ -51,7 +50,7 @@ class Cell(Range):
         match step.filters:
             case (Test(key, ""),) if ADDRESS.fullmatch(key):
                 return [cls(parent if parent.name == "sheet" else parent.parent, area_of(key))]
-            case (Test() as first, *others):
+            case ((Test() | Logic()) as first, *others):
                 return narrow(list(cls._meeting(parent, first)), others)
         return narrow(cls.within(parent), step.filters)
 
@@ -60,15 +59,18 @@ class Cell(Range):
         return cls.locate(scope, step)
 
     @classmethod
-    def _meeting(cls, scope: Element, test: Test) -> Iterator[Cell]:
+    def _meeting(cls, scope: Element, condition: Test | Logic) -> Iterator[Cell]:
         """Only the matches are kept, since a sheet may have millions of cells."""
-        only_formulas = test.key.lower() == "formula" and test.op in ("", "has", "~=")
+        from officecli.excel.cell_search import search
+
+        table = scope.document.kinds[cls.name].table
         for sheet, area in _areas(scope):
-            places = _places(sheet, area)
-            if only_formulas:
-                places = (at[:2] for at in formula_cells(sheet.sheet) if area.holds(*at[:2]))
-            cells = (cls.at(sheet, *at) for at in places)
-            yield from (cell for cell in cells if holds(cell, test))
+
+            def ask(row: int, column: int, test: Test, sheet: Sheet = sheet) -> bool:
+                return holds(cls.at(sheet, row, column), test)
+
+            found = search(sheet.sheet, area, condition, table, ask)
+            yield from (cls.at(sheet, *at) for at in found)
 
     @classmethod
     def create(cls, parent: Any, props: Props, place: Place) -> Element:

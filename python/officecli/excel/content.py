@@ -108,8 +108,9 @@ def stored_formula(sheet: Worksheet, row: int, column: int, typed: str) -> str:
 
 
 def _fill(sheet: Worksheet, area: Area, make: Callable[[int, int, Record], Record]) -> None:
-    for row, cells in sheet.every_record(area):
-        sheet.write(row, {column: make(row, column, old) for column, old in cells.items()})
+    rows = sheet.every_record(area)
+    made = ((row, {c: make(row, c, old) for c, old in cells.items()}) for row, cells in rows)
+    sheet.write_rows(area, made)
 
 
 def entered(sheet: Worksheet, old: Record, entry: Entry, given: Any, kind: str | None) -> Record:

@@ -64,7 +64,8 @@ class Display:
 
     def rows(self, sheet: Worksheet, area: Area = GRID) -> Iterator[tuple[int, dict[int, str]]]:
         """For each row that shows something in the area, its texts by column."""
-        known, plain = _Texts(self, self._document), self.code(0) == "General"
+        document, plain = self._document, self.code(0) == "General"
+        known = document.package.design.get("texts", lambda: _Texts(self, document))
         for number, markup in sheet.rows.rows(area.top, area.bottom):
             cells = _CELL_AND_NUMBER.findall(markup)
             if not area.whole_rows:

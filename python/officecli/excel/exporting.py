@@ -92,5 +92,8 @@ def markdown_table(rows: Sequence[Sequence[str]]) -> str:
         text = re.sub(r"[\\|*`\[<]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text.strip())
         return re.sub(r"\r?\n", "<br>", text)
 
-    lines = [f"| {' | '.join(map(cell, row))} |" for row in rows]
+    special = re.compile(r"[\\|*`\[<_\n]").search
+    lines = [
+        f"| {' | '.join(map(cell if special(''.join(row)) else str.strip, row))} |" for row in rows
+    ]
     return "\n".join([lines[0], "|" + " --- |" * len(rows[0]), *lines[1:]]) if rows else ""

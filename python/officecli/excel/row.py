@@ -95,6 +95,9 @@ class Row(Line):
 
         return row_fingerprint(self.sheet, self.number)
 
+    def child_count(self) -> int:
+        return self.sheet.rows.row(self.number).count(b"<c ")
+
     def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
         return self.document.kinds["cell"].cls.under(self)
 

@@ -25,10 +25,7 @@ def sort(sheet: Worksheet, within: Area, given: str, has_header: bool | None) ->
     if given.strip().lower() in ("", "none"):
         _record_state(sheet, within, [])
         return
-    pending = list(sheet.document.changes)
     sheet.document.settle()  # formulas are sorted by their results
-    for change in pending:  # charts have yet to see these
-        sheet.document.record_change(*change)
     if (used := sheet.used_area(within)) is None:
         raise invalid(f"There is nothing to sort in {within.text(short=True)}.")
     area = used if within.whole_rows else within._replace(bottom=used.bottom)
@@ -103,8 +100,8 @@ def _move_rows(sheet: Worksheet, area: Area, order: list[int]) -> None:
             rows[old] = dict.fromkeys(cells) | rows.get(old, {})
             moved = {c: pasted(sheet, old, c, cell, to - old, 0) for c, cell in cells.items()}
             rows.setdefault(to, {}).update(moved)
-    for row, records in rows.items():
-        sheet.write(row, records)
+    if rows:
+        sheet.write_rows(area, rows.items())
     change = Permutation(sheet.name, area, moves)
     move_links(sheet, change)
     move_notes(sheet, change)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from officecli.base import limits
 from officecli.base.errors import OfficeError, corrupt, invalid
 from officecli.excel import formulas
 from officecli.excel.formulas import Formula
-from officecli.excel.store.records import COLUMNS, Record, column_at, to_record
+from officecli.excel.store.records import COLUMNS, Fields, Record, column_at, to_record
 from officecli.excel.store.rows import RowStore
 from officecli.excel.values import Value, emptied, value_of, with_value
 from officecli.formula.references import GRID, Area, cell_name, parse_area
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
 
 MOST_CELLS = 20_000_000
+_MANY_ROWS = 1000
 
 
 class Worksheet:
@@ -114,11 +115,24 @@ class Worksheet:
         """The bounds of the cells that hold something."""
         top = bottom = right = 0
         left = within.right
-        for number, cells in self.rows.fields(within):
+        for number, cells in self._bounding_rows(within):
             if filled := [fields[0] for fields in cells if fields[4] or fields[5]]:
                 top, bottom = top or number, number
                 left, right = min(left, COLUMNS[filled[0]]), max(right, COLUMNS[filled[-1]])
         return Area(top, left, bottom, right) if top else None
+
+    def _bounding_rows(self, area: Area) -> Iterator[tuple[int, list[Fields]]]:
+        """The area's rows; but past one that is filled from edge to edge, only the last filled."""
+        for number, cells in self.rows.fields(area):
+            yield number, cells
+            filled = [COLUMNS[fields[0]] for fields in cells if fields[4] or fields[5]]
+            if filled and (filled[0], filled[-1]) == (area.left, area.right):
+                for last in reversed(self.rows.numbers(number + 1, area.bottom)):
+                    _, cells = next(self.rows.fields(area._replace(top=last, bottom=last)))
+                    if any(fields[4] or fields[5] for fields in cells):
+                        yield last, cells
+                        break
+                return
 
     def formula(self, row: int, column: int) -> Formula | None:
         record = self.rows.record(row, column)
@@ -138,16 +152,33 @@ class Worksheet:
         if area.width * area.height > MOST_CELLS:
             raise limits.exceeded(f"The number of cells in {area}", f"{MOST_CELLS:,}")
         columns = range(area.left, area.right + 1)
-        for row in range(area.top, area.bottom + 1):
-            if area.height > 1000 and row % 1000 == 0:
-                self.document.context.checkpoint(row - area.top, area.height, "cells")
-            stored = next(self.rows.records(Area(row, area.left, row, area.right)), (row, {}))[1]
-            yield row, {c: stored.get(c) or Record(self.default_style(row, c)) for c in columns}
+        blanks = {column: Record(self._column_style(column)) for column in columns}
+        for top in range(area.top, area.bottom + 1, _MANY_ROWS):
+            block = area._replace(top=top, bottom=min(top + _MANY_ROWS - 1, area.bottom))
+            if area.height > _MANY_ROWS:
+                self.document.context.checkpoint(top - area.top, area.height, "cells")
+            stored = dict(self.rows.records(block))
+            for row in range(top, block.bottom + 1):
+                cells = stored.get(row, {})
+                if len(cells) < len(blanks):
+                    style = self._row_style(row) if row in stored else None
+                    cells = (
+                        blanks if style is None else dict.fromkeys(columns, Record(style))
+                    ) | cells
+                yield row, cells
 
     def default_style(self, row: int, column: int) -> int:
-        attributes = self.rows.row_attributes(row)
-        if attributes.get(b"customFormat") in (b"1", b"true"):
-            return int(attributes.get(b"s") or 0)
+        style = self._row_style(row)
+        return self._column_style(column) if style is None else style
+
+    def _row_style(self, row: int) -> int | None:
+        if b"customFormat" in self.rows.row(row):
+            attributes = self.rows.row_attributes(row)
+            if attributes.get(b"customFormat") in (b"1", b"true"):
+                return int(attributes.get(b"s") or 0)
+        return None
+
+    def _column_style(self, column: int) -> int:
         span = self.column_span(column)
         return 0 if span is None else int(span.get("style") or 0)
 
@@ -183,6 +214,24 @@ class Worksheet:
         if spanning or any(cell and formulas.spans_cells(cell.formula) for cell in cells.values()):
             formulas.forget_groups(self)
         self.document.record_change(self, Area(row, min(cells), row, max(cells)))
+
+    def write_rows(
+        self, area: Area, rows: Iterable[tuple[int, Mapping[int, Record | None]]]
+    ) -> None:
+        """`write` for the rows of an area, with the checks made once if it is a long one."""
+        groups = formulas.groups_of(self)
+        if area.height < 50 or any(
+            array.area and array.area.overlaps(area) for array in groups.arrays
+        ):
+            for row, cells in rows:
+                self.write(row, cells)
+            return
+        formulas.unshare(self, [key for key, at in groups.shared.items() if area.holds(*at[:2])])
+        if any(b"<f" in row for _, row in self.rows.rows(area.top, area.bottom)):
+            self.document.drop_calculation_chain()
+        self.rows.put_all(rows)
+        formulas.forget_groups(self)
+        self.document.record_change(self, area)
 
     def write_value(self, row: int, column: int, value: Value) -> None:
         """Put a constant in a cell, which keeps its format."""

@@ -299,6 +299,19 @@ class RowStore:
             if grown and (added := [column for column, cell in markup.items() if cell]):
                 self.cover(Area(row, min(added), row, max(added)))
 
+    def put_all(self, rows: Iterable[tuple[int, Mapping[int, Record | None]]]) -> None:
+        """`put` for many rows, each given once, with one undo record."""
+        edited: dict[int, bytes] = {}
+        columns: set[int] = set()
+        for row, cells in rows:
+            if cells:
+                markup = {c: b"" if x is None else x.markup(row, c) for c, x in cells.items()}
+                edited[row] = with_cells(self.row(row), row, markup)
+                columns.update(cells)
+        self.put_rows(edited)
+        if edited:
+            self.cover(Area(min(edited), min(columns), max(edited), max(columns)))
+
     def put_row(self, number: int, row: bytes) -> None:
         """Replace a row with regular markup, or with none remove it."""
         self._part.touch()

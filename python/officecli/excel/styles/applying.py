@@ -17,11 +17,17 @@ def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
     open_ended = area.whole_columns or area.whole_rows
     if open_ended and not (area.whole_columns and area.whole_rows):
         _store_crossings(sheet, area)
-    for row, cells in rows.records(area) if open_ended else sheet.every_record(area):
-        changed = {column: (cell, change(cell.style)) for column, cell in cells.items()}
-        rows.put(
-            row, {c: Record(new, *old[1:]) for c, (old, new) in changed.items() if new != old[0]}
+    rows.put_all(
+        (
+            row,
+            {
+                c: Record(new, *old[1:])
+                for c, old in cells.items()
+                if (new := change(old[0])) != old[0]
+            },
         )
+        for row, cells in (rows.records(area) if open_ended else sheet.every_record(area))
+    )
     if area.whole_columns:
         for span in spans_for(sheet, area.left, area.right):
             sheet.package.set(span, "style", change(int(span.get("style") or 0)) or None)

@@ -41,10 +41,11 @@ class Styles:
         return self._package.members(holder, qns(tag), wrappers).items
 
     def number_format(self, index: int) -> str:
-        formats = self.entries("cellXfs")
-        return (
-            self._code(_number(formats[index], "numFmtId")) if index < len(formats) else "General"
-        )
+        known: dict[int, str] = self._part.cached("codes by index", dict) if self._part else {}
+        if index not in known:
+            formats = self.entries("cellXfs")[index : index + 1]
+            known[index] = self._code(_number(formats[0], "numFmtId")) if formats else "General"
+        return known[index]
 
     def tree(self, index: int) -> Xml:
         """A fresh, detached copy of a whole format."""

@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
-from officecli.excel.store.records import COLUMNS, to_record
+from officecli.excel.store.markup import attributes_of
+from officecli.excel.store.records import COLUMNS
 from officecli.excel.worksheet import Worksheet
 from officecli.opc.names import qn, qns
 
 _TYPES = {b"": "Number", b"n": "Number", b"b": "Boolean", b"e": "Error", b"d": "Date"}
+# A cell's letters, its attributes, and the first letter of its formula, value or inline text.
+_SHAPE = re.compile(
+    rb'<c r="([A-Z]++)\d++"([^>]*+)>'
+    rb"(?:\s*+<(v(?=[^>]*+(?<!/)>[^<])|f(?=[\s/>])|i(?=s[^>]*+(?<!/)>(?!</is))))?"
+)
 
 
 class Census:
     def __init__(self, sheet: Worksheet) -> None:
         self.rows = self.columns = self.cells = self.formulas = 0
         self.types: Counter[str] = Counter()
-        kinds: Counter[bytes] = Counter()
-        for _, cells in sheet.rows.fields() if sheet.has_cells else ():
-            self.rows, self.cells = self.rows + 1, self.cells + len(cells)
-            self.columns = max(self.columns, COLUMNS[cells[-1][0]] if cells else 0)
-            kinds.update([fields[2] for fields in cells if fields[4] and not fields[3]])
-            for record in [to_record(f) for f in cells if f[5] or (f[3] and f[4])]:
-                self.formulas += bool(record.formula)
-                kinds[b"picture" if record.attribute(b"vm") else record.type] += not record.is_empty
-        for kind, number in kinds.items():
-            self.types[_TYPES.get(kind, "Rich" if kind == b"picture" else "String")] += number
+        shapes: Counter[tuple[bytes, bytes, bytes]] = Counter()
+        for _, row in sheet.rows.rows() if sheet.has_cells else ():
+            self.rows += 1
+            shapes.update(_SHAPE.findall(row))
+        for (letters, markup, content), number in shapes.items():
+            self.cells, self.columns = self.cells + number, max(self.columns, COLUMNS[letters])
+            self.formulas += number * (content == b"f")
+            if content:
+                found = attributes_of(markup)
+                kind = "Rich" if b"vm" in found else _TYPES.get(found.get(b"t", b""), "String")
+                self.types[kind] += number
         self.empty = self.cells - self.types.total()
         part = sheet.stored_part
         self.tables = len(part.rels.of_type("table")) if part else 0
