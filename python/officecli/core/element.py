@@ -143,6 +143,10 @@ class Element:
         """Children that a step names by something other than their kind: a sheet, `B2`."""
         return None
 
+    def may_hold(self, kind: Kind) -> bool:
+        """Whether a search for a kind must look below this element."""
+        return self.name in kind.ancestors
+
     def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
         """Children of these kinds (default: the listed ones), in document order."""
         if kinds is None:

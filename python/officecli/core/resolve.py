@@ -78,7 +78,7 @@ def descendants(scope: Element, kind: Kind | None) -> Iterator[Element]:
     for child in scope.children(kinds):
         if kind is None or child.name == kind.name:
             yield child
-        if child.kind.listed and (kind is None or child.name in kind.ancestors):
+        if child.kind.listed and (kind is None or child.may_hold(kind)):
             yield from descendants(child, kind)
 
 

@@ -54,6 +54,13 @@ class Paragraph(Block):
     def get_text(self) -> str:
         return self.text
 
+    def may_hold(self, kind: Kind) -> bool:
+        """Blocks are in a paragraph only by way of a text box."""
+        is_block = kind.name in ("paragraph", "table")
+        return super().may_hold(kind) and (
+            not is_block or any(True for _ in self.xml.iterdescendants(tags.P))
+        )
+
     def children(self, kinds: Sequence[Kind] | None = None) -> Sequence[Element]:
         found = super().children(kinds)
         if len({child.name for child in found}) < 2:
