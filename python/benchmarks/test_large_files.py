@@ -5,12 +5,15 @@ import itertools
 from pathlib import Path
 
 import docx
+import large_files
 import openpyxl
 import pptx
 import pytest
 
 import officecli
 from officecli.check.validation import validate
+
+WORD = large_files.VOCABULARY[0]
 
 
 def beside(library):
@@ -52,6 +55,36 @@ def test_workbook_edit_cell(race, tool, scale):
         return file
 
     assert read(race("xlsx", job), f"/Data/{cell}") == "Changed"
+
+
+@beside("openpyxl")
+def test_workbook_read_all(race, tool, scale):
+    def job(file):
+        if tool == "officecli":
+            return len(officecli.open(file).view("text")["sheets"][0]["rows"])
+        return sum(1 for _ in openpyxl.load_workbook(file, read_only=True)["Data"].values)
+
+    assert race("xlsx", job, rounds=2) >= int(100_000 * scale)
+
+
+@beside("openpyxl")
+def test_workbook_edit_inputs(race, tool, scale):
+    """Every tenth row's input changes. openpyxl leaves the formulas with no results."""
+    cells = [f"F{row}" for row in range(2, int(100_000 * scale), 10)]
+
+    def job(file):
+        if tool == "officecli":
+            with officecli.open(file) as document:
+                for cell in cells:
+                    document.set(f"/Data/{cell}", value=7)
+        else:
+            book = openpyxl.load_workbook(file)
+            for cell in cells:
+                book["Data"][cell] = 7
+            book.save(file)
+        return file
+
+    assert read(race("xlsx", job, rounds=2), f"/Data/{cells[-1]}") == "7"
 
 
 @beside("openpyxl")
@@ -103,6 +136,45 @@ def test_document_edit_paragraph(race, tool, scale):
         return file
 
     assert read(race("docx", job), f"/body/p[{number}]") == "Changed"
+
+
+@beside("python-docx")
+def test_document_read_all(race, tool):
+    def job(file):
+        if tool == "officecli":
+            return str(officecli.open(file).view("text"))
+        return "\n".join(paragraph.text for paragraph in docx.Document(file).paragraphs)
+
+    assert WORD in race("docx", job)
+
+
+@beside("python-docx")
+def test_document_replace(race, tool):
+    phrase = f"{WORD} {WORD}"
+
+    def job(file):
+        if tool == "officecli":
+            with officecli.open(file) as document:
+                return document.replace(phrase, "Changed")
+        document = docx.Document(file)
+        runs = [run for p in document.paragraphs for run in p.runs if phrase in run.text]
+        for run in runs:
+            run.text = run.text.replace(phrase, "Changed")
+        document.save(file)
+        return len(runs)
+
+    assert race("docx", job)
+
+
+@beside("python-pptx")
+def test_deck_read_all(race, tool):
+    def job(file):
+        if tool == "officecli":
+            return str(officecli.open(file).view("text"))
+        shapes = (shape for slide in pptx.Presentation(file).slides for shape in slide.shapes)
+        return "\n".join(shape.text for shape in shapes if shape.has_text_frame)
+
+    assert WORD in race("pptx", job)
 
 
 @beside("python-pptx")
