@@ -33,15 +33,15 @@ class Channel:
         self.link = link
 
     @classmethod
-    def connect(cls, address: str) -> "Channel | None":
+    def connect(cls, address: str, seconds: float) -> "Channel":
+        """The time limit stays on the link until the caller lifts it."""
         link = _socket.socket(_socket.AF_UNIX)
         try:
-            link.settimeout(2)
+            link.settimeout(seconds)
             link.connect(address)
-            link.settimeout(None)
         except OSError:
             link.close()
-            return None
+            raise
         return cls(link)
 
     def send(self, *message: "Any") -> None:

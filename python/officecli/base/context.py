@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from officecli.base import limits
+from officecli.base import held, limits
 from officecli.base.errors import OfficeError, from_os_error
 
 if TYPE_CHECKING:
@@ -55,6 +55,9 @@ class Context:
         home = self.environ.get("HOME") or self.environ.get("USERPROFILE")
         if home and path[:2] in ("~", "~/", "~\\"):
             path = os.path.join(home, path[2:])
+        if not self.cwd and not (os.path.isabs(path) and os.path.isabs(self.workspace or path)):
+            message = f"Cannot find {path}: the working folder has been deleted."
+            raise OfficeError("file_not_found", message, "Change to a folder that exists.")
         real = os.path.realpath(os.path.join(self.cwd, path))
         if self.workspace:
             root = os.path.realpath(os.path.join(self.cwd, self.workspace))
@@ -70,6 +73,7 @@ class Context:
 
     def read_file(self, path: str, most_bytes: int = limits.INFLATED_BYTES) -> bytes:
         pieces, size = [], 0
+        held.catch_up(self.resolve(path))
         try:
             with open(self.resolve(path), "rb") as file:
                 too_large = os.fstat(file.fileno()).st_size > most_bytes

@@ -6,6 +6,8 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from officecli.base.context import Context
+    from officecli.commands.files import Documents
+    from officecli.resident.client import Answer
 
 _BRIEF = {"add", "batch", "get", "import", "query", "set", "view"}
 
@@ -22,9 +24,7 @@ def main() -> None:
 
         serve([OfficeTool(None, False)])  # with no options to parse, the server is ready sooner
     elif len(argv) == 2 and argv[0] == "--resident":
-        from officecli.resident import startup
-
-        startup.main(argv[1])
+        _reside(argv[1])
     else:
         try:
             _run(argv)
@@ -32,35 +32,52 @@ def main() -> None:
             os._exit(130)
 
 
-def _run(argv: list[str]) -> None:
-    from officecli.resident import client
+def _reside(address: str) -> None:
+    from officecli.resident.startup import take_over
 
-    address, forwarding = client.address(argv), client.Forwarding()
-    if address and (answer := forwarding.run(address, argv)):
+    listener = take_over()
+    from officecli.resident.server import Resident
+
+    Resident(address, _answer).serve(listener)
+    os._exit(0)
+
+
+def _run(argv: list[str]) -> None:
+    from officecli.resident.client import Forwarding, verb_of
+
+    forwarding = Forwarding(argv)
+    if answer := forwarding.run():
         _finish(*answer)
 
     import gc
 
-    if _BRIEF.intersection(argv[:1]):
+    if verb_of(argv) in _BRIEF:
         gc.disable()  # one command frees little, and collecting costs a tenth of a large one
         if argv[1:] and argv[1].lower().endswith((".xlsx", ".xlsm", ".docx", ".docm")):
             from officecli.opc import read_ahead
 
             read_ahead.start(argv[1])
     from officecli.commands.files import Documents
-    from officecli.shell.output import encoded
     from officecli.shell.process import process_context
     from officecli.shell.progress import progress_line
-    from officecli.shell.run import run_argv
 
     context, documents = process_context(stdin=True), Documents()
     context.stdin = context.stdin and forwarding.read_input
     with progress_line(lambda data: os.write(2, data), os.isatty(2)) as context.progress:
-        outcome = run_argv(argv, context, documents)
-    if address and argv[0] not in ("close", "help"):
-        client.start(address)
-    notice = "" if argv[:1] in (["update"], ["mcp"], ["serve"]) else _update_notice(context)
-    _finish(outcome.reply.exit_code, encoded(outcome.out), encoded(outcome.err) + encoded(notice))
+        answer = _answer(argv, context, documents)
+    forwarding.start_resident()
+    _finish(*answer)
+
+
+def _answer(argv: list[str], context: "Context", documents: "Documents") -> "Answer":
+    """The exit code and both streams, in this process and in the resident alike."""
+    from officecli.shell.output import encoded
+    from officecli.shell.run import run_argv
+
+    outcome = run_argv(argv, context, documents)
+    quiet = argv[:1] in (["update"], ["mcp"], ["serve"]) or context.cancelled()
+    notice = "" if quiet else _update_notice(context)
+    return outcome.reply.exit_code, encoded(outcome.out), encoded(outcome.err) + encoded(notice)
 
 
 def _update_notice(context: "Context") -> str:

@@ -63,7 +63,7 @@ def doctor(context: Context, command: Command) -> Reply:
 
 def _fonts(context: Context) -> str:
     """How many there are, and what stands in for those that Office files use most."""
-    families = {name.lower() for name in installed(context, font_folders(context))}
+    families = {name.lower() for name in installed(context, font_folders(context)).families}
     twins = {"Calibri": "Carlito", "Cambria": "Caladea", "Arial": "Liberation Sans"}
     found = {
         name: next(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from officecli.base.context import Context
@@ -16,18 +17,11 @@ from officecli.generated.models.commands.batch import Batch
 
 def run(document: Document, command: Batch) -> Reply:
     items = [item for item in _items(command, document.context) if not _is_meta(item)]
-    results: list[dict[str, Any]] = []
     with document.package.journal.savepoint() as journal:
-        for index, item in enumerate(items):
-            if index % 256 == 0:
-                document.context.checkpoint(index, len(items), "batch")
-            reply = _run_item(document, item, command)
-            results.append(_result(index, reply))
-            for warning in reply.warnings[:5]:
-                document.warnings.append({**warning, "message": f"[{index}] {warning['message']}"})
-            if command.stop_on_error and not reply.success:
-                break
-        document.sources, document.restoring = {}, False
+        try:
+            results = list(_run_items(document, items, command))
+        finally:
+            document.sources, document.restoring = {}, False
         failed = sum(not result["success"] for result in results)
         summary: dict[str, Any] = {
             **{"total": len(items), "executed": len(results), "succeeded": len(results) - failed},
@@ -39,6 +33,18 @@ def run(document: Document, command: Batch) -> Reply:
     reply = Reply({"results": results, "summary": summary})
     reply.success = not failed
     return reply
+
+
+def _run_items(document: Document, items: list[Any], batch: Batch) -> Iterator[dict[str, Any]]:
+    for index, item in enumerate(items):
+        if index % 256 == 0:
+            document.context.checkpoint(index, len(items), "batch")
+        reply = _run_item(document, item, batch)
+        yield _result(index, reply)
+        for warning in reply.warnings[:5]:
+            document.warnings.append({**warning, "message": f"[{index}] {warning['message']}"})
+        if batch.stop_on_error and not reply.success:
+            break
 
 
 def _items(command: Batch, context: Context) -> list[Any]:

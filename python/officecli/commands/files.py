@@ -41,12 +41,14 @@ class Documents:
         self._capacity = capacity
         self._idle: dict[str, Document] = {}
         self._lock = allocate_lock()
+        self.opened: set[str] = set()
+        """The files between `open` and `close`."""
 
     @contextmanager
     def use(self, path: str, context: Context, password: str | None = None) -> Iterator[Document]:
         with self._lock:
             document = self._idle.pop(path, None)
-        if document is None or not _is_current(document):
+        if document is None or not document.package.source.is_current():
             document = open_document(path, context, password)
         document.context = context
         try:
@@ -66,16 +68,27 @@ class Documents:
 
     def keep(self, document: Document, path: str) -> None:
         decrypted = document.package.source.password is not None  # the next caller may not know it
-        if not document.package.dirty and document.path == path and not decrypted:
+        fleeting = document.is_completed and document.has_read_clock
+        if not (document.package.dirty or decrypted or fleeting) and document.path == path:
             with self._lock:
                 self._idle[path] = document
-                while len(self._idle) > self._capacity:
-                    del self._idle[next(iter(self._idle))]
+            self.keep_only(self._capacity)
 
+    def keep_only(self, latest: int) -> None:
+        with self._lock:
+            while len(self._idle) > latest:
+                del self._idle[next(iter(self._idle))]
 
-def _is_current(document: Document) -> bool:
-    source = document.package.source
-    return isinstance(source, FileSource) and source.is_current()
+    def expect(self, path: str, command: Command) -> None:
+        """Drop the document if it is closed, or would not serve as a fresh one does."""
+        closing = command.command == "close"
+        looking = command.command in ("get", "query") or getattr(command, "mode", "") == "text"
+        with self._lock:
+            document = self._idle.get(path)
+            if document and (closing or (document.is_completed and not looking)):
+                del self._idle[path]
+        if closing:
+            self.opened.discard(path)
 
 
 def run(command: Command, context: Context, documents: Documents) -> Reply:
@@ -85,15 +98,17 @@ def run(command: Command, context: Context, documents: Documents) -> Reply:
             raise OfficeError("invalid_argument", f"{chosen.name} works only from a terminal.")
         if getattr(command, "file", None):
             in_place = chosen.access != "none" and not getattr(command, "out", None)
-            documents.prepare(context.resolve(command.file), context, in_place)
+            documents.prepare(path := context.resolve(command.file), context, in_place)
+            documents.expect(path, command)
         if chosen.access == "none":
             return chosen.handler(context, command)  # type: ignore[no-any-return]
         if not command.file:
             raise OfficeError("invalid_argument", f"{chosen.name} needs a file.")
-        path = context.resolve(command.file)
         if chosen.access == "edit" and not command.dry_run:
             return _edit(command, context, documents, path)
         with documents.use(path, context, command.password) as document:
+            if chosen.name == "open":
+                documents.opened.add(path)
             if chosen.access == "read":
                 return execute(document, command)
             return load("commands.preview:preview")(document, command)  # type: ignore[no-any-return]
@@ -103,14 +118,26 @@ def run(command: Command, context: Context, documents: Documents) -> Reply:
 
 def _edit(command: Command, context: Context, documents: Documents, path: str) -> Reply:
     target = context.resolve_output(command.out or command.file)
-    with disk.locked(target), documents.use(path, context, command.password) as document:
+    with (
+        disk.locked(target, keep_own=target == path),
+        documents.use(path, context, command.password) as document,
+    ):
         reply = execute(document, command)
         if document.package.dirty or (target != path and reply.success):
             context.check_cancelled()
+            _forget_issued(document, command)
             documents.commit(document, target, _label(command))
             reply.warnings += document.warnings
             document.warnings = []
         return reply
+
+
+def _forget_issued(document: Document, command: Command) -> None:
+    """The next command must pick the ids that a fresh process would, though some were freed."""
+    if command.command != "add" or command.from_:
+        for part in document.package:
+            if part.dirty or part is document.main:
+                part.forget()
 
 
 def _label(command: Command) -> str:

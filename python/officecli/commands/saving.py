@@ -15,6 +15,7 @@ from officecli.commands.history_store import MOST_BYTES_A_FILE, History, Step, f
 from officecli.core.document import Document
 from officecli.opc import disk, revisions
 from officecli.opc.source import FileSource
+from officecli.opc.zip_reader import Entry
 
 
 def save_document(document: Document, path: str, command: str = "save") -> None:
@@ -23,7 +24,12 @@ def save_document(document: Document, path: str, command: str = "save") -> None:
     with document.package.journal.savepoint(), recording(document, path, command) as note:
         if path != document.path:
             _match_extension(document, path)
-        disk.save(document.package, path, lambda entries: note(revisions.fingerprint(entries)))
+
+        def before_rename(entries: list[Entry]) -> None:
+            document.context.check_cancelled()
+            note(revisions.fingerprint(entries))
+
+        disk.save(document.package, path, before_rename)
     document.path = path
 
 

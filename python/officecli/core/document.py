@@ -41,6 +41,9 @@ class Document:
         """Documents that the running batch has defined, for `add` to copy from."""
         self.restoring = False
         """The running batch replays a whole dump, so the protection that it restored must wait."""
+        self.is_completed = False
+        """A read has derived values in memory that the file lacks."""
+        self.has_read_clock = False
 
     @classmethod
     def blank(cls, context: Context, *, locale: str | None, minimal: bool) -> Package:

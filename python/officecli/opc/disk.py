@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
 from typing import BinaryIO
 
-from officecli.base import limits
+from officecli.base import held, limits
 from officecli.base.atomic import replacing, scratch_name
 from officecli.base.errors import OfficeError, from_os_error
 from officecli.opc.package import Package
@@ -25,7 +25,7 @@ def _busy(path: str) -> OfficeError:
 if sys.platform == "win32":
 
     @contextmanager
-    def locked(path: str, seconds: float = limits.LOCK_SECONDS) -> Iterator[None]:
+    def exclusive(path: str, seconds: float = limits.LOCK_SECONDS) -> Iterator[None]:
         """An open handle would block the rename here, so the lock is a file in the profile."""
         from hashlib import sha256
 
@@ -50,7 +50,7 @@ else:
     _successors: dict[str, ExitStack] = {}
 
     @contextmanager
-    def locked(path: str, seconds: float = limits.LOCK_SECONDS) -> Iterator[None]:
+    def exclusive(path: str, seconds: float = limits.LOCK_SECONDS) -> Iterator[None]:
         """Hold the writers' lock: on the document itself, or on its folder until it exists."""
         deadline = time.monotonic() + seconds
         while True:
@@ -76,9 +76,9 @@ else:
 
     def _pass_lock_on(path: str) -> None:
         """Lock the new file before it takes the name, or the next writer would start too soon."""
-        if (held := _successors.get(path)) is not None:
+        if (stack := _successors.get(path)) is not None:
             handle = os.open(scratch_name(path), os.O_RDONLY)
-            held.callback(os.close, handle)
+            stack.callback(os.close, handle)
             _try_lock(handle)
 
     def _lock_target(path: str) -> str:
@@ -99,10 +99,26 @@ else:
         return True
 
 
+@contextmanager
+def locked(
+    path: str, seconds: float = limits.LOCK_SECONDS, *, keep_own: bool = False
+) -> Iterator[None]:
+    """The writers' lock, with no edits to the file held back; `keep_own` excepts our own."""
+    deadline = time.monotonic() + seconds
+    while True:
+        held.catch_up(path, keep_own)  # not under the lock, which their holder needs
+        with exclusive(path, max(0, deadline - time.monotonic())):
+            if not held.is_elsewhere(path):
+                yield
+                return
+        if time.monotonic() >= deadline:
+            raise _busy(path)
+
+
 def clear_leftovers(path: str) -> None:
     """Remove the temporary file of a writer that was killed."""
     if os.path.lexists(scratch := scratch_name(path)):
-        with suppress(OfficeError, OSError), locked(path, 0):
+        with suppress(OfficeError, OSError), exclusive(path, 0):
             os.unlink(scratch)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from _thread import LockType, allocate_lock, start_new_thread
 from contextlib import suppress
 
-from officecli.base.errors import OfficeError
 from officecli.opc.source import FileSource, Identity, Source
 from officecli.opc.zip_reader import Entry, inflate, read_directory
 
@@ -15,20 +14,21 @@ _started: dict[tuple[Identity, int], tuple[LockType, list[bytes]]] = {}
 
 def start(path: str) -> None:
     """Any fault is left for the command itself to meet and report."""
-    with suppress(OfficeError), FileSource(path) as source:
+    with suppress(Exception), FileSource(path) as source:
         entries = read_directory(source)
         largest = max(entries, key=lambda entry: entry.size, default=None)
         if largest and largest.size in _SIZES and largest.name.endswith(".xml"):
-            running, result = _started[source.identity, largest.offset] = allocate_lock(), []
+            running, result = allocate_lock(), list[bytes]()
             running.acquire()
             start_new_thread(_work, (path, source.identity, largest, running, result))
+            _started[source.identity, largest.offset] = running, result
 
 
 def _work(
     path: str, identity: Identity, entry: Entry, running: LockType, result: list[bytes]
 ) -> None:
     try:
-        with suppress(OfficeError, MemoryError), FileSource(path) as source:
+        with suppress(Exception), FileSource(path) as source:
             if source.identity == identity:
                 result.append(inflate(source, entry))
     finally:

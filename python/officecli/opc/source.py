@@ -44,6 +44,10 @@ class Source:
         for at in range(start, end, _PIECE):
             out.write(self.read(at, min(_PIECE, end - at)))
 
+    def is_current(self) -> bool:
+        """Whether these are the bytes of a file that has not changed since."""
+        return False
+
     def release(self) -> None:
         """Let go of the disk, so that the file can be renamed or opened in Office."""
 

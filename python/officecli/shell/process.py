@@ -11,8 +11,12 @@ from officecli.base.context import Context
 def process_context(*, stdin: bool = False) -> Context:
     piped = stdin and sys.stdin is not None and not sys.stdin.isatty()
     watched = stdin and sys.stderr is not None and sys.stderr.isatty()
+    try:
+        cwd = os.getcwd()
+    except OSError:  # deleted; absolute paths still work
+        cwd = ""
     return Context(
-        os.getcwd(),
+        cwd,
         os.environ,
         stdin=sys.stdin.buffer.read if piped else None,
         progress=_show_progress if watched else None,

@@ -28,11 +28,15 @@ class Installed(NamedTuple):
     glyphs: int
 
 
-class _Index(msgspec.Struct):
+class FontIndex(msgspec.Struct):
     version: int
     folders: dict[str, int]
     """Each one's time of change."""
     families: dict[str, list[Installed]]
+    """Faces by each of their family names, in lower case."""
+
+    def is_current(self) -> bool:
+        return all(_stamp(folder) == then for folder, then in self.folders.items())
 
 
 def font_folders(context: Context) -> tuple[str, ...]:
@@ -57,23 +61,22 @@ def font_folders(context: Context) -> tuple[str, ...]:
     )
 
 
-def installed(context: Context, roots: tuple[str, ...]) -> dict[str, list[Installed]]:
-    """Faces by each of their family names, in lower case."""
+def installed(context: Context, roots: tuple[str, ...]) -> FontIndex:
     from officecli.base.atomic import replacing
 
     if not roots:
-        return {}
+        return FontIndex(_VERSION, {}, {})
     file = os.path.join(cache_folder(context), f"fonts-{crc32(repr(roots).encode()):08x}.index")
     with suppress(OSError, msgspec.DecodeError), open(file, "rb") as stored:
-        index = msgspec.msgpack.decode(stored.read(), type=_Index)
-        if index.version == _VERSION and all(_stamp(f) == t for f, t in index.folders.items()):
-            return index.families
+        index = msgspec.msgpack.decode(stored.read(), type=FontIndex)
+        if index.version == _VERSION and index.is_current():
+            return index
     index = _scan(roots)
     with suppress(OSError, OfficeError, UnicodeError):  # a read-only home only costs time
         os.makedirs(os.path.dirname(file), exist_ok=True)
         with replacing(file) as out:
             out.write(msgspec.msgpack.encode(index))
-    return index.families
+    return index
 
 
 def _stamp(folder: str) -> int:
@@ -83,8 +86,8 @@ def _stamp(folder: str) -> int:
         return 0
 
 
-def _scan(roots: tuple[str, ...]) -> _Index:
-    index = _Index(_VERSION, {root: _stamp(root) for root in roots}, {})
+def _scan(roots: tuple[str, ...]) -> FontIndex:
+    index = FontIndex(_VERSION, {root: _stamp(root) for root in roots}, {})
     for root in roots:
         for folder, _, names in sorted(os.walk(root)):
             index.folders[folder] = _stamp(folder)

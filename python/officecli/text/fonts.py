@@ -9,7 +9,7 @@ from functools import cached_property
 from officecli.base.context import Context
 from officecli.text import substitutes
 from officecli.text.faces import INVISIBLE, Face, Memo, file_face, table_face
-from officecli.text.font_index import Installed, font_folders, installed
+from officecli.text.font_index import FontIndex, Installed, font_folders, installed
 
 
 class Font:
@@ -122,11 +122,15 @@ class Fonts:
         return ""
 
 
-_BY_FOLDERS: dict[tuple[str, ...], Fonts] = {}
+_BY_FOLDERS: dict[tuple[str, ...], tuple[Fonts, FontIndex, Context]] = {}
 
 
 def fonts_for(context: Context) -> Fonts:
+    """Each new caller of a long-lived process sees the fonts that are installed by then."""
     folders = font_folders(context)
-    if folders not in _BY_FOLDERS:
-        _BY_FOLDERS[folders] = Fonts(installed(context, folders))
-    return _BY_FOLDERS[folders]
+    fonts, index, checked_for = _BY_FOLDERS.get(folders, (None, None, None))
+    if fonts is None or index is None or (checked_for is not context and not index.is_current()):
+        index = installed(context, folders)
+        fonts = Fonts(index.families)
+    _BY_FOLDERS[folders] = fonts, index, context
+    return fonts

@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import suppress
 
+from officecli.base import held
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError, invalid, nearest
 from officecli.commands import files
@@ -51,6 +52,7 @@ class Preview:
     def follow_file(self) -> None:
         """A file that another program has half written keeps its last picture, with a notice."""
         try:
+            held.have_written(self._path)
             if identity_of(os.stat(self._path)) == self._seen:
                 return
             before, self._busy_until = self._view, time.monotonic() + _PAUSE_SECONDS

@@ -69,7 +69,7 @@ class WordDocument(Document):
                 for finish, chosen in self._gathered.values():
                     finish(chosen)
         finally:
-            self._boxes, self._gathered = None, {}
+            self._boxes, self._gathered, self.is_forced = None, {}, False
         for box in boxes:
             fallbacks.mirror(self, box)
 

@@ -216,4 +216,5 @@ class WorkbookSource:
         return pivot_cell(self.document.sheet(sheet), area, field, items)
 
     def now(self) -> datetime:
+        self.document.has_read_clock = True
         return self.document.context.local_now()

@@ -107,7 +107,8 @@ class Printout(Book):
             return str(leaf.number + int(code[1:] or 0))
         if code == "N":
             return str(self.count())
-        now, (folder, name) = time.localtime(), os.path.split(self.document.path or "")
+        now = self.document.context.local_now().timetuple()
+        folder, name = os.path.split(self.document.path or "")
         return {
             **{"&": "&", "A": leaf.sheet.name, "F": name, "Z": folder + os.sep},
             "D": f"{now.tm_mon}/{now.tm_mday}/{now.tm_year}",
