@@ -125,19 +125,18 @@ def _edit(command: Command, context: Context, documents: Documents, path: str) -
         reply = execute(document, command)
         if document.package.dirty or (target != path and reply.success):
             context.check_cancelled()
-            _forget_issued(document, command)
+            _forget_issued(document)
             documents.commit(document, target, _label(command))
             reply.warnings += document.warnings
             document.warnings = []
         return reply
 
 
-def _forget_issued(document: Document, command: Command) -> None:
+def _forget_issued(document: Document) -> None:
     """The next command must pick the ids that a fresh process would, though some were freed."""
-    if command.command != "add" or command.from_:
-        for part in document.package:
-            if part.dirty or part is document.main:
-                part.forget()
+    for part in document.package:
+        if part.dirty or part is document.main:
+            part.forget()
 
 
 def _label(command: Command) -> str:

@@ -39,17 +39,20 @@ def test_they_are_written_by_save_close_time_and_leaving(holding):
 def test_other_front_ends_see_them(holding, cli):
     file = holding.folder / "a.docx"
     preview = Preview(Context(str(holding.folder), cli.environ), str(file), None)
-    serve = json.dumps({"id": 1, "command": "view", "file": "a.docx", "mode": "text"})
+    serve = json.dumps({"id": 1, "argv": ["view", "a.docx", "text"]})
     readers = [
         lambda: str(officecli.open(file).view()),
         lambda: holding.mcp("view a.docx text"),
         lambda: holding("serve", "--stdio", input=serve + "\n").stdout,
-        lambda: cli.run("each", "a.docx", "--", "view", "{}", "text").out,
-        lambda: preview.follow_file() or str(holding.saved()),
+        lambda: cli.run("each", "a.docx", "--", "view", "text").out,
     ]
     for number, read in enumerate(readers):
         holding.write(f"word{number}")
         assert f"word{number}" not in holding.saved() and f"word{number}" in read()
+    holding.write("watched")
+    with preview.changed:
+        preview.follow_file()
+        assert "watched" in preview.page(1)
 
 
 def test_commands_that_read_the_file_from_the_disk_see_them(holding, cli):
