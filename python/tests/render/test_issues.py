@@ -41,6 +41,16 @@ def test_a_well_made_deck_has_none(cli, deck, png):
         ("text_overflow", {"text": "$1,250,000", "size": 40, "box": (100, 100, 180, 200)}),
         ("off_page", {"text": "Edge", "box": (900, 100, 200, 50)}),
         ("off_page", {"fill": "FF0000", "box": (100, 600, 200, 50)}),
+        (
+            "off_page",
+            {
+                "text": "Turned",
+                "rotation": 90,
+                "fill": "EEEEEE",
+                "color": "000000",
+                "box": (100, 200, 700, 50),
+            },
+        ),
         ("low_contrast", {"text": "Faint", "color": "333333", "fill": "222222"}),
         ("leftover_text", {"text": "Dear {{ name }},"}),
         ("leftover_text", {"text": "Lorem ipsum dolor"}),
@@ -60,6 +70,19 @@ def test_overlap(cli, deck, upper):
     deck.add("textbox", text="First words")
     path = deck.add("textbox", box=(105, 102, 200, 100), **upper)
     assert_found_and_fixed(cli, "deck.pptx", "overlap", path)
+
+
+def test_a_table_that_is_too_long_for_its_slide(cli, deck):
+    path = deck.add("table", box=(100, 100, 600, 400), data=";".join(["Pier,Depth"] * 22))
+    assert_found_and_fixed(cli, "deck.pptx", "off_page", path)
+
+
+def test_a_formula_with_no_room_to_spill(cli):
+    cli.create(
+        "a.xlsx", set_item("/Sheet1/A2", value=1), set_item("/Sheet1/A1", formula="SEQUENCE(3)")
+    )
+    assert "spill" in issues(cli, "a.xlsx")[0]["message"]
+    assert_found_and_fixed(cli, "a.xlsx", "formula_error", "/Sheet1/A1")
 
 
 def test_empty_placeholder(cli, deck):

@@ -73,7 +73,7 @@ def _of_slide(layout: DeckLayout, slide: Element, is_drawn: bool) -> Iterator[Is
         animated = {target.get("spid", "") for target in slide.xml.iter(qn("p:spTgt"))}
         for thing in survey.things:
             yield from slide_layout.overflow(thing)
-            yield from slide_layout.off_slide(thing, survey.rect)
+            yield from slide_layout.off_slide(thing, survey)
             yield from slide_layout.faint_text(thing, survey)
         yield from slide_layout.overlaps(survey, animated)
     for element in {element.xml: element for element in elements.values()}.values():

@@ -65,7 +65,9 @@ class Cells:
         done = list(filter(None, map(parse_area, refs)))
         wanted = (pair for pair in self.census.kinds.items() if pair[0].type == b"e")
         for row, column in self.census.places(wanted):
-            if any(area.holds(row, column) for area in done):
+            key = self.sheet.record(row, column).attribute(b"vm") or b""
+            is_rich = key.isdigit() and not self.sheet.formula(row, column)  # such as a picture
+            if is_rich or any(area.holds(row, column) for area in done):
                 continue
             array = next((f for f in self._arrays if f.area and f.area.holds(row, column)), None)
             done += [array.area] if array and array.area else []
@@ -74,6 +76,8 @@ class Cells:
     def _error(self, row: int, column: int, formula: Formula | None) -> Iterator[Issue]:
         path, error = self.path(row, column), plain_text(self.sheet.value(row, column))
         text = shown_formula(formula.text) if formula else ""
+        if "IMAGE(" in text.upper() and self.sheet.record(row, column).attribute(b"vm"):
+            return
         if not error or "#REF!" in text or (error == "#N/A" and "NA()" in text.upper()):
             return  # a broken reference is listed as such, and NA() leaves a gap on purpose
         holder = self.path(formula.row, formula.column) if formula else path
@@ -81,12 +85,25 @@ class Cells:
             yield Issue("formula_error", path, f"It holds {error}.", setting(holder, value=""))
             return
         fix = setting(holder, formula=f'IFERROR({text},"")')
-        if error == "#SPILL!":
-            fix = setting(holder, formula=f"INDEX({text},1,1)")
-        elif formula and formula.area and not formula.dynamic:
+        if formula and formula.dynamic and self._is_blocked(formula):
+            message = (
+                f"={text} has no room to spill. Clear the cells in its way, or keep one value."
+            )
+            fix = setting(holder, formula=f'IFERROR(INDEX({text},1,1),"")')
+            yield Issue("formula_error", path, message, fix)
+            return
+        if formula and formula.area and not formula.dynamic:
             fix = setting(f"{self.grid.path}/{formula.area}", arrayformula=fix["props"]["formula"])
         cause = f"={text} gives {error}. Correct its inputs, or handle the error."
         yield Issue("formula_error", path, cause, fix)
+
+    def _is_blocked(self, formula: Formula) -> bool:
+        from officecli.excel.recalc.inspecting import Evaluator
+
+        if formula.area and not formula.area.is_cell:
+            return False
+        rows = Evaluator(self.sheet.document).values(self.sheet, formula.text, *formula[:2])
+        return sum(map(len, rows)) > 1
 
     def faint(self) -> Iterator[Issue]:
         """Of the cells' own colours, unless a table's style or a conditional format mends them."""

@@ -80,5 +80,5 @@ class Census:
 @lru_cache(4096)
 def _kind(letters: bytes, attributes: bytes, following: bytes = b"", size: bytes = b"") -> Kind:
     given = attributes_of(attributes)
-    style, kind = given.get(b"s", b""), b"picture" if b"vm" in given else given.get(b"t", b"n")
+    style, kind = given.get(b"s", b""), given.get(b"t", b"n")
     return Kind(COLUMNS[letters], int(style) if style.isdigit() else 0, kind, following, size)

@@ -9,13 +9,14 @@ from officecli.check.issues import Fix, Issue, contrast, is_decorative, quoted, 
 from officecli.check.issues.slide_survey import Survey, Thing
 from officecli.core.units import POINT
 from officecli.drawing.palette import Rgba
-from officecli.opc.xml import attribute
+from officecli.opc.xml import attribute, find_all
 from officecli.powerpoint.inheritance import palette_of
 from officecli.render.geometry import Rect, union
 from officecli.render.sampling import ink_of
 from officecli.render.shapes.drawing import names_of
 
 _TOLERANCE, _GAP = 2.0, 6.0
+_CELL_MARGINS = 7.2
 _FRAMES = ("table", "graphicFrame")
 
 
@@ -77,8 +78,8 @@ def _shown(thing: Thing) -> Rect:
     return thing.rect
 
 
-def off_slide(thing: Thing, slide: Rect) -> Iterator[Issue]:
-    rect, names = thing.reach, names_of(thing.xml)
+def off_slide(thing: Thing, survey: Survey) -> Iterator[Issue]:
+    slide, rect, names = survey.rect, thing.reach, names_of(thing.xml)
     if thing.kind == "sp" and not (thing.words or thing.patches or thing.outlined):
         return
     inside = rect.overlap(slide)
@@ -91,21 +92,63 @@ def off_slide(thing: Thing, slide: Rect) -> Iterator[Issue]:
         turned = abs(thing.matrix.b) > 0.01
         if spans or turned or not boxy or (names is not None and is_decorative(names)):
             return
-    dx = max(slide.x - rect.x, min(0, slide.right - rect.right))
-    dy = max(slide.y - rect.y, min(0, slide.bottom - rect.bottom))
-    fix = _moving(thing, dx, dy)
-    for side in ("width", "height"):
-        if getattr(rect, side) > getattr(slide, side) and thing.top is thing.element:
-            corner = "x" if side == "width" else "y"
-            fix["props"] |= {corner: "0pt", side: f"{getattr(slide, side):.1f}pt"}
-            box = thing.element.box
-            for key, other, length in (("x", "width", box.width), ("y", "height", box.height)):
-                if length < POINT:  # text does not fit a shape that has no size
-                    fix["props"] |= {key: "0pt", other: f"{getattr(slide, other):.1f}pt"}
-            if thing.fit:
-                fix["props"] |= {"wrap": "true", "autoFit": "shrink"}
+    fix = _onto_slide(thing, survey)
     message = f"It runs {distance:.0f}pt off the slide." if inside else "It is off the slide."
     yield Issue("off_page", thing.path, message, fix)
+
+
+def _onto_slide(thing: Thing, survey: Survey) -> Fix:
+    """Move it, with its group; and make smaller what is larger than the slide."""
+    slide, box = survey.rect, Rect(*(length / POINT for length in thing.top.box))
+    members = [each for each in survey.things if each.top is thing.top]
+    rect = union(each.reach for each in members)
+    if thing.top is not thing.element and (rect.width > slide.width or rect.height > slide.height):
+        # Making a group smaller would only push more of its text out.
+        if max(_beyond(thing.rect, slide)) <= _TOLERANCE:
+            return setting(thing.path, wrap="true", autoFit="shrink")
+        rect = union(each.rect for each in members)
+    scale = min(1, slide.width / (rect.width or 1), slide.height / (rect.height or 1))
+    x = max(0, min(rect.x, slide.width - rect.width * scale))
+    y = max(0, min(rect.y, slide.height - rect.height * scale))
+    if scale > 0.999:
+        return _moving(thing, x - rect.x, y - rect.y)
+    more: dict[str, object] = {}
+    if thing.top is not thing.element or not (thing.fit or thing.kind == "table"):
+        corner = x + (box.x - rect.x) * scale, y + (box.y - rect.y) * scale
+        box = Rect(*corner, box.width * scale, box.height * scale)
+    else:
+        width, height = min(box.width, slide.width), min(box.height, slide.height)
+        if thing.fit:
+            more = {"wrap": "true", "autoFit": "shrink"} | (
+                {"rotation": 0} if thing.matrix.b else {}
+            )
+            if thing.ink.height > height or not box.area:
+                width, height = slide.width if scale < 0.6 or not width else width, slide.height
+        elif rect.height > slide.height:
+            size, height = _table_text_size(thing, slide.height)
+            more, width = {"size": size}, slide.width if size < 9 else width
+        x, y = (
+            max(0, min(box[n], slide[n + 2] - (width, rect.height if more else height)[n]))
+            for n in (0, 1)
+        )
+        box = Rect(x, min(y, slide.height - height), width, height)
+    lengths = {key: f"{length:.1f}pt" for key, length in box._asdict().items()}
+    return setting(thing.top.path, **lengths, **more)
+
+
+def _table_text_size(table: Thing, room: float) -> tuple[int, float]:
+    """One at which its rows fit with as many lines as now, and their least height."""
+    cells: dict[str, set[float]] = {}
+    for words in table.words:
+        cells.setdefault(words.path, set()).add(words.rect.bottom)
+    lines: dict[str, int] = {}
+    for path, bottoms in cells.items():
+        row = path.partition("/tc[")[0]
+        lines[row] = max(lines.get(row, 1), len(bottoms))
+    rows = max(1, len(find_all(table.xml, "a:graphic/a:graphicData/a:tbl/a:tr")))
+    fitting = (room - rows * _CELL_MARGINS) / 1.2 / (sum(lines.values()) + rows - len(lines))
+    size = max(4, int(min([fitting, *(words.run.style.size for words in table.words)])))
+    return size, min(room, rows * (1.2 * size + _CELL_MARGINS))
 
 
 def overlaps(survey: Survey, animated: set[str]) -> Iterator[Issue]:
@@ -201,7 +244,20 @@ def faint_text(thing: Thing, survey: Survey) -> Iterator[Issue]:
             if len(bad) > 1:
                 reported.add(words.path)
                 issue = contrast.faint(words.path, run.text, ink, bad[0])
+                if _is_still_faint(
+                    thing, words.path, Rgba.from_hex(issue.fix["props"]["color"]), survey
+                ):
+                    issue.fix["props"] = {"color": "000000", "fill": "FFFFFF"}
                 if thing.links and ink == palette_of(thing.element.part).slot("hlink"):
                     color = issue.fix["props"]["color"]  # a link takes its colour from the theme
                     issue = issue._replace(fix=setting("/", **{"theme.color.hlink": color}))
                 yield issue
+
+
+def _is_still_faint(thing: Thing, path: str, ink: Rgba, survey: Survey) -> bool:
+    """Text may lie partly on a dark ground and partly on a light one."""
+    every = [words for words in thing.words if words.path == path]
+    if not every[1:]:
+        return False
+    papers = (survey.behind(words, words.points[1]) for words in every)
+    return any(contrast.is_faint(ink, paper, 0, False) for paper in papers)
