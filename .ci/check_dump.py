@@ -12,7 +12,10 @@ def replays(file):
     """Whether the replica is equal and no less valid; and whether any of it came from props."""
     original = officecli.open(file)
     items = original.dump()
-    replica = officecli.create(type=file.suffix[1:])
+    extension = file.suffix[1:]
+    if "macroEnabled" in original._document.main.content_type:  # one such file is named .pptx
+        extension = f"{extension[:3]}m"
+    replica = officecli.create(type=extension)
     if not replica.batch(items)["success"]:
         return False, False
     saved = replica.to_bytes()

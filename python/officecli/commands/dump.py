@@ -14,7 +14,7 @@ from officecli.core.reply import Reply
 from officecli.core.resolve import resolve
 from officecli.dumping import parts
 from officecli.dumping.dump import Dumper
-from officecli.dumping.trial import Item
+from officecli.dumping.recipes import Item
 from officecli.generated.models.commands.dump import Dump
 from officecli.generated.models.commands.set_parts import SetParts
 from officecli.opc import content_types
@@ -74,9 +74,8 @@ def _become(document: Document, other: Document) -> None:
     if "macroEnabled" not in media_type and any(
         link.type.endswith("/vbaProject") for link in other.main.rels
     ):
-        raise OfficeError(
-            "invalid_value", "The dump holds macros.", "Replay it into a macro-enabled file."
-        )
+        hint = f"Replay it into a macro-enabled file, such as a .{document.format[:3]}m."
+        raise OfficeError("invalid_value", "The dump holds macros.", hint)
     for part in package:
         if part.name != content_types.NAME:
             package.delete(part)

@@ -30,9 +30,11 @@ class _Guards:
 
 
 @cache
-def _readable(table: Table) -> dict[str | None, _Guards]:
+def _readable(table: Table, inherited: bool) -> dict[str | None, _Guards]:
     targets: dict[str | None, _Guards] = {}
     for prop in table.properties.values():
+        if not inherited and prop.name.startswith("effective."):
+            continue
         if "g" in prop.verbs and (prop.plain or prop.attr or "binding" in prop.row):
             for path in prop.guards() or [[]]:
                 guards = targets.setdefault(prop.on, _Guards())
@@ -42,10 +44,10 @@ def _readable(table: Table) -> dict[str | None, _Guards]:
     return targets
 
 
-def read_all(element: Element) -> dict[str, Any]:
+def read_all(element: Element, inherited: bool = True) -> dict[str, Any]:
     candidates = {
         prop.rank: (prop, xml)
-        for on, guards in _readable(element.kind.table).items()
+        for on, guards in _readable(element.kind.table, inherited).items()
         for xml in element.targets(on, create=False)[:1]
         for prop in guards.possible(xml)
     }

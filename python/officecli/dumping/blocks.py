@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from officecli.core.element import Element
-from officecli.dumping.trial import Item, Run, Trial
+from officecli.dumping.recipes import Item
+from officecli.dumping.trial import Spot, Trial
 from officecli.opc.xml import Xml
 
 
-def hollow(holder: Element, untouched: Element, path: str, run: Run) -> list[Item]:
+def hollow(holder: Element, untouched: Element, path: str, trial: Trial) -> list[Item]:
     """Works from the end, so that each trial sees just what will be there when it is replayed.
 
     `untouched` is the same holder in another copy of the document, to read props from.
     """
     document, container = holder.document, holder.container
-    package, trial = document.package, Trial(document, run)
+    package, layout = document.package, holder.part.rels.first("slideLayout")
     blocks, counts = list[tuple[Element, Element, str]](), dict[str, int]()
     for block, model in zip(holder.children(), untouched.children(), strict=True):
         counts[block.name] = counts.get(block.name, 0) + 1
@@ -28,12 +30,14 @@ def hollow(holder: Element, untouched: Element, path: str, run: Run) -> list[Ite
         if block.xml.getparent() is not container or not peers or block.xml.tag not in peers.tags:
             continue
         index = None if peers.items[-1] is block.xml else peers.position(block.xml)
-        fits = partial(_fits, holder, block.xml.getnext(), _other_parts(holder))
+        before, after = block.xml.getprevious(), block.xml.getnext()
+        setting = layout, *(None if xml is None else str(xml.tag) for xml in (before, after))
+        spot = Spot(path, block_path, index, setting, partial(_watch, holder, after))
         with package.journal.savepoint() as journal:
             package.remove(block.xml)
             if holder.name == "slide":
                 holder.part.forget()  # so that the shape's id is free again
-            if items := trial.items_for(_most_telling(model), path, block_path, index, fits):
+            if items := trial.items_for(_most_telling(model), spot):
                 found.append(items)
             else:
                 journal.roll_back()
@@ -48,9 +52,14 @@ def _most_telling(model: Element) -> Element:
     return next((found for found in placeholders if found.xml is model.xml), model)
 
 
-def _fits(holder: Element, following: Xml | None, other_parts: int, made: Xml) -> bool:
-    in_place = made.getparent() is holder.container and made.getnext() is following
-    return in_place and _other_parts(holder) == other_parts
+def _watch(holder: Element, following: Xml | None) -> Callable[[Xml], bool]:
+    other_parts = _other_parts(holder)
+
+    def fits(made: Xml) -> bool:
+        in_place = made.getparent() is holder.container and made.getnext() is following
+        return in_place and _other_parts(holder) == other_parts
+
+    return fits
 
 
 def _other_parts(holder: Element) -> int:

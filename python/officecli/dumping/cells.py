@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any
 
-from officecli.dumping.trial import Item, Run
+from officecli.dumping.recipes import Item
+from officecli.dumping.trial import Run
 from officecli.excel.cell import Cell
 from officecli.excel.formulas import groups_of
 from officecli.excel.rich_text import item_of
@@ -12,6 +15,13 @@ from officecli.excel.sheet import Sheet
 from officecli.excel.store.records import Record
 from officecli.excel.values import emptied, json_value, value_of
 from officecli.formula.references import GRID, MAX_COLUMN, MAX_ROW, Area, cell_name
+
+
+def are_few(sheets: Iterable[Any], most: int) -> bool:
+    """Whether the sheets together hold no more than `most` cells."""
+    grids = (sheet.sheet for sheet in sheets if sheet.sheet.has_cells)
+    counts = (len(cells) for grid in grids for _, cells in grid.rows.fields(GRID))
+    return all(total <= most for total in accumulate(counts))
 
 
 def hollow(sheet: Sheet, path: str, run: Run) -> list[Item]:

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import starmap
 from typing import Any
+
+from lxml.etree import tostring
 
 from officecli.core.comparing import compare
 from officecli.core.document import Document
 from officecli.core.element import Element, Place
 from officecli.core.resolve import resolve
 from officecli.dumping import blocks, parts
-from officecli.dumping.trial import Item, Run, Trial
+from officecli.dumping.recipes import Item
+from officecli.dumping.trial import Run, Spot, TooLong, Trial, essence
+from officecli.opc import content_types
+from officecli.opc.part import Part
 
 FORMAT_VERSION = 1
 SOURCE = "dumped"
+MOST_ITEMS = 20_000
+"""Beyond this, content stays XML, which replays in a second where items would take minutes."""
 _HOLDERS = ("body", "slide", "sheet")
 
 
@@ -43,25 +52,33 @@ class Dumper:
         outer = outer.parent if outer is element else outer
         raise element.cannot("be dumped alone", f"Dump {outer.path}, which holds it.")
 
-    def _hollow(self, holder: Element, untouched: Document, path: str) -> list[Item]:
-        if holder.name != "sheet":
-            return blocks.hollow(holder, resolve(untouched, path), path, self._run)
-        from officecli.dumping import cells
+    def _hollow(self, holders: dict[str, Element], untouched: Document, trial: Trial) -> list[Item]:
+        items: list[Item] = []
+        if untouched.format == "xlsx":
+            from officecli.dumping import cells
 
-        return cells.hollow(holder, path, self._run)  # type: ignore[arg-type]
+            for path, sheet in (
+                holders.items() if cells.are_few(holders.values(), MOST_ITEMS) else ()
+            ):
+                items += cells.hollow(sheet, path, self._run)  # type: ignore[arg-type]
+            return items
+        with suppress(TooLong):
+            for path, holder in holders.items():
+                items += blocks.hollow(holder, resolve(untouched, path), path, trial)
+            return items
+        return []
 
     def _whole(self, document: Document) -> list[Item]:
         scratch = self._fresh(document.package.to_bytes())
-        holders = [child for child in scratch.root.children() if child.name in _HOLDERS]
-        filling = [
-            item for holder in holders for item in self._hollow(holder, document, holder.path)
-        ]
-        items = [{"command": "set-parts", "parts": parts.listed(scratch.package)}, *filling]
-        # Each block was proved alone; this proves them together, with formulas recalculated.
-        replica = self._fresh(None)
-        replayed = self._run(replica, {"command": "batch", "commands": items}).success
-        if replayed and next(compare(document.root, replica.root), None) is None:
-            return items
+        holders = {holder.path: holder for holder in _holders(scratch)}
+        trial = Trial(scratch, self._run, trusting=True, most=MOST_ITEMS)
+        if filling := self._hollow(holders, document, trial):
+            items = [{"command": "set-parts", "parts": parts.listed(scratch.package)}, *filling]
+            # This proves the blocks together, with formulas recalculated.
+            replica = self._fresh(None)
+            replayed = self._run(replica, {"command": "batch", "commands": items}).success
+            if replayed and _are_alike(document, replica):
+                return items
         return [{"command": "set-parts", "parts": parts.listed(document.package)}]
 
     def _page(self, page: Element) -> list[Item]:
@@ -70,7 +87,8 @@ class Dumper:
         for spare in carrier.root.children() if page.name == "sheet" else ():
             spare.set({"name": "(spare)"})
         copy = self._without_pivots(page).copy_to(carrier.root, Place())
-        filling = self._hollow(copy, self._fresh(carrier.package.to_bytes()), path)
+        untouched = self._fresh(carrier.package.to_bytes())
+        filling = self._hollow({path: copy}, untouched, Trial(carrier, self._run))
         return [
             _source(carrier),
             {"command": "add", "parent": "/", "from": f"{SOURCE}:{path}"},
@@ -103,7 +121,7 @@ class Dumper:
         trial, copied = Trial(scratch, self._run), False
         for block in chosen:
             step = f"{block.kind.segment}[last()]"
-            if said := trial.items_for(block, home, f"{home}/{step}", None, lambda _: True):
+            if said := trial.items_for(block, Spot(home, f"{home}/{step}")):
                 items += [_rehomed(item, home, holder.path) for item in said]
             elif block.tags:
                 parent, copied = resolve(carrier, home), True
@@ -113,10 +131,50 @@ class Dumper:
         return [_source(carrier), *items] if copied else items
 
 
+def _holders(document: Document) -> list[Element]:
+    return [child for child in document.root.children() if child.name in _HOLDERS]
+
+
+def _are_alike(original: Document, replica: Document) -> bool:
+    if original.format == "xlsx":
+        return next(compare(original.root, replica.root), None) is None
+    pairs = list(zip(_holders(original), _holders(replica), strict=True))
+    if not all(starmap(_hold_the_same, pairs)):
+        return False
+    # Settling may have reached another part; only then is the slow comparison needed.
+    rebuilt = {holder.part.name for holder, _ in pairs} | {content_types.NAME}
+    ours, theirs = (
+        {part.name: part for part in side.package if part.name not in rebuilt}
+        for side in (original, replica)
+    )
+    if ours.keys() == theirs.keys() and all(_say_the_same(ours[n], theirs[n]) for n in ours):
+        return True
+    return next(compare(original.root, replica.root), None) is None
+
+
+def _say_the_same(one: Part, other: Part) -> bool:
+    """A part that was parsed may be written with another declaration."""
+    if one.data() == other.data():
+        return True
+    return one.content_type.endswith("xml") and tostring(one.xml) == tostring(other.xml)
+
+
+def _hold_the_same(ours: Element, theirs: Element) -> bool:
+    one, other = (
+        [] if side.container is None else list(side.container.iterchildren("*"))
+        for side in (ours, theirs)
+    )
+    return len(one) == len(other) and all(
+        tostring(a) == tostring(b) or essence(a) == essence(b)
+        for a, b in zip(one, other, strict=True)
+    )
+
+
 def _source(carrier: Document) -> Item:
     return {"command": "set-parts", "as": SOURCE, "parts": parts.listed(carrier.package)}
 
 
 def _rehomed(item: Item, old: str, new: str) -> Item:
-    item.get("props", {}).pop("id", None)  # it may be taken where the item is replayed
-    return item | {key: new + item[key][len(old) :] for key in ("parent", "path") if key in item}
+    props = {key: value for key, value in item["props"].items() if key != "id"}  # it may be taken
+    moved = {key: new + item[key][len(old) :] for key in ("parent", "path") if key in item}
+    return item | moved | {"props": props}

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache, partial
+from math import inf
+from typing import Any, NamedTuple
 
 from officecli.base.errors import OfficeError
 from officecli.core.document import Document
 from officecli.core.element import Element
+from officecli.core.properties import read_all
 from officecli.core.reply import Reply
 from officecli.core.resolve import resolve
+from officecli.dumping.recipes import Item, Recipe, Route, pattern_of
 from officecli.opc.names import local_name
 from officecli.opc.xml import Xml
 
-Item = dict[str, Any]
 Run = Callable[[Document, Item], Reply]
 
 # Bookkeeping of the program that wrote a file, which means nothing to a reader.
@@ -23,24 +26,45 @@ _IDLE_WHEN_EMPTY = ("rPr", "pPr", "trPr", "tcPr", "endParaRPr", "lstStyle")
 _FLAGS = {"true": "1", "false": "0"}
 
 
+_local_name = cache(local_name)
+
+
+@cache
+def _is_idle(attribute: str) -> bool:
+    name = local_name(attribute)
+    return (
+        name.startswith("rsid") or name in _IDLE_ATTRIBUTES or attribute.endswith("namespace}space")
+    )
+
+
 def essence(xml: Xml) -> tuple[Any, ...]:
     """Equal for markup that says the same."""
-    name = local_name(xml.tag)
-    attributes = sorted(
-        (key, _FLAGS.get(value, value))
-        for key, value in xml.items()
-        if not (
-            local_name(key).startswith("rsid")
-            or key.endswith("namespace}space")
-            or local_name(key) in _IDLE_ATTRIBUTES
-        )
-    )
-    children = [essence(child) for child in xml.iterchildren("*")]
+    tag = str(xml.tag)
+    attributes = [(k, _FLAGS.get(value, value)) for k, value in xml.items() if not _is_idle(k)]
+    attributes.sort()
+    children = [essence(child) for child in xml.iterchildren("*")] if len(xml) else []
     text = "" if children else xml.text or ""
-    children = list(filter(None, children))
+    children, name = list(filter(None, children)), _local_name(tag)
     if name in _IDLE_ELEMENTS or (name in _IDLE_WHEN_EMPTY and not attributes and not children):
         return ()
-    return xml.tag, attributes, text, children
+    return tag, attributes, text, children
+
+
+class Spot(NamedTuple):
+    """Where a block is to be built."""
+
+    parent: str
+    path: str
+    """Where it will then be."""
+    place: int | None = None
+    setting: Hashable = None
+    """What besides its markup decides whether props can build it there."""
+    watch: Callable[[], Callable[[Xml], bool]] = lambda: lambda _: True
+    """Called before building; what it returns judges the result."""
+
+
+class TooLong(Exception):
+    """It would take more items than were allowed."""
 
 
 class _Mismatch(Exception):
@@ -48,61 +72,94 @@ class _Mismatch(Exception):
 
 
 class Trial:
-    """Builds in a scratch document, and leaves it as it was."""
+    """Builds in a scratch document, and leaves it as it was.
 
-    def __init__(self, scratch: Document, run: Run) -> None:
-        self._scratch, self._run = scratch, run
-        self._items: list[Item] = []
+    A `trusting` one builds only the first block of each pattern, so its caller must prove the rest.
+    `most` bounds the items that it tries or gives.
+    """
 
-    def items_for(
-        self, model: Element, parent: str, path: str, index: int | None, fits: Callable[[Xml], bool]
-    ) -> list[Item] | None:
-        """The items that add an exact copy of `model`, which will then be at `path`."""
-        package, wanted = self._scratch.package, essence(model.xml)
-        for flat in (True, False):
-            with package.journal.savepoint() as journal:
-                self._items = []
-                try:
-                    self._add(model, parent, path, index, flat)
-                    made = resolve(self._scratch, path)
-                    if essence(made.xml) == wanted and fits(made.xml):
-                        return self._items
-                except (_Mismatch, OfficeError):
-                    pass
-                finally:
-                    journal.roll_back()
+    def __init__(
+        self, scratch: Document, run: Run, *, trusting: bool = False, most: float = inf
+    ) -> None:
+        self._scratch, self._run, self._trusting = scratch, run, trusting
+        self._left = most
+        self._steps: list[tuple[Route, Item]] = []
+        self._recipes: dict[Hashable, Recipe | None] = {}
+
+    def items_for(self, model: Element, spot: Spot) -> list[Item] | None:
+        """The items that add an exact copy of `model`."""
+        pattern = model.name, spot.setting, pattern_of(model.xml)
+        if pattern not in self._recipes:
+            recipe = self._recipes[pattern] = self._search(model, spot)
+            return recipe and recipe.items
+        if (recipe := self._recipes[pattern]) is None:
+            return None
+        items = recipe.items_for(model, spot.parent, spot.path, spot.place)
+        if self._trusting:
+            self._spend(len(items))
+        if self._trusting or self._builds(model, spot, partial(self._send_all, items)):
+            return items
+        return (recipe := self._search(model, spot)) and recipe.items
+
+    def _search(self, model: Element, spot: Spot) -> Recipe | None:
+        for flat in (True, False) if model.children() else (True,):
+            add = partial(self._add, model, (), spot.parent, spot.path, spot.place, flat)
+            if self._builds(model, spot, add):
+                return Recipe(spot.path, self._steps)
         return None
 
-    def _send(self, item: Item) -> None:
+    def _builds(self, model: Element, spot: Spot, build: Callable[[], None]) -> bool:
+        with self._scratch.package.journal.savepoint() as journal:
+            self._steps, fits = [], spot.watch()
+            try:
+                build()
+                made = resolve(self._scratch, spot.path)
+                return essence(made.xml) == essence(model.xml) and fits(made.xml)
+            except (_Mismatch, OfficeError):
+                return False
+            finally:
+                journal.roll_back()
+
+    def _spend(self, count: int) -> None:
+        self._left -= count
+        if self._left < 0:
+            raise TooLong
+
+    def _send_all(self, items: list[Item]) -> None:
+        for item in items:
+            self._send((), item)
+
+    def _send(self, route: Route, item: Item) -> None:
+        self._spend(1)
         reply = self._run(self._scratch, item)
         if not reply.success or reply.warnings:
             raise _Mismatch
-        self._items.append(item)
+        self._steps.append((route, item))
 
-    def _add(self, model: Element, parent: str, path: str, index: int | None, flat: bool) -> None:
+    def _add(
+        self, model: Element, route: Route, parent: str, path: str, index: int | None, flat: bool
+    ) -> None:
         flat = flat or not model.children()
-        props = dict(writable(model, "a", flat))
         place = {} if index is None else {"index": index}
-        self._send(
-            {"command": "add", "parent": parent, "type": model.name, **place, "props": props}
-        )
-        self._complete(model, path, flat)
+        item = {"command": "add", "parent": parent, "type": model.name, **place}
+        self._send(route, item | {"props": dict(writable(model, "a", flat))})
+        self._complete(model, route, path, flat)
 
-    def _complete(self, model: Element, path: str, flat: bool) -> None:
+    def _complete(self, model: Element, route: Route, path: str, flat: bool) -> None:
         made = resolve(self._scratch, path)
         if essence(made.xml) == essence(model.xml):
             return
-        present = made.format() | {"text": made.get_text()}
+        present = read_all(made, inherited=False) | {"text": made.get_text()}
         if props := {k: v for k, v in writable(model, "s", flat) if present.get(k) != v}:
-            self._send({"command": "set", "path": path, "props": props})
+            self._send(route, {"command": "set", "path": path, "props": props})
         counts: dict[str, int] = {}
-        for child in () if flat else model.children():
+        for position, child in enumerate(() if flat else model.children()):
             number = counts[child.name] = counts.get(child.name, 0) + 1
-            below, leaf = f"{path}/{child.kind.segment}[{number}]", len(child.children()) < 2
+            below, leaf = f"{path}/{child.kind.segment}[{number}]", _is_plain(child)
             if number <= len(child.under(resolve(self._scratch, path))):
-                self._complete(child, below, leaf and _is_plain(child))
+                self._complete(child, (*route, position), below, leaf)
             else:
-                self._add(child, path, below, None, leaf and _is_plain(child))
+                self._add(child, (*route, position), path, below, None, leaf)
 
 
 def _is_plain(element: Element) -> bool:
@@ -114,9 +171,10 @@ def _is_plain(element: Element) -> bool:
 def writable(element: Element, verb: str, flat: bool) -> Iterator[tuple[str, Any]]:
     """Its props that a verb takes. Unless `flat`, without those that are its children's."""
     table, kinds = element.kind.table, element.document.kinds
-    values = element.format() | (
-        {"text": element.get_text()} if flat and element.get_text() else {}
-    )
+    values = read_all(element, inherited=False)
+    values.pop("text", None)
+    if flat and (text := element.get_text()):
+        values["text"] = text
     for key, value in values.items():
         if (prop := table.lookup(key)[0]) and verb in prop.verbs and key != "zorder":
             inner = [

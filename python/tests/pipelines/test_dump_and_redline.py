@@ -9,6 +9,7 @@ import openpyxl
 import pptx
 import pytest
 
+from officecli.dumping import dump
 from support import add_item, parts, set_item, xpath
 
 
@@ -168,3 +169,29 @@ def test_a_sheet_is_dumped_without_the_slicer_of_its_table(cli):
     )
     replay(cli, file, "/Sheet1", copy := cli.create("b.xlsx"))
     assert len(openpyxl.load_workbook(copy).worksheets[-1].tables) == 1
+
+
+def alike_blocks(extension, words):
+    if extension == "docx":
+        runs = [add_item("/body/p[last()]", "run", text=text, bold=True) for text in words]
+        return [item for run in runs for item in (add_item("/body", "p", text="Re: "), run)]
+    shapes = (add_item("/slide[1]", "shape", text=x, x=f"{n}cm") for n, x in enumerate(words))
+    return [add_item("/", "slide"), *shapes]
+
+
+@pytest.mark.parametrize(("extension", "path"), [("docx", "/"), ("docx", "/body"), ("pptx", "/")])
+def test_blocks_of_one_pattern_keep_their_own_words_and_places(cli, extension, path):
+    words = ["rent", " keys ", "a <b> & c", "tab\there", "\u05e9\u05dc\u05d5\u05dd", "gas", "end"]
+    file = cli.create(f"a.{extension}", *alike_blocks(extension, words))
+    items = replay(cli, file, path, copy := cli.create(f"b.{extension}"))
+    assert cli("diff", file, copy)["data"]["changes"] == []
+    assert {item.get("props", {}).get("text") for item in items} >= {*words[:3], "gas"}
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
+def test_a_file_too_long_for_items_is_dumped_as_xml(cli, samples, extension, monkeypatch):
+    monkeypatch.setattr(dump, "MOST_ITEMS", 2)
+    file = cli.create(f"a.{extension}", *starts(samples)[extension])
+    items = replay(cli, file, "/", copy := cli.create(f"b.{extension}"))
+    assert [item["command"] for item in items] == ["meta", "set-parts"]
+    assert cli("diff", file, copy)["data"]["changes"] == []
