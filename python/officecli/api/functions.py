@@ -122,8 +122,12 @@ def merge_each(
     context, named = api_context(), isinstance(records, str | os.PathLike)
     options = {"force": force, "strict": strict, "resume": resume, "password": password}
     command = command_of("merge", template=template, output=pattern, **options)
-    found = verb.read_records(context, plain(records) if named else list(map(dict, records)))  # type: ignore[arg-type]
-    return list(verb.merge_each(context, command, found, executor))
+    source = plain(records) if named else list(map(dict, records))  # type: ignore[arg-type]
+    found, warnings = verb.read_records(context, source)
+    results = list(verb.merge_each(context, command, found, executor))
+    for last in results[-1:] if warnings else ():
+        last["warnings"] = [*last.get("warnings", ()), *warnings]
+    return results
 
 
 def each(

@@ -22,6 +22,7 @@ from officecli.merging import records
 from officecli.merging.control import Filling
 from officecli.merging.records import Record
 from officecli.merging.template import Template
+from officecli.merging.totals import without_totals
 from officecli.opc.source import Source
 
 _CHUNK = 100
@@ -34,27 +35,35 @@ def run(context: Context, command: Merge) -> Reply:
         (record,) = records.checked([records.read_json(context, command.data)])
         return _merge_one(context, _template(context, command), command, record, command.output)
     own_source = command.each != "true"
-    found = read_records(context, command.each if own_source else command.data)
+    found, warnings = read_records(context, command.each if own_source else command.data)
     if not found:
         raise OfficeError("invalid_value", "The data holds no records, so nothing was written.")
     if own_source and command.data is not None:
         (common,) = records.checked([records.read_json(context, command.data)])
         found = [common | record for record in found]
     with executor_for(context, command.jobs, command.scheduler) as executor:
-        return reply_for(list(merge_each(context, command, found, executor)))
+        reply = reply_for(list(merge_each(context, command, found, executor)))
+    reply.warnings = warnings
+    return reply
 
 
-def read_records(context: Context, source: Any) -> list[Record]:
+def read_records(context: Context, source: Any) -> tuple[list[Record], list[Any]]:
+    """The records, and warnings of the rows that are none."""
     extension = extension_of(source) if isinstance(source, str) else ""
     if extension in ("csv", "tsv", "txt"):
-        return records.from_csv(context.read_file(source))
-    if MAIN_TYPES.get(extension, ("",))[0] == "xlsx":
+        rows = records.from_csv(context.read_file(source))
+    elif MAIN_TYPES.get(extension, ("",))[0] == "xlsx":
         book = open_document(context.resolve(source), context)
         try:
-            return records.from_workbook(book)
+            rows = records.from_workbook(book)
         finally:
             book.package.source.release()
-    return records.checked(records.read_json(context, source))
+    else:
+        return records.checked(records.read_json(context, source)), []
+    found, totals = without_totals(rows)
+    listed = ", ".join(map(str, totals[:20])) + ", …" * (len(totals) > 20)
+    message = f"Data row(s) {listed} of {source} only add up those above, so got no file."
+    return found, [{"code": "totals_skipped", "message": message}] if totals else []
 
 
 def merge_each(

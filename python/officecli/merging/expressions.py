@@ -39,6 +39,9 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().getattr(obj, attribute)
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        for text in (left, right):  # "-" * 20 draws a rule, but "n/a" * 2 is a fault in the data
+            if isinstance(text, str) and any(map(str.isalnum, text)):
+                raise invalid(f"{text[:40]!r} is text, so cannot be multiplied.")
         sizes = [len(x) if isinstance(x, str | list | tuple) else x for x in (left, right)]
         repeats = sizes != [left, right] and sizes[0] * sizes[1] > _LARGEST
         if repeats or (operator == "**" and (abs(right) > 1000 or abs(left) > 1e30)):

@@ -14,6 +14,7 @@ from officecli.core.document import Document
 from officecli.merging.control import Filling, Text, tokens_of
 
 Record = dict[str, Any]
+_WIDE_DIGITS = {ord(letter) + 0xFEE0: letter for letter in "0123456789+-.,%"}
 _RESERVED = r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
 
 
@@ -59,7 +60,7 @@ def from_csv(data: bytes) -> list[Record]:
     def typed(text: str, mark: str) -> Any:
         if text.lower() == "false":
             return _SpeltFalse(text)
-        if is_identifier(text) or not (found := read_number(text, mark)):
+        if is_identifier(text) or not (found := read_number(text.translate(_WIDE_DIGITS), mark)):
             return text
         if re.fullmatch(r"-?[0-9]+", text):
             return int(text)

@@ -282,3 +282,28 @@ def test_a_block_that_starts_in_a_link_never_takes_the_text_before_it(cli, linke
         assert texts(merge(cli, template, {})[0]) == ["See Terms."]
     else:
         assert "amid a link" in merge(cli, template, {}, exit=1)[1]["error"]["error"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "made"),
+    [
+        ("Ann,Oslo,1.10\nBo,Graz,2.20\nTotal,,3.30", 2),
+        ("Ann,Oslo,1\nBo,Graz,2\n\n,,3", 2),
+        ("Ann,Oslo,1\nOslo total,,1\nBo,Graz,2\nCy,Graz,4\nGraz total,,6\n,Grand Total,7", 3),
+        ("Ann,Oslo,1\nBo,Graz,2\nTotal,Paris,3", 3),
+        ("Ann,Oslo,1\nBo,Graz,2\nTotal,,9", 3),
+    ],
+)
+def test_rows_of_totals_are_no_records(cli, rows, made):
+    (cli.folder / "d.csv").write_text(f"who,town,sum\n{rows}\n")
+    reply = cli("merge", letter(cli, "{{who}}"), "out/{{loop.index}}.docx", "--each", "d.csv")
+    assert len(list(cli.folder.glob("out/*"))) == made
+    skips = made < len(rows.splitlines())
+    assert [found["code"] for found in reply.get("warnings", ())] == ["totals_skipped"] * skips
+
+
+def test_text_in_place_of_a_number_is_not_multiplied(cli):
+    template = letter(cli, "{{ '-' * 3 }} {{ units * price }}")
+    assert texts(merge(cli, template, {"units": 2, "price": 4})[0]) == ["--- 8"]
+    error = merge(cli, template, {"units": 2, "price": "n/a"}, exit=1)[1]["error"]
+    assert "'n/a' is text" in error["error"]
