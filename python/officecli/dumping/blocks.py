@@ -7,7 +7,7 @@ from functools import partial
 
 from officecli.core.element import Element
 from officecli.dumping.recipes import Item
-from officecli.dumping.trial import Spot, Trial
+from officecli.dumping.trial import Spot, Trial, is_worth_trying
 from officecli.opc.xml import Xml
 
 
@@ -28,6 +28,8 @@ def hollow(holder: Element, untouched: Element, path: str, trial: Trial) -> list
             document.context.checkpoint(done, len(blocks), f"dump {path}")
         peers = block.members(holder, block.peers)
         if block.xml.getparent() is not container or not peers or block.xml.tag not in peers.tags:
+            continue
+        if not is_worth_trying(block.xml):
             continue
         index = None if peers.items[-1] is block.xml else peers.position(block.xml)
         before, after = block.xml.getprevious(), block.xml.getnext()

@@ -9,13 +9,13 @@ from typing import Any
 
 from lxml.etree import tostring
 
-from officecli.core.comparing import compare
+from officecli.core.comparing import align, compare
 from officecli.core.document import Document
 from officecli.core.element import Element, Place
 from officecli.core.resolve import resolve
 from officecli.dumping import blocks, parts
 from officecli.dumping.recipes import Item
-from officecli.dumping.trial import Run, Spot, TooLong, Trial, essence
+from officecli.dumping.trial import Run, Spot, TooLong, Trial, essence, is_worth_trying
 from officecli.opc import content_types
 from officecli.opc.part import Part
 
@@ -121,7 +121,8 @@ class Dumper:
         trial, copied = Trial(scratch, self._run), False
         for block in chosen:
             step = f"{block.kind.segment}[last()]"
-            if said := trial.items_for(block, Spot(home, f"{home}/{step}")):
+            spot = Spot(home, f"{home}/{step}")
+            if is_worth_trying(block.xml) and (said := trial.items_for(block, spot)):
                 items += [_rehomed(item, home, holder.path) for item in said]
             elif block.tags:
                 parent, copied = resolve(carrier, home), True
@@ -141,13 +142,19 @@ def _are_alike(original: Document, replica: Document) -> bool:
     pairs = list(zip(_holders(original), _holders(replica), strict=True))
     if not all(starmap(_hold_the_same, pairs)):
         return False
-    # Settling may have reached another part; only then is the slow comparison needed.
+    # The slow comparison is needed only if settling reached another part, or if blocks that are
+    # spelt otherwise than before could pass for moved ones.
+    aligned = all(all(pair) for a, b in pairs for pair in align(a.children(), b.children()))
     rebuilt = {holder.part.name for holder, _ in pairs} | {content_types.NAME}
     ours, theirs = (
         {part.name: part for part in side.package if part.name not in rebuilt}
         for side in (original, replica)
     )
-    if ours.keys() == theirs.keys() and all(_say_the_same(ours[n], theirs[n]) for n in ours):
+    if (
+        aligned
+        and ours.keys() == theirs.keys()
+        and all(_say_the_same(ours[n], theirs[n]) for n in ours)
+    ):
         return True
     return next(compare(original.root, replica.root), None) is None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache, partial
+from itertools import islice
 from math import inf
 from typing import Any, NamedTuple
 
@@ -23,6 +24,9 @@ Run = Callable[[Document, Item], Reply]
 _IDLE_ATTRIBUTES = ("paraId", "textId", "dirty", "err", "smtClean")
 _IDLE_ELEMENTS = ("proofErr", "lastRenderedPageBreak")
 _IDLE_WHEN_EMPTY = ("rPr", "pPr", "trPr", "tcPr", "endParaRPr", "lstStyle")
+_COST_OF_A_TRY = 8
+"""In items: trying one also reads and compares all around it."""
+_LARGEST_BLOCK = 5000
 _FLAGS = {"true": "1", "false": "0"}
 
 
@@ -50,6 +54,11 @@ def essence(xml: Xml) -> tuple[Any, ...]:
     return tag, attributes, text, children
 
 
+def is_worth_trying(block: Xml) -> bool:
+    """lxml takes quadratic time to detach a huge table, which props seldom say anyway."""
+    return next(islice(block.iter(), _LARGEST_BLOCK, None), None) is None
+
+
 class Spot(NamedTuple):
     """Where a block is to be built."""
 
@@ -75,24 +84,25 @@ class Trial:
     """Builds in a scratch document, and leaves it as it was.
 
     A `trusting` one builds only the first block of each pattern, so its caller must prove the rest.
-    `most` bounds the items that it tries or gives.
+    `most` bounds the items that it gives, and with them those that it tries.
     """
 
     def __init__(
         self, scratch: Document, run: Run, *, trusting: bool = False, most: float = inf
     ) -> None:
         self._scratch, self._run, self._trusting = scratch, run, trusting
-        self._left = most
+        self._left, self._tries_left = most, most / _COST_OF_A_TRY
         self._steps: list[tuple[Route, Item]] = []
         self._recipes: dict[Hashable, Recipe | None] = {}
 
     def items_for(self, model: Element, spot: Spot) -> list[Item] | None:
         """The items that add an exact copy of `model`."""
         pattern = model.name, spot.setting, pattern_of(model.xml)
-        if pattern not in self._recipes:
+        if pattern not in self._recipes and self._tries_left > 0:
             recipe = self._recipes[pattern] = self._search(model, spot)
+            self._spend(len(recipe.steps) if recipe else 0)
             return recipe and recipe.items
-        if (recipe := self._recipes[pattern]) is None:
+        if (recipe := self._recipes.get(pattern)) is None:
             return None
         items = recipe.items_for(model, spot.parent, spot.path, spot.place)
         if self._trusting:
@@ -102,7 +112,8 @@ class Trial:
         return (recipe := self._search(model, spot)) and recipe.items
 
     def _search(self, model: Element, spot: Spot) -> Recipe | None:
-        for flat in (True, False) if model.children() else (True,):
+        inside = [child.name for child in model.children()]
+        for flat in (False,) if inside.count("run") > 1 else (True, False) if inside else (True,):
             add = partial(self._add, model, (), spot.parent, spot.path, spot.place, flat)
             if self._builds(model, spot, add):
                 return Recipe(spot.path, self._steps)
@@ -130,7 +141,7 @@ class Trial:
             self._send((), item)
 
     def _send(self, route: Route, item: Item) -> None:
-        self._spend(1)
+        self._tries_left -= 1
         reply = self._run(self._scratch, item)
         if not reply.success or reply.warnings:
             raise _Mismatch
@@ -160,6 +171,8 @@ class Trial:
                 self._complete(child, (*route, position), below, leaf)
             else:
                 self._add(child, (*route, position), path, below, None, leaf)
+            if essence(resolve(self._scratch, below).xml) != essence(child.xml):
+                raise _Mismatch
 
 
 def _is_plain(element: Element) -> bool:

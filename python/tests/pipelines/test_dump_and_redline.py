@@ -190,7 +190,7 @@ def test_blocks_of_one_pattern_keep_their_own_words_and_places(cli, extension, p
 
 @pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
 def test_a_file_too_long_for_items_is_dumped_as_xml(cli, samples, extension, monkeypatch):
-    monkeypatch.setattr(dump, "MOST_ITEMS", 2)
+    monkeypatch.setattr(dump, "MOST_ITEMS", 0)
     file = cli.create(f"a.{extension}", *starts(samples)[extension])
     items = replay(cli, file, "/", copy := cli.create(f"b.{extension}"))
     assert [item["command"] for item in items] == ["meta", "set-parts"]
