@@ -143,3 +143,16 @@ def test_later_items_of_a_batch_see_the_results_of_earlier_ones(cli):
     )
     assert openpyxl.load_workbook(file).active["B2"].font.b
     assert any(b">9134<" in data for name, data in parts(file).items() if "charts/" in name)
+
+
+def test_a_copied_sheet_and_a_frozen_formula_take_current_results(cli):
+    file = cli.create("a.xlsx", set_item("/Sheet1/A1", values=[[1, "=A1*2"]]))
+    cli.batch(
+        "a.xlsx",
+        set_item("/Sheet1/A1", value=5),
+        {"command": "add", "parent": "/", "from": "/Sheet1"},
+        set_item("/Sheet1/A1", value=7),
+        set_item("/Sheet1/B1", formula=""),
+    )
+    sheets = openpyxl.load_workbook(file, data_only=True)
+    assert [sheet["B1"].value for sheet in sheets] == [14, 10]

@@ -33,6 +33,7 @@ def copy_sheet(
     if bound := kinds & {"slicer", "timeline", *(["pivotTable"] if foreign else [])}:
         message = f"{source.name} cannot be copied: its {min(bound)} belongs to its workbook."
         raise OfficeError("unsupported_type", message, "Copy its cells with --from on a range.")
+    source.document.settle()  # the copy takes its results as they stand
     others, copier = all_tables(document), Copier(document.package)
     copy = sheets.add(
         document,
