@@ -19,7 +19,7 @@ from officecli.render.display import (
     flat_color,
     rule,
 )
-from officecli.render.geometry import Rect, polyline, rotation, translation
+from officecli.render.geometry import Outline, Rect, polyline, rotation, translation
 from officecli.text.fonts import Fonts
 from officecli.text.inline import Flow, Fragment, InlineBox, Line, Span
 from officecli.text.measuring import Style, advances, text_width
@@ -120,6 +120,8 @@ def _stood_up(item: Item) -> Iterator[Item]:
     for char, width in zip(item.text, advances(item.text, item.style), strict=True):
         one = item._replace(x=x, text=char, width=width)
         middle = x + width / 2, item.y - 0.38 * item.style.size
+        if char in "、。，．":  # in the upper right of their square
+            one = one._replace(x=x + 0.6 * width, y=item.y - 0.6 * item.style.size)
         upright = is_east_asian(char) and char not in "ー（）「」『』【】〜"
         yield Group([one], rotation(-90, middle)) if upright else one
         x += width
@@ -154,6 +156,11 @@ class Label:
             lines.append((line, x, y + line.gap + line.ascent))
             y += line.height
         return lines
+
+
+def text_box_clip(room: Rect, height: float) -> Outline | None:
+    """Word hides what overflows a text box. A little is let pass, as our fonts may be taller."""
+    return room.inset(-1e4, -3, -1e4, 0).outline() if height > room.height + 12 else None
 
 
 def labelled_box(rect: Rect, text: str, fonts: Fonts, path: str | None = None) -> Group:

@@ -125,7 +125,9 @@ class FileFace(Face):
 
     def _id(self, char: str) -> int:
         found = self.shaper.get_nominal_glyph(ord(char))
-        if not found and char != " " and unicodedata.category(char) == "Zs":
+        if not found and char in "\u2010\u2011":
+            return self.ids["-"]
+        if not found and char not in " \u3000" and unicodedata.category(char) == "Zs":
             return self.ids[" "]
         return found or 0
 

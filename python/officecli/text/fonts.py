@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from functools import cached_property
+from copy import copy
+from functools import cache, cached_property
 
 from officecli.base.context import Context
 from officecli.text import substitutes
@@ -46,6 +47,22 @@ class Font:
         if char in INVISIBLE or self.face.ids[char]:
             return self
         return self._fonts.fallback(char, self) or self
+
+    def as_east_asian(self, ascent: float, descent: float) -> Font:
+        """A copy whose fallbacks share its height, and whose quotes and dashes are wide."""
+
+        @cache
+        def resized(font: Font) -> Font:
+            other = copy(font)
+            other.ascent, other.descent, other.gap = ascent, descent, 0
+            return other
+
+        def for_char(char: str) -> Font:
+            wide = self.for_char["一"] if char in substitutes.WIDE_PUNCTUATION else self
+            return resized(wide if wide.face.ids[char] else self.for_char[char])
+
+        resized(self).for_char = Memo(for_char)
+        return resized(self)
 
 
 class Fonts:

@@ -111,6 +111,23 @@ _GENERAL = _names(
 )
 
 
+WIDE_PUNCTUATION = "‘’“”…—·"
+"""Western characters that take a whole square in an East Asian font."""
+_EAST_ASIAN_HEIGHTS = {
+    "yahei|雅黑|jhenghei|正黑|malgun|맑은": (1.06, 0.265),
+    "meiryo|メイリオ": (1.06, 0.44),
+    "^yu (gothic|mincho)|^游": (0.995, 0.292),
+    "dengxian|等线": (0.81, 0.232),
+    "sim(sun|hei)|kaiti|fangsong|mingliu|^ms p?(gothic|mincho)|batang|gulim|dotum"
+    "|[宋黑楷]体|仿宋|明體|楷體|明朝|ゴシック|바탕|굴림|돋움": (0.86, 0.14),
+}
+
+
+def east_asian_height(family: str) -> tuple[float, float] | None:
+    """The ascent and descent of an East Asian font of Windows. `family` is in lower case."""
+    return next((h for name, h in _EAST_ASIAN_HEIGHTS.items() if re.search(name, family)), None)
+
+
 def is_east_asian(char: str) -> bool:
     return (
         "\u2e80" <= char <= "\ud7ff"

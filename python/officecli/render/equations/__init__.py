@@ -5,7 +5,7 @@ from __future__ import annotations
 from officecli.opc.xml import Xml
 from officecli.render.display import Group
 from officecli.render.equations.pieces import Pen
-from officecli.render.equations.structures import lay_out
+from officecli.render.equations.structures import broken
 from officecli.render.geometry import Matrix
 from officecli.render.lettering import Look
 from officecli.text.fonts import Fonts
@@ -13,10 +13,10 @@ from officecli.text.inline import InlineBox
 
 
 def inline_box(math: Xml, fonts: Fonts, size: float, look: Look, widest: float = 1e6) -> InlineBox:
-    """Of an `m:oMath`, which is shrunk if it is wider than `widest`."""
+    """Of an `m:oMath`, which is broken, and if need be shrunk, to be no wider than `widest`."""
     holder = math.getparent()
     is_display = holder is not None and str(holder.tag).endswith("}oMathPara")
-    piece = lay_out(math, Pen(fonts, size, size, look, is_display))
+    piece = broken(math, Pen(fonts, size, size, look, is_display), widest)
     scale = min(1, widest / (piece.width or 1))
     ascent, descent = max(piece.ascent, 0.95 * size), max(piece.descent, 0.25 * size)
     items = [Group(piece.items, Matrix(scale, 0, 0, scale, 0, ascent * scale), path=look.path)]

@@ -75,6 +75,9 @@ class Pen(NamedTuple):
     def smaller(self) -> Pen:
         return self._replace(size=max(0.72 * self.size, 0.58 * self.full_size), display=False)
 
+    def can_draw(self, char: str) -> bool:
+        return bool(self.fonts.get("Cambria").for_char[char].face.ids[char])
+
     def text(self, text: str, italic: bool = False, bold: bool = False) -> Piece:
         style = Style(self.fonts.get("Cambria", bold, italic), self.size)
         items, x = [], 0.0

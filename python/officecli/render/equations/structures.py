@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import accumulate, zip_longest
+from unicodedata import lookup
 
 from officecli.core.units import is_on
 from officecli.opc.names import local_name, qn
@@ -17,7 +19,12 @@ _RELATIONS, _BINARY = "=<>≤≥≠≈≡∼≅∝→←↔⇒⇐⇔∈∉⊂⊃
 _TOKENS = re.compile(
     f"[A-Za-zα-ωϑϕϵ]+|[{_RELATIONS}{_BINARY},;]|[^A-Za-zα-ω{_RELATIONS}{_BINARY},;]+"
 )
-_DOUBLE_STRUCK = str.maketrans("CHNPQRZ", "ℂℍℕℙℚℝℤ")
+_ALIGNMENT = "\t&"
+_ALPHABETS = {
+    "double-struck": ("DOUBLE-STRUCK", "DOUBLE-STRUCK"),
+    "script": ("SCRIPT", "SCRIPT"),
+    "fraktur": ("FRAKTUR", "BLACK-LETTER"),
+}
 _DOTS = {"\u0307": "˙", "\u0308": "¨", "\u0301": "´", "\u0300": "`", "\u0306": "˘", "\u20db": "⋯"}
 _UNSEEN = ("del", "moveFrom")
 
@@ -35,30 +42,69 @@ def _members(holder: Xml) -> Iterator[Xml]:
             yield from _members(child)
 
 
-def _columns(holder: Xml | None, pen: Pen) -> list[Piece]:
-    """An argument, cut at its alignment marks."""
-    columns: list[list[Piece]] = [[]]
+def _terms(holder: Xml | None, pen: Pen) -> Iterator[tuple[str, Piece]]:
+    """An argument's pieces, each with its text if it is a token."""
     after_operand = False
     for child in () if holder is None else _members(holder):
         if (name := local_name(child.tag)) != "r":
-            columns[-1].append(_STRUCTURES[name](child, pen))
+            yield "", _STRUCTURES[name](child, pen)
             after_operand = True
             continue
         text = "".join(node.text or "" for node in child.iterchildren("{*}t"))
         style = attribute(child, "m:rPr/m:sty/@m:val") or "i"
-        if attribute(child, "m:rPr/m:scr/@m:val") == "double-struck":
-            text = text.translate(_DOUBLE_STRUCK)
+        if alphabet := _ALPHABETS.get(attribute(child, "m:rPr/m:scr/@m:val") or ""):
+            text = "".join(_in_alphabet(char, alphabet, pen) for char in text)
         if find(child, "m:rPr/m:nor") is not None:
-            columns[-1].append(pen.text(text))
+            yield "", pen.text(text)
             after_operand = True
             continue
         in_array = next(child.iterancestors(qn("m:eqArr")), None) is not None
         for number, part in enumerate(text.split("&") if in_array else [text]):
-            columns += [[]] if number else []
+            yield from [(_ALIGNMENT, Piece())] if number else ()
             for token in _TOKENS.findall(part.replace("-", "−").replace("'", "′")):
-                columns[-1].append(_token(token, style, pen, after_operand))
+                yield token, _token(token, style, pen, after_operand)
                 after_operand = token[-1] not in f"{_RELATIONS}{_BINARY},;(["
+
+
+def _in_alphabet(char: str, alphabet: tuple[str, str], pen: Pen) -> str:
+    """Unicode keeps the commonest letters of each alphabet apart, under another name."""
+    case = "CAPITAL" if char.isupper() else "SMALL"
+    for name in (f"MATHEMATICAL {alphabet[0]}", alphabet[1]):
+        with suppress(KeyError):
+            letter = lookup(f"{name} {case} {char.upper()}")
+            return letter if pen.can_draw(letter) else char
+    return char
+
+
+def _columns(holder: Xml, pen: Pen) -> list[Piece]:
+    columns: list[list[Piece]] = [[]]
+    for token, piece in _terms(holder, pen):
+        columns += [[]] * (token == _ALIGNMENT)
+        columns[-1].append(piece)
     return [row(column) for column in columns]
+
+
+def broken(math: Xml, pen: Pen, widest: float) -> Piece:
+    """An equation that is too wide goes on in further lines, each starting with an operator."""
+    runs: list[list[Piece]] = [[]]
+    for token, piece in _terms(math, pen):
+        runs += [[]] * (len(token) == 1 and token in _RELATIONS + _BINARY and bool(runs[-1]))
+        runs[-1].append(piece)
+    placed: list[tuple[Piece, float, float]] = []
+    lines: list[list[Piece]] = [[]]
+    x = indent = 0.0
+    for part in map(row, runs):
+        if lines[-1] and x + part.width > widest:
+            x = indent = 2 * pen.size
+            lines.append([])
+        lines[-1].append(part)
+        x += part.width
+    y = 0.0
+    for line in map(row, lines):
+        y += max(line.ascent, pen.size) if placed else 0
+        placed.append((line, indent if placed else 0, y))
+        y += line.descent + 0.25 * pen.size
+    return combined(placed)
 
 
 def _token(token: str, style: str, pen: Pen, after_operand: bool) -> Piece:
@@ -71,7 +117,7 @@ def _token(token: str, style: str, pen: Pen, after_operand: bool) -> Piece:
 
 
 def lay_out(holder: Xml | None, pen: Pen) -> Piece:
-    return row(_columns(holder, pen))
+    return row(piece for _, piece in _terms(holder, pen))
 
 
 def _part(xml: Xml, name: str, pen: Pen) -> Piece:
@@ -173,11 +219,20 @@ def _grid(rows: list[list[Piece]], pen: Pen, gap: float, shares: Callable[[int],
     return combined((cell, x, at - shift) for cell, x, at in placed)
 
 
+def _count(columns: Xml) -> int:
+    text = attribute(columns, "m:count/@m:val") or ""
+    return int(text) if text.isdecimal() else 1
+
+
 def _matrix(xml: Xml, pen: Pen) -> Piece:
     inner = pen._replace(display=False)
     rows = [[lay_out(e, inner) for e in find_all(r, "m:e")] for r in find_all(xml, "m:mr")]
-    align = attribute(xml, "m:mPr/m:mcs/m:mc/m:mcPr/m:mcJc/@m:val") or ""
-    return _grid(rows, pen, 0.9 * pen.size, lambda _: {"left": 0, "right": 1}.get(align, 0.5))
+    shares = [
+        {"left": 0, "right": 1}.get(attribute(group, "m:mcJc/@m:val") or "", 0.5)
+        for group in find_all(xml, "m:mPr/m:mcs/m:mc/m:mcPr")
+        for _ in range(min(64, _count(group)))
+    ]
+    return _grid(rows, pen, 0.9 * pen.size, lambda n: shares[n] if n < len(shares) else 0.5)
 
 
 def _array(xml: Xml, pen: Pen) -> Piece:

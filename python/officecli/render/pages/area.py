@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from officecli.opc.xml import Xml
 from officecli.render.display import Group, Item
-from officecli.render.geometry import Point, Rect, translation
+from officecli.render.geometry import Point, Rect, scaling, translation
 
 Mark: TypeAlias = Callable[[], Sequence[Item]]
 """Draws something that has been placed. Pages that are only counted never call it."""
@@ -97,6 +97,9 @@ class Box(NamedTuple):
 
     def at(self, x: float, y: float) -> list[Item]:
         return [Group(drawn(self.marks), translation(x, y))]
+
+    def squeezed(self, share: float) -> Box:
+        return self._replace(marks=[(TEXT, lambda: [Group(drawn(self.marks), scaling(share, 1))])])
 
 
 def drawn(marks: list[tuple[Layer, Mark]]) -> list[Item]:

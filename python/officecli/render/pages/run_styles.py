@@ -17,7 +17,7 @@ from officecli.render.pages.values import points
 from officecli.text.faces import Memo
 from officecli.text.inline import InlineBox, Span
 from officecli.text.measuring import Style
-from officecli.text.substitutes import is_east_asian
+from officecli.text.substitutes import WIDE_PUNCTUATION, is_east_asian
 from officecli.word.cascade import Formatting
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ _RISES = {"superscript": 0.33, "subscript": -0.08}
 @cache
 def _scripts(wide_punctuation: bool, two_western_fonts: bool) -> re.Pattern[str]:
     """Finds what is not set in the `ascii` font; each group has the name of a font slot."""
-    wide = _EAST_ASIAN + "‘’“”…—·" * wide_punctuation
+    wide = _EAST_ASIAN + WIDE_PUNCTUATION * wide_punctuation
     western = f"|(?P<hAnsi>[^\0-\x7f{wide}{_COMPLEX}]+)" * two_western_fonts
     return re.compile(f"(?P<eastAsia>[{wide}]+)|(?P<cs>[{_COMPLEX}]+){western}")
 
@@ -77,7 +77,7 @@ class RunStyle:
         size = min(1638, max(1, size))
         shift = _RISES.get(formatting.get("vertAlign") or "", 0)
         return Style(
-            self._source.font(family, bold, italic),
+            self._source.typefaces.get(family, bold, italic),
             size * (_SCRIPT_SIZE if shift else 1),
             0 < points(formatting.get("kern"), 0.5) <= size,
             points(formatting.get("spacing")),

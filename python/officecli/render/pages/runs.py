@@ -16,6 +16,7 @@ from officecli.render.pages.figures import Figure, chosen_branch, figures_in
 from officecli.render.pages.markup import CHANGES, COMMENT_MARK
 from officecli.render.pages.run_styles import RunStyle, run_style
 from officecli.text.inline import InlineBox, Span
+from officecli.text.measuring import Style
 from officecli.word import content, tags
 from officecli.word.cascade import Formatting
 
@@ -161,10 +162,7 @@ class Runs:
                 if figure.placement:
                     self.floating.append(figure)
                 else:
-                    rise = style.style.rise
-                    self.add(
-                        InlineBox(max(figure.width, 0.01), figure.height + rise, -rise, figure)
-                    )
+                    self.add(_in_line(figure, style.style))
         elif tag == _ALTERNATIVES and (branch := chosen_branch(child)) is not None:
             self._children(branch, style, look)
         elif kind := notes.REFERENCES.get(str(tag)):
@@ -229,3 +227,13 @@ class Runs:
         if xml.tag == qn("m:oMathPara"):
             align = attribute(xml, "m:oMathParaPr/m:jc/@m:val")
             self.equation_align = align if align in ("left", "right") else "center"
+
+
+def _in_line(figure: Figure, style: Style) -> InlineBox:
+    """A picture stands on the baseline, and a small one still takes a whole line."""
+    font, size, width = style.font, style.size, max(figure.width, 0.01)
+    if figure.height < font.ascent * size:
+        ascent = (font.ascent + font.gap) * size
+        lowered = Figure(width, ascent, lambda r: figure.at(r.x, r.bottom - figure.height))
+        return InlineBox(width, ascent + style.rise, font.descent * size - style.rise, lowered)
+    return InlineBox(width, figure.height + style.rise, -style.rise, figure)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,9 +15,9 @@ from officecli.render.pages.area import Note, Story
 from officecli.render.pages.markup import Markup
 from officecli.render.pages.notes import Notes
 from officecli.render.pages.sections import Section
+from officecli.render.pages.typefaces import Typefaces
 from officecli.render.pages.values import points
-from officecli.text.fonts import Font, Fonts
-from officecli.text.substitutes import SANS, StandIn, is_symbolic, stand_in
+from officecli.text.fonts import Fonts
 from officecli.word import parts, tags
 from officecli.word.cascade import cascade
 from officecli.word.labels import Label, each_label
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from officecli.render.pages.paragraph_format import ParagraphFormat
     from officecli.word.document import WordDocument
 
-_EAST_ASIAN_CHARSETS = ("80", "81", "86", "88")
 
 
 class Counts(NamedTuple):
@@ -54,6 +52,7 @@ class Source:
         self.is_modern = as_int(named.get("compatibilityMode")) >= 15
         """Laid out by the rules of Word 2013 and later."""
         self.adds_spacing = self.setting("w:compat/w:doNotUseHTMLParagraphAutoSpacing")
+        self.typefaces = Typefaces(document, fonts)
         self.counts = Counts()
         self.markup = Markup(document, fonts, shows_comments=not printed)
         self.section = Section(self, None, None)
@@ -73,25 +72,6 @@ class Source:
     @cached_property
     def notes(self) -> Notes:
         return Notes(self)
-
-    def font(self, family: str, bold: bool, italic: bool) -> Font:
-        return self.fonts.get(self._stand_ins.get(family, family), bold, italic)
-
-    @cached_property
-    def _stand_ins(self) -> dict[str, str]:
-        """For fonts of which nothing is known but what the document's font table says."""
-        found = {}
-        for entry in find_all(parts.related_xml(self.document, "fontTable"), "w:font"):
-            name, kind = entry.get(qn("w:name"), ""), attribute(entry, "w:family/@w:val")
-            lower, pitch = name.lower(), attribute(entry, "w:pitch/@w:val")
-            is_unknown = stand_in(lower) == StandIn(SANS) and not is_symbolic(lower)
-            is_western = attribute(entry, "w:charset/@w:val") not in _EAST_ASIAN_CHARSETS
-            if is_unknown and is_western and not self.fonts.is_installed(name):
-                if (kind, pitch) == ("modern", "fixed"):
-                    found[name] = "Courier New"
-                elif kind == "roman" and not re.search("sans|arial|helvet|gothic", lower):
-                    found[name] = "Times New Roman"
-        return found
 
     def label(self, paragraph: Xml) -> Label | None:
         """Counts the lists only as far as this paragraph, or this field that shows a number."""

@@ -41,6 +41,7 @@ class CellFormat:
         self.share = {"center": 0.5, "bottom": 1}.get(given.get("vAlign") or "", 0)
         self.turn = _TURNS.get(given.get("textDirection") or "", 0)
         self.no_wrap, self.hides_mark = given.on("noWrap"), given.on("hideMark")
+        self.fits_text = given.on("tcFitText")
         self.width = given.values.get("tcW", {})
         self.margins = [
             points(
@@ -125,6 +126,8 @@ class Cell:
         """As much from `start` as fits; with no start, nothing is left of the cell."""
         if start is None or (self.format.hides_mark and _is_bare(self.xml)):
             return Box(0, [], [], None)
+        if self.format.fits_text and (needed := self.story.widths()[1] + 0.1) > width > 0:
+            return self.story.box(needed, start, room, force).squeezed(width / needed)
         is_whole = start == Position()
         if is_whole and self._whole and self._whole[0] == width and self._whole[1].height < room:
             return self._whole[1]

@@ -92,7 +92,7 @@ def content_widths(grid: Grid) -> tuple[list[float], list[float]]:
     least, most = [0.0] * grid.columns, [0.0] * grid.columns
     for cell in _cells(grid):
         form = cell.format
-        narrow, wide = (12.0, 12.0) if form.turn else cell.story.widths()
+        narrow, wide = (12.0, 12.0) if form.turn or form.fits_text else cell.story.widths()
         margins = form.margins[0] + form.margins[2]
         unwrapped = form.no_wrap and not preferred(form.width, 1)
         _spread(least, cell, (wide if unwrapped else narrow) + margins)

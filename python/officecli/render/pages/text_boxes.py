@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from officecli.drawing.palette import Rgba
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, attribute, find, parent_of
-from officecli.render.geometry import Outline, Rect
+from officecli.render.geometry import Rect
 from officecli.render.pages.area import Box, Position
 from officecli.render.pages.values import EMU, PIXEL, css, points
 from officecli.word import content, tags
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from officecli.render.pages.source import Source
 
 INSETS = (7.2, 3.6, 7.2, 3.6)
-_OVERFLOW = 12
 _SHAPE, _LINKED, _OLD_BOX = qn("wps:wsp"), qn("wps:linkedTxbx"), qn("v:textbox")
 
 
@@ -33,11 +32,6 @@ def numbered_path(source: Source, xml: Xml, run_path: str) -> str:
         source.known[key] = {node: number for number, node in enumerate(shown, 1)}
     kind, number = "textbox" if xml.tag == tags.TEXTBOX else "shape", source.known[key].get(xml)
     return f"/{run_path.split('/')[1]}/{kind}[{number}]" if number else run_path
-
-
-def text_clip(room: Rect, height: float) -> Outline | None:
-    """Word hides what overflows a text box. A little is let pass, as our fonts may be taller."""
-    return room.grown(_OVERFLOW).outline() if height > room.height + _OVERFLOW else None
 
 
 def insets(shape: Xml) -> list[float]:

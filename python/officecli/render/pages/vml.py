@@ -35,7 +35,7 @@ from officecli.render.geometry import (
     scaling,
     translation,
 )
-from officecli.render.lettering import Label, Look
+from officecli.render.lettering import Label, Look, text_box_clip
 from officecli.render.pages import figures, text_boxes
 from officecli.render.pages.area import Box
 from officecli.render.pages.figures import Figure
@@ -284,7 +284,10 @@ class _Shape:
         label = Label(words, Style(font, rect.height / (words.count("\n") + 1)), Look(self._fill()))
         items = label.at(*rect.center, 0.5, 0.5)
         items = [i._replace(stroke=self._stroke()) if isinstance(i, Text) else i for i in items]
-        return [Group(items, scaling(rect.width / (label.width or 1), 1, rect.center))]
+        is_trimmed = self._get("v:textpath/@trim") in ("t", "true") and "\n" not in words
+        tall = 1.05 if re.search("[gjpqy]", words) else 1.35
+        stretch = scaling(rect.width / (label.width or 1), tall if is_trimmed else 1, rect.center)
+        return [Group(items, stretch)]
 
     def _text_box(self) -> tuple[Box, Rect, Matrix, str] | None:
         """Its content, the room for it, the turn that both take, and its path."""
@@ -315,4 +318,4 @@ class _Shape:
         box, room, turn, path = found
         share = {"middle": 0.5, "bottom": 1}.get(css(self._xml).get("v-text-anchor", "")[:6], 0)
         items = box.at(room.x, room.y + max(0, room.height - box.height) * share)
-        return [Group(items, turn, text_boxes.text_clip(room, box.height), path=path, box=room)]
+        return [Group(items, turn, text_box_clip(room, box.height), path=path, box=room)]

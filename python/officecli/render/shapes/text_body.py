@@ -12,7 +12,7 @@ from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, attribute, build, clone, find, find_all
 from officecli.render.display import Group
 from officecli.render.geometry import IDENTITY, Matrix, Rect, rotation, translation
-from officecli.render.lettering import stood_up
+from officecli.render.lettering import stood_up, text_box_clip
 from officecli.render.shapes.paints import FILLS, first, setting
 from officecli.render.shapes.paragraphs import LINE, Paragraph, Shrink, level_of
 from officecli.render.shapes.scene import Scene, child
@@ -238,7 +238,8 @@ class TextBody:
         items, height = self.scene.text_box(content, room.width) if self.scene.text_box else ([], 0)
         top = room.y + max(0, room.height - height) * self.anchor
         fit = Fit(self, frame, room, Rect(room.x, top, room.width, height))
-        return Group([Group(items, translation(room.x, top))], turn, facts=fit)
+        shown = [Group(items, translation(room.x, top))]
+        return Group(shown, turn, text_box_clip(room, height), facts=fit)
 
 
 def font_defaults(reference: Xml | None, color: Xml | None = None, **switches: str) -> Xml:
