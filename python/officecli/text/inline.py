@@ -6,7 +6,7 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
@@ -98,6 +98,7 @@ class Line:
         return found[-1].x + found[-1].width - found[0].x if found else 0.0
 
 
+@lru_cache(maxsize=512)
 def _extent(style: Style) -> _Extent:
     font, size, rise = style.font, style.size, style.rise
     ascent, descent = font.ascent * size + rise, font.descent * size - rise
@@ -152,7 +153,7 @@ class Flow:
                 widths.append(source.width)
                 ascent = max(0, source.ascent)
                 self._extents.append((ascent, ascent, max(0, source.descent), 0))
-        self._is_plain = not _SPECIAL.search(self.text)
+        self._is_plain = self.text.isprintable() or not _SPECIAL.search(self.text)
         self._edges = array("d", list(accumulate(widths, initial=0.0)))
 
     def _by_direction(
@@ -185,8 +186,8 @@ class Flow:
     @property
     def narrowest(self) -> float:
         """The width of the widest thing that cannot be broken."""
-        if self.text.isascii() and self.text.isalnum():
-            return self.length
+        if (word := self.text.rstrip(" ")).isascii() and word.isalnum():
+            return self._edges[len(word)]
         spans = zip([0, *self._breaks], self._breaks, strict=False)
         return max((self._edges[self._trim(a, b)] - self._edges[a] for a, b in spans), default=0.0)
 

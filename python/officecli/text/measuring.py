@@ -59,6 +59,12 @@ def _scaled(style: Style) -> tuple[Memo[str, float], Memo[str, float]]:
     )
 
 
+@lru_cache(maxsize=512)
+def _ascii(style: Style) -> list[float]:
+    single = _scaled(style)[0]
+    return [single[chr(code)] for code in range(128)]
+
+
 def advances(text: str, style: Style, rtl: bool = False) -> list[float]:
     """The width of each character of text that is all in the style's font."""
     if rtl or (not text.isascii() and needs_shaping(text)):
@@ -66,6 +72,9 @@ def advances(text: str, style: Style, rtl: bool = False) -> list[float]:
         for glyph in style.font.face.shape(text, rtl, style.kerning):
             widths[glyph.cluster] += glyph.advance * style.em + style.spacing * bool(glyph.advance)
         return widths
+    if not style.kerning and text.isascii():
+        table = _ascii(style)
+        return [table[code] for code in text.encode()]
     single, pairs = _scaled(style)
     found = map(single.__getitem__, text)
     if style.kerning:

@@ -14,9 +14,8 @@ from officecli.opc.xml import Xml
 from officecli.render.geometry import Rect
 from officecli.render.lettering import labelled_box
 from officecli.render.pages.area import TEXT, Area, Block, Rest, Story
-from officecli.render.pages.fields import OpenField
 from officecli.render.pages.floating import Axis, Placement
-from officecli.render.pages.paragraphs import Paragraph
+from officecli.render.pages.paragraphs import Paragraph, Reading
 from officecli.render.pages.runs import BOOKMARK
 from officecli.render.pages.tables import Table
 from officecli.render.pages.values import Attributes, points
@@ -35,8 +34,14 @@ def read_blocks(
     """With `first`, from the block of that path on."""
     members = _members(holder, path)
     members = dropwhile(lambda member: member[1] != first, members) if first else members
-    for frame, blocks in groupby(_plain_blocks(source, members, path, ink), _frame_of):
-        if frame and holder.tag not in (tags.TC, tags.TEXTBOX):
+    layers = source.styles.layers_at(holder) if holder.tag == tags.TC else ()
+    blocks = _plain_blocks(Reading(source, layers, ink, [], [], members), path)
+    return blocks if holder.tag in (tags.TC, tags.TEXTBOX) else _framed(blocks)
+
+
+def _framed(plain: Iterator[Block]) -> Iterator[Block]:
+    for frame, blocks in groupby(plain, _frame_of):
+        if frame:
             yield Frame(frame, list(blocks))
         else:
             yield from blocks
@@ -58,22 +63,19 @@ def _members(holder: Xml, path: str) -> Iterator[tuple[Xml, str]]:
             yield xml, f"{path}/tbl[{tables}]" if xml.tag == tags.TBL else path
 
 
-def _plain_blocks(
-    source: Source, members: Iterator[tuple[Xml, str]], path: str, ink: Rgba
-) -> Iterator[Block]:
-    fields: list[OpenField] = []
-    bookmarks: list[Xml] = []
-    for xml, own in members:
+def _plain_blocks(reading: Reading, path: str) -> Iterator[Block]:
+    source, ink = reading.source, reading.ink
+    for xml, own in reading.following:
         if xml.tag == tags.P:
-            paragraph = Paragraph(source, xml, own, ink, fields, bookmarks, members)
+            paragraph = Paragraph(reading, xml, own)
             if not paragraph.is_hidden and not (paragraph.is_empty and _only_closes_cell(xml)):
-                bookmarks = []
+                reading.bookmarks.clear()
                 yield paragraph
         elif xml.tag == tags.TBL:
             if (table := Table(source, xml, own, ink)).grid.rows:
                 yield table
         elif xml.tag == BOOKMARK:
-            bookmarks.append(xml)
+            reading.bookmarks.append(xml)
         else:
             yield Missing(source, path, "Imported content")
 

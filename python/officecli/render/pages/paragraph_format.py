@@ -11,6 +11,7 @@ from officecli.render.pages import values
 from officecli.render.pages.values import SIDES, points
 from officecli.text.inline import Line, TabStop
 from officecli.word import tags
+from officecli.word.cascade import Layers
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
@@ -126,8 +127,9 @@ def _alignment(name: str, rtl: bool) -> str:
     return "right" if (name in ("right", "end")) != rtl else "left"
 
 
-def paragraph_format(source: Source, xml: Xml) -> ParagraphFormat:
-    key = source.styles.layers_at(xml), source.section.pitch, values.signature(find(xml, "w:pPr"))
+def paragraph_format(source: Source, xml: Xml, layers: Layers) -> ParagraphFormat:
+    """`layers` are those of its cell."""
+    key = layers, source.section.pitch, values.signature(values.properties_of(xml, tags.PPR))
     if (found := source.formats.get(key)) is None:
         found = source.formats[key] = ParagraphFormat(source, xml)
     return found

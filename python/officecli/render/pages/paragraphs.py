@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from officecli.drawing.palette import Rgba
 from officecli.opc.names import qn
@@ -19,10 +19,11 @@ from officecli.render.pages.paragraph_drawing import Row, draw_frame, draw_rows,
 from officecli.render.pages.paragraph_format import LEADERS, ParagraphFormat, paragraph_format
 from officecli.render.pages.run_styles import RunStyle, on_grid, spaced_apart
 from officecli.render.pages.runs import BOOKMARK, COLUMN_BREAK, NAME, PAGE_BREAK, Runs
-from officecli.render.pages.values import Border, ink_on
+from officecli.render.pages.values import Border, ink_on, properties_of
 from officecli.text.inline import Flow, InlineBox, Line, Span, TabStop
 from officecli.text.measuring import text_width
 from officecli.word import content, tags
+from officecli.word.cascade import Layers
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
@@ -35,27 +36,29 @@ _ONLY_MARK = -1
 """The rest of a paragraph that ends in a page break: Word keeps its mark on the earlier page."""
 
 
+class Reading(NamedTuple):
+    """What the paragraphs of a story are read with."""
+
+    source: Source
+    layers: Layers
+    ink: Rgba
+    fields: list[OpenField]
+    bookmarks: list[Xml]
+    """Those that stand between the last paragraph and the next."""
+    following: Iterator[tuple[Xml, str]]
+    """A paragraph whose mark is hidden takes the next one from here, and runs on into it."""
+
+
 class Paragraph(Block):
-    def __init__(
-        self,
-        source: Source,
-        xml: Xml,
-        path: str,
-        ink: Rgba,
-        fields: list[OpenField],
-        bookmarks: list[Xml],
-        following: Iterator[tuple[Xml, str]],
-    ) -> None:
-        """`bookmarks` stand between it and the last paragraph. If its mark is hidden, it runs on
-        into the next, which it takes from `following`.
-        """
+    def __init__(self, reading: Reading, xml: Xml, path: str) -> None:
+        source, layers, ink, fields, bookmarks, following = reading
         self._source, self.xml, self.path = source, xml, path
-        form = self.format = paragraph_format(source, xml)
+        form = self.format = paragraph_format(source, xml, layers)
         self.keep_next, self._first = form.keep_next, form.first
         self.ends_section = form.ends_section
         ink = ink_on(form.shading, ink)
         runs = self._runs = Runs(source, xml, form.plain, path, ink, fields)
-        properties = find(xml, "w:pPr")
+        properties = properties_of(xml, tags.PPR)
         mark = runs.style_of(properties)
         runs.events += [(0, node) for node in (xml, *bookmarks)]
         runs.is_changed = form.is_changed
@@ -233,17 +236,18 @@ class Paragraph(Block):
         lead = form.lead + (self._first if start in (0, self._text_start) else 0)
         left, right = (form.trail, lead) if form.rtl else (lead, form.trail)
         right = max(area.width - right, left + 1)
-        plain = row = self._cut(start, [(left, right)], area, y)
+        line = self._flow.line(start, left, right, self._align, area.width - right)
+        row = self._measured([line], line, area, y)
         while area.obstacles:
             gaps, below = area.gaps(y, row.bottom - row.top, left, right)
             if gaps == [(left, right)]:
-                return self._cut(start, gaps, area, y) if y != plain.top else plain
+                return self._cut(start, gaps, area, y) if y != row.top else row
             if gaps := [gap for gap in gaps if self._holds_a_word(start, *gap)]:
                 return self._cut(start, gaps[:: -1 if form.rtl else 1], area, y)
             if must and below + row.bottom - row.top > area.bottom:
                 break
             y = below
-        return plain
+        return row
 
     def _holds_a_word(self, start: int, left: float, right: float) -> bool:
         line = self._flow.line(start, left, right)
@@ -254,13 +258,14 @@ class Paragraph(Block):
     def _cut(self, start: int, gaps: list[tuple[float, float]], area: Area, y: float) -> Row:
         lines = []
         for left, right in gaps:
-            lines.append(
-                line := self._flow.line(start, left, right, self._align, area.width - right)
-            )
+            line = self._flow.line(start, left, right, self._align, area.width - right)
+            lines.append(line)
             if line.last or line.forced:
                 break
             start = line.end
-        tallest = lines[0] if len(lines) == 1 else max(lines, key=lambda line: line.height)
+        return self._measured(lines, max(lines, key=lambda line: line.height), area, y)
+
+    def _measured(self, lines: list[Line], tallest: Line, area: Area, y: float) -> Row:
         text_height = tallest.height
         if self._runs.has_boxes:
             styles = [part.style for part in tallest.fragments if part.style] or [self._flow.empty]
@@ -284,13 +289,15 @@ class Paragraph(Block):
             area.baselines += [row.baseline for row in rows]
         extras: list[Item] = [
             Anchor(top, node.get(NAME, ""))
-            for node in met
+            for node in met[opens:]  # the first is the paragraph itself
             if not isinstance(node, Note) and node.tag == BOOKMARK
         ]
         if form.heading and opens and area.paged and not self.is_empty:
             title = " ".join(f"{self._label} {content.paragraph_text(self.xml)}".split())
             extras.append(Anchor(top, self.path, title, form.heading))
-        extras += self._spots(rows, rect, met) + tab_bars(form, area.left, rect)
+        if self._runs.is_changed or self._source.markup.comments:
+            extras += self._spots(rows, rect, met)
+        extras += tab_bars(form, area.left, rect) if form.bars else ()
         if borders or form.shading:
             reach = area.y if joined and (borders or joined.shading == form.shading) else None
             area.marks.append((SHADING, partial(draw_frame, rect, borders, form, reach, self.path)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,7 @@ def _fields(document: WordDocument, *keywords: str, body_only: bool = False) -> 
 
 
 def _update_pages(document: WordDocument) -> bool:
-    """Whether any PAGEREF changed."""
+    """Whether any PAGEREF changed its width, as may move text. Digits are all of one width."""
     fields = [f for f in _fields(document, "PAGEREF") if switch(f.instruction, "p") is None]
     pages, changed = PageLayout(document).page_numbers() if fields else {}, False
     for field in fields:
@@ -57,7 +58,7 @@ def _update_pages(document: WordDocument) -> bool:
             text = format_number(
                 page[0], "decimal" if asked.lower() == "arabic" else NUMERALS.get(asked, page[1])
             )
-            changed |= field.text != text
+            changed |= re.sub("[0-9]", "0", field.text) != re.sub("[0-9]", "0", text)
             set_result(document, field, text)
     return changed
 

@@ -18,6 +18,7 @@ from officecli.text.faces import Memo
 from officecli.text.inline import InlineBox, Span
 from officecli.text.measuring import Style
 from officecli.text.substitutes import WIDE_PUNCTUATION, is_east_asian
+from officecli.word import tags
 from officecli.word.cascade import Formatting
 
 if TYPE_CHECKING:
@@ -162,7 +163,7 @@ def run_style(
     source: Source, run: Xml | None, paragraph: Xml, base: Formatting, ink: Rgba
 ) -> RunStyle:
     """`base` is the formatting of the paragraph's plain runs. Its w:pPr stands for its mark."""
-    key = base, ink, values.signature(find(run, "w:rPr"))
+    key = base, ink, values.signature(values.properties_of(run, tags.RPR))
     if (found := source.known.get(key)) is None:
         found = source.known[key] = RunStyle(source, source.styles.run(run, paragraph), ink)
         found.is_changed = find(run, "w:rPr/w:rPrChange") is not None

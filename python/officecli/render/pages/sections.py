@@ -54,6 +54,8 @@ class Section:
         self.notes_follow_text = attribute(xml, "w:footnotePr/w:pos/@w:val") == "beneathText"
         self.share = {"center": 0.5, "bottom": 1}.get(given.get("vAlign") or "", 0)
         self.line_numbers = attributes(find(xml, "w:lnNumType"))
+        self._columns = attributes(find(xml, "w:cols"))
+        self._own_columns = [attributes(column) for column in find_all(xml, "w:cols/w:col")]
         self.has_column_rules = is_on(given.get("cols", "sep"))
         self.stories: dict[tuple[str, str], Part] = dict(before.stories) if before else {}
         for kind in ("header", "footer"):
@@ -82,8 +84,7 @@ class Section:
 
     def columns(self, margins: Rect) -> list[tuple[float, float]]:
         """The left edge and the width of each, in reading order."""
-        given = attributes(find(self.xml, "w:cols"))
-        own = [attributes(column) for column in find_all(self.xml, "w:cols/w:col")]
+        given, own = self._columns, self._own_columns
         count = min(_MOST_COLUMNS, max(1, as_int(given.get("num"), len(own))))
         gap = points(given.get("space"), default=36)
         sizes = [((margins.width - gap * (count - 1)) / count, gap)] * count

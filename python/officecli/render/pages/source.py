@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
 
-
 class Counts(NamedTuple):
     """What page fields show. The totals are None until the last page is known."""
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from officecli.render.pages.source import Source
 
 _MOST_COLUMNS = 256
-_SPAN, _ACROSS, _DOWN = qns("w:gridSpan w:hMerge w:vMerge")
+_CELL_PROPERTIES, _SPAN, _ACROSS, _DOWN = qns("w:tcPr w:gridSpan w:hMerge w:vMerge")
 _FILLING = (*tags.MATH, *qns("w:numPr w:bookmarkStart"))
 _INSIDE = {"left": "insideV", "right": "insideV", "top": "insideH", "bottom": "insideH"}
 _USUAL_MARGINS = {"left": 5.4, "right": 5.4}
@@ -92,7 +92,7 @@ class Cell:
     @cached_property
     def format(self) -> CellFormat:
         source = self.grid.source
-        own = values.signature(find(self.xml, "w:tcPr"))
+        own = values.signature(values.properties_of(self.xml, _CELL_PROPERTIES))
         key = self.row.kind, source.styles.layers_at(self.xml), self.outer_sides, own
         if (found := source.known.get(key)) is None:
             found = source.known[key] = CellFormat(self)
@@ -179,7 +179,7 @@ class Row:
         source, first = self._grid.source, next(content.paragraphs(self.xml), None)
         if first is None:
             return False, False
-        form = paragraph_format(source, first)
+        form = paragraph_format(source, first, source.styles.layers_at(first))
         return form.keep_next, form.break_before
 
     @property
@@ -204,7 +204,7 @@ class Grid:
 
     def _read_cells(self, row: Row) -> None:
         for number, xml in enumerate(content.cells(row.xml), 1):
-            properties = find(xml, "w:tcPr")
+            properties = values.properties_of(xml, _CELL_PROPERTIES)
             given = {} if properties is None else {c.tag: c.get(tags.VAL) for c in properties}
             span = min(_MOST_COLUMNS, max(1, as_int(given.get(_SPAN))))
             cell = Cell(self, row, xml, number, row.end, span)

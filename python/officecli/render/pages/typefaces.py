@@ -52,4 +52,3 @@ class Typefaces:
                 elif kind == "roman" and not re.search("sans|arial|helvet|gothic", lower):
                     found[name] = "Times New Roman"
         return found
-

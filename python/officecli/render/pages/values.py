@@ -43,6 +43,14 @@ def css(xml: Xml | None) -> dict[str, str]:
     return {key.strip().lower(): value.strip() for key, _, value in pairs}
 
 
+def properties_of(xml: Xml | None, tag: str) -> Xml | None:
+    """A run's w:rPr, say: quicker than `find` among so few children."""
+    for child in () if xml is None else xml:
+        if child.tag == tag:
+            return child
+    return None
+
+
 def signature(xml: Xml | None) -> tuple[object, ...]:
     """A key under which to keep what is read from a set of properties."""
     return () if xml is None else tuple([(node.tag, *node.items()) for node in xml.iter()])
