@@ -148,3 +148,19 @@ def test_a_clearing_break_goes_on_below_a_picture(w):
     below = '<w:r><w:br w:clear="all"/><w:t>below</w:t></w:r>'
     printed = w(w.p("beside", runs=anchored('<wp:wrapSquare wrapText="bothSides"/>') + below))
     assert (printed["below"].left, printed["below"].y) == approx((50, 112), abs=2)
+
+
+def test_a_long_equation_breaks_before_an_operator(w):
+    terms = "+".join(str(n) for n in range(1000, 1016))
+    math = f"<m:oMathPara><m:oMath><m:r><m:t>{terms}</m:t></m:r></m:oMath></m:oMathPara>"
+    printed = w(w.p(runs=math))
+    first, last = printed.words[0], printed.words[-1]
+    assert last.y - first.y > 8
+    assert next(word for word in printed.words if word.y > first.y + 8).text[0] == "+"
+
+
+def test_what_overflows_a_text_box_is_hidden(w):
+    box = f"<wps:txbx><w:txbxContent>{w.lines(6)}</w:txbxContent></wps:txbx>"
+    picture = w(w.p(runs=anchored("<wp:wrapNone/>", inside=box))).pdf[0].render().to_pil()
+    assert picture.convert("L").crop((50, 50, 150, 98)).getextrema()[0] < 60
+    assert picture.convert("L").crop((50, 102, 150, 200)).getextrema() == (255, 255)

@@ -87,3 +87,9 @@ def test_a_table_fill_reaches_the_cells_that_have_none_of_their_own(w):
     assert (w.printed().color(100, 60), w.printed().color(200, 60)) == ((0, 255, 0), (0, 0, 255))
     w.cli("set", "a.docx", "/body/tbl[1]", fill="")
     assert xpath(w.file, "word/document.xml", "//w:shd/@w:fill") == ["0000FF"]
+
+
+def test_a_cell_can_fit_its_text_to_one_line(w):
+    fitted = cell(w.p("much too long for a cell so narrow end"), "<w:tcFitText/>")
+    printed = w(table([row(fitted, cell(w.p()))]) + w.p())
+    assert (printed["end"].right, printed["end"].y) == approx((150, printed["much"].y), abs=1)

@@ -215,3 +215,19 @@ def test_without_system_fonts_pages_are_readable_and_break_alike(w):
         assert (word.page, word.left, word.y) == approx((other.page, other.left, other.y), abs=2)
     assert b"FontFile" not in (w.cli.folder / "a.pdf").read_bytes()
     assert sum(bare.pdf[0].render().to_pil().convert("L").histogram()[:128]) > 1000
+
+
+def test_distant_pages_are_drawn_after_the_pages_were_counted(w):
+    body = "".join(w.p(f"page{n}", "<w:pageBreakBefore/>") for n in range(1, 111))
+    w.write(body, w.section(FOOTER), footer1=w.p("", runs=w.field("NUMPAGES")))
+    printed = w.printed("--page", "1,109-")
+    assert [word.text for word in printed.words[::2]] == ["page1", "page109", "page110"]
+    assert {word.text for word in printed.words[1::2]} == {"110"}
+
+
+@pytest.mark.parametrize(("family", "height"), [("SimSun", 13), ("Microsoft YaHei", 17.2)])
+def test_east_asian_fonts_take_more_than_their_own_height(w, family, height):
+    font = f'<w:rPr><w:rFonts w:ascii="{family}" w:hAnsi="{family}"/></w:rPr>'
+    run = f"<w:r>{font}<w:t>aa</w:t><w:br/><w:t>bb</w:t></w:r>"
+    printed = w(w.p("", '<w:spacing w:line="240" w:lineRule="auto"/>', run))
+    assert printed["bb"].y - printed["aa"].y == approx(height, abs=0.1)

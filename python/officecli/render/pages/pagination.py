@@ -38,6 +38,7 @@ from officecli.word.locating import element_at
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
+_KEPT_PAGES = 100
 _KINDS = ("header", "footer")
 _WRAPPERS = ("hyperlink", "field", "formfield", "sdt", "toc", "revision")
 _SHOWN = (*tags.BLOCKS, tags.R)
@@ -60,7 +61,8 @@ class Sheet(NamedTuple):
     """As printed on it."""
     first: bool
     """Of its section."""
-    marks: list[tuple[Layer, Mark]]
+    marks: list[tuple[Layer, Mark]] | None
+    """None once they have been let go."""
     met: list[Xml | Note]
     drop: float = 0
     is_filler: bool = False
@@ -103,13 +105,19 @@ class PageLayout(Layout):
         return self._sheets[number - 1] if 0 < number <= len(self._sheets) else None
 
     def count(self) -> int:
-        while self.sheet(len(self._sheets) + 1):
-            pass
+        """What stands on distant pages is not kept, and is set again if they are asked for."""
+        kept = len(self._sheets) + _KEPT_PAGES
+        while sheet := self.sheet(len(self._sheets) + 1):
+            if len(self._sheets) > kept:
+                self._sheets[-1] = sheet._replace(marks=None)
         return len(self._sheets)
 
     def page(self, number: int) -> Page | None:
         if (sheet := self.sheet(number)) is None:
             return None
+        if sheet.marks is None:
+            self._begin()
+            return self.page(number)
         self._source.lacked_totals = False
         self._source.pages_so_far = [each.met for each in self._sheets[:number]]
         being_read, self._source.section = self._source.section, sheet.section
@@ -189,7 +197,7 @@ class PageLayout(Layout):
         if not sheet.is_filler:
             for kind, part in self._parts(section, paper, sheet.first):
                 items += drawn(furniture.set_story(source, section, paper, kind, part).marks)
-            body = drawn(sheet.marks)
+            body = drawn(sheet.marks or [])
             body = [Group(body, translation(0, sheet.drop))] if sheet.drop else body
             if section.is_vertical:
                 body = [Group(stood_up(body), Matrix(0, 1, -1, 0, section.width, 0))]
