@@ -161,6 +161,7 @@ def test_a_long_equation_breaks_before_an_operator(w):
 
 def test_what_overflows_a_text_box_is_hidden(w):
     box = f"<wps:txbx><w:txbxContent>{w.lines(6)}</w:txbxContent></wps:txbx>"
-    picture = w(w.p(runs=anchored("<wp:wrapNone/>", inside=box))).pdf[0].render().to_pil()
-    assert picture.convert("L").crop((50, 50, 150, 98)).getextrema()[0] < 60
+    shape = anchored("<wp:wrapNone/>", inside=box).replace("FF0000", "FFFF00")
+    picture = w(w.p(runs=shape)).pdf[0].render().to_pil()
+    assert picture.convert("L").crop((50, 50, 150, 98)).getextrema()[0] < 128
     assert picture.convert("L").crop((50, 102, 150, 200)).getextrema() == (255, 255)

@@ -221,8 +221,8 @@ def test_distant_pages_are_drawn_after_the_pages_were_counted(w):
     body = "".join(w.p(f"page{n}", "<w:pageBreakBefore/>") for n in range(1, 111))
     w.write(body, w.section(FOOTER), footer1=w.p("", runs=w.field("NUMPAGES")))
     printed = w.printed("--page", "1,109-")
-    assert [word.text for word in printed.words[::2]] == ["page1", "page109", "page110"]
-    assert {word.text for word in printed.words[1::2]} == {"110"}
+    assert [word.text for word in printed.words[1::2]] == ["page1", "page109", "page110"]
+    assert {word.text for word in printed.words[::2]} == {"110"}
 
 
 @pytest.mark.parametrize(("family", "height"), [("SimSun", 13), ("Microsoft YaHei", 17.2)])
