@@ -151,6 +151,8 @@ def ellipse(rect: Rect) -> list[Segment]:
 def flattened(outline: Outline, steps: int = 8) -> list[list[Point]]:
     """Each subpath as a list of points."""
     figures: list[list[Point]] = []
+    shares = [n / steps for n in range(1, steps + 1)]
+    weights = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in shares]
     for kind, *v in outline:
         if kind == "M" or (not figures and v):
             figures.append([(v[-2], v[-1])])
@@ -158,8 +160,7 @@ def flattened(outline: Outline, steps: int = 8) -> list[list[Point]]:
             figures[-1].append((v[0], v[1]))
         elif kind == "C":
             x, y = figures[-1][-1]
-            for t in (n / steps for n in range(1, steps + 1)):
-                a, b, c, d = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
+            for a, b, c, d in weights:
                 figures[-1].append(
                     (a * x + b * v[0] + c * v[2] + d * v[4], a * y + b * v[1] + c * v[3] + d * v[5])
                 )
@@ -175,5 +176,7 @@ def signed_area(points: Sequence[Point]) -> float:
 
 
 def extent(outline: Outline) -> Rect:
-    steps = 8 if len(outline) < 100 else 2  # many segments are short ones
-    return around(point for figure in flattened(outline, steps) for point in figure)
+    if len(outline) < 200:
+        return around(point for figure in flattened(outline) for point in figure)
+    xs, ys = ([v for step in outline for v in step[at::2]] or [0.0] for at in (1, 2))
+    return around([(min(xs), min(ys)), (max(xs), max(ys))])  # short curves keep to their controls

@@ -23,13 +23,15 @@ _SETTINGS = (
     '<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>'
     '<prop oor:name="DisableMacrosExecution"><value>true</value></prop></item>'
     '<item oor:path="/org.openoffice.Office.Common/Cache/Writer">'
-    '<prop oor:name="OLE_Objects"><value>1000</value></prop></item></oor:items>'
+    '<prop oor:name="OLE_Objects"><value>1000</value></prop></item>'
+    '<item oor:path="/org.openoffice.Office.Common/Filter/PDF/Export">'
+    '<prop oor:name="ExportHiddenSlides"><value>{hidden}</value></prop></item></oor:items>'
 )
 """It must neither fetch what a document links to nor run its macros, and must keep every chart
 loaded: one that it unloads comes back stretched."""
 
 
-def native_pdf(data: bytes, extension: str, context: Context) -> bytes:
+def native_pdf(data: bytes, extension: str, context: Context, hidden_slides: bool = False) -> bytes:
     search = context.environ.get("PATH", os.defpath)
     found = (shutil.which(name, path=search) for name in ("soffice", "libreoffice", *_USUAL_PLACES))
     if (program := next(filter(None, found), None)) is None:
@@ -38,8 +40,9 @@ def native_pdf(data: bytes, extension: str, context: Context) -> bytes:
     with tempfile.TemporaryDirectory(prefix="officecli-", ignore_cleanup_errors=True) as scratch:
         source, profile = Path(scratch, f"document.{extension}"), Path(scratch, "profile")
         source.write_bytes(data)
+        settings = _SETTINGS.format(hidden=str(hidden_slides).lower())
         (profile / "user").mkdir(parents=True)
-        (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS)
+        (profile / "user" / "registrymodifications.xcu").write_text(settings)
         argv = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless"]
         _run([*argv, "--convert-to", "pdf", "--outdir", scratch, str(source)], context)
         if not (result := source.with_suffix(".pdf")).exists():

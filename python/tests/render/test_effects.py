@@ -39,6 +39,14 @@ def test_a_path_gradient_follows_the_edges(deck):
     assert picture.getpixel((200, 150)) == pytest.approx(RED, abs=12)
 
 
+def test_an_overlay_blends_with_the_fill(deck):
+    deck.add(fill="FFFF00")
+    magenta = b'<a:solidFill><a:srgbClr val="FF00FF"/></a:solidFill>'
+    effect = b'<a:effectLst><a:fillOverlay blend="mult">%b</a:fillOverlay></a:effectLst>' % magenta
+    repack(deck.file, {SLIDE: parts(deck.file)[SLIDE].replace(b"</p:spPr>", effect + b"</p:spPr>")})
+    assert deck.picture().getpixel((200, 150)) == RED
+
+
 def test_a_group_casts_one_shadow(cli, deck):
     group = deck.add("group", box=None)
     deck.add(parent=group, fill="FF0000")

@@ -133,6 +133,31 @@ def test_mirrored_brackets_do_not_turn_the_others(deck):
     assert "plain (aside)" in deck.lines()
 
 
+def test_a_pdf_says_when_hidden_slides_shift_its_pages(cli, three):
+    cli("set", "deck.pptx", "/slide[1]", hidden=True)
+    assert "/slide[3]" in cli("view", "deck.pptx", "pdf", "--page", 2)["warnings"][0]["message"]
+    assert "warnings" not in cli("view", "deck.pptx", "pdf")
+
+
+def test_an_svg_file_for_each_page(cli, three):
+    cli("view", "deck.pptx", "svg", "--page", "2-", "-o", "s{page}.svg")
+    assert sorted(file.name for file in cli.folder.glob("*.svg")) == ["s2.svg", "s3.svg"]
+    assert ">Three<" in (cli.folder / "s3.svg").read_text()
+
+
+def test_range_shows_a_layout_or_the_shape_around_a_paragraph(deck):
+    path = deck.add("textbox", text="Inside")
+    assert deck.pdf("--range", f"{path}/paragraph[1]")[0].get_size() == (208, 108)
+    assert "title" in deck.pdf("--range", "/slidelayout[2]")[0].get_textpage().get_text_range()
+
+
+def test_a_native_screenshot_counts_hidden_slides(cli, three):
+    cli.environ["PATH"] = os.path.dirname(need_program("soffice")) + os.pathsep + os.defpath
+    cli("set", "deck.pptx", "/slide[1]", hidden=True)
+    options = "--render", "native", "--page", "2-", "-o", "out.png"
+    assert cli("view", "deck.pptx", "screenshot", *options)["pages"] == [2, 3]
+
+
 def test_native_rendering(cli, three):
     cli.environ["PATH"] = os.path.dirname(need_program("soffice")) + os.pathsep + os.defpath
     (page,) = three.pdf("--render", "native", "--page", "3-9")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from officecli.base.errors import OfficeError, not_found
+from officecli.base.errors import OfficeError, invalid, not_found
 from officecli.commands.outputs import write_output
 from officecli.core.document import Document
 from officecli.core.reply import Reply
@@ -16,11 +16,14 @@ from officecli.generated.models.commands.view import View
 from officecli.render.display import Page
 from officecli.render.layout import layout_of
 
+EACH = "{page}"
 _LAST = sys.maxsize
 
 
 def _ranges(command: View, first_only: bool) -> list[range]:
     if not command.page:
+        if command.start and command.end and command.end < command.start:
+            raise invalid(f"--end {command.end} lies before --start {command.start}.")
         only = first_only and not (command.start or command.end)
         return [range(command.start or 1, 2 if only else (command.end or _LAST) + 1)]
     found = []
@@ -56,6 +59,8 @@ def chosen_pages(
     document: Document, command: View, *, printed: bool = False, first_only: bool = False
 ) -> dict[int, Page]:
     """By number. A range that runs past the end is clipped."""
+    if command.render == "native":
+        document.warn("not_native", "--render native makes only screenshots and PDFs.")
     layout = layout_of(document, printed)
     layout.at_a_glance = command.mode == "screenshot"
     if command.range:
@@ -70,7 +75,17 @@ def chosen_pages(
 
     if not list(_numbers(command, first_only, lay_out)):
         raise _past_the_end(command, layout.count())
+    if printed and (command.page or command.start):
+        _warn_of_shift(document, pages)
     return pages
+
+
+def _warn_of_shift(document: Document, pages: dict[int, Page]) -> None:
+    for number, page in pages.items() if document.format == "pptx" else ():
+        if page.path != f"/slide[{number}]":
+            message = f"Hidden slides are not printed, so page {number} is {page.path}."
+            return document.warn("hidden_slides", f"{message} --range names a slide by its path.")
+    return None
 
 
 def chosen_pdf(
@@ -96,7 +111,8 @@ def _native(document: Document, command: View, first_only: bool) -> tuple[list[i
     if command.range:
         message = "--range needs the built-in engine."
         raise OfficeError("invalid_argument", message, "Leave out --render native.")
-    pdf = native.native_pdf(document.package.to_bytes(), document.format, document.context)
+    data, on_screen = document.package.to_bytes(), command.mode == "screenshot"
+    pdf = native.native_pdf(data, document.format, document.context, hidden_slides=on_screen)
     count = raster.page_count(pdf)
     if not (numbers := list(_numbers(command, first_only, lambda number: number <= count))):
         raise _past_the_end(command, count)
@@ -132,6 +148,13 @@ def write(document: Document, out: str | None, data: bytes, extension: str) -> s
     with open(handle, "wb") as file:
         file.write(data)
     return path
+
+
+def write_each(document: Document, pattern: str, files: dict[int, bytes], extension: str) -> Reply:
+    """A file for each page, whose number stands for EACH in the name."""
+    named = ((pattern.replace(EACH, str(number)), data) for number, data in files.items())
+    paths = [write(document, name, data, extension) for name, data in named]
+    return Reply("\n".join(paths), pages=list(files))
 
 
 def written(document: Document, command: View, path: str, **fields: Any) -> Reply:

@@ -13,7 +13,6 @@ from officecli.render import raster
 from officecli.render.pictures import to_png
 
 _WIDTH, _HEIGHT, _LARGEST_SCALE = 1600, 1200, 2.0
-_EACH = "{page}"
 
 
 def view(document: Document, command: View) -> Reply:
@@ -30,10 +29,8 @@ def view(document: Document, command: View) -> Reply:
     else:
         bitmaps = raster.rasterise(pdf, lambda width, height: _scale(command, width, height))
     images, out = [to_png(bitmap) for bitmap in bitmaps], command.out
-    if out and _EACH in out and not grid:
-        named = zip((out.replace(_EACH, str(n)) for n in numbers), images, strict=True)
-        paths = [picturing.write(document, name, png, "png") for name, png in named]
-        reply = Reply("\n".join(paths), pages=numbers)
+    if out and picturing.EACH in out and not grid:
+        reply = picturing.write_each(document, out, dict(zip(numbers, images, strict=True)), "png")
     elif out or not document.context.embedded:
         whole = images[0] if len(images) == 1 else to_png(raster.contact_sheet(bitmaps, 1))
         path = picturing.write(document, out, whole, "png")

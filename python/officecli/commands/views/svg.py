@@ -14,7 +14,11 @@ _GAP = 12
 
 
 def view(document: Document, command: View) -> Reply:
-    pages = list(picturing.chosen_pages(document, command, first_only=True).values())
+    chosen = picturing.chosen_pages(document, command, first_only=True)
+    if command.out and picturing.EACH in command.out:
+        files = {number: to_svg(page).encode(errors="replace") for number, page in chosen.items()}
+        return picturing.write_each(document, command.out, files, "svg")
+    pages = list(chosen.values())
     markup = to_svg(pages[0] if len(pages) == 1 else _stacked(pages))
     return picturing.markup_reply(document, command, markup, "svg")
 

@@ -194,6 +194,9 @@ def _figure(
     ]
     if picture is not None:
         items += frames.draw_picture(scene, picture, rect, [f.outline for f in filled], path)
+    effects = first([*properties, effect.xml], qns("a:effectLst"))
+    if paint and (overlay := find(effects, "a:fillOverlay")) is not None:
+        items += (Shape(f.outline, paints.overlaid(scene, overlay, paint, rect)) for f in filled)
     solid = first([*properties, effect.xml], qns("a:sp3d"))
     if scene.shows_effects and (bevel := find(solid, "a:bevelT")) is not None:
         items = bevelled(items, bevel)
@@ -202,7 +205,6 @@ def _figure(
             ends = (first(lines, (tag,)) for tag in qns("a:headEnd a:tailEnd"))
             edge, *heads = stroked(figure.outline, stroke, *ends)
             items += strands(edge, lines) + heads
-    effects = first([*properties, effect.xml], qns("a:effectLst"))
     return items if effects is None else with_effects(scene, items, effects, effect.color, turn)
 
 

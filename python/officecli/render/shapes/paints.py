@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import cos, dist, hypot, radians, sin
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from officecli.drawing.palette import Rgba
 from officecli.drawing.values import DEGREE, choice, read_percent
 from officecli.opc.names import local_name, qns
 from officecli.opc.xml import Xml, attribute, find, find_all
-from officecli.render.display import BLACK, WHITE, Gradient, Paint, Stroke, Texture
+from officecli.render.display import BLACK, WHITE, Gradient, Paint, Stroke, Texture, flat_color
 from officecli.render.geometry import Rect
 from officecli.render.shapes import blips
 from officecli.render.shapes.patterns import concentric, hatch
@@ -24,6 +24,12 @@ DASHES = {
     **{"sysDot": (1, 1), "sysDashDot": (3, 1, 1, 1), "sysDashDotDot": (3, 1, 1, 1, 1, 1)},
 }
 _JOINS = qns("a:round a:bevel a:miter")
+_BLENDS: dict[str, Callable[[float, float], float]] = {
+    "mult": lambda a, b: a * b,
+    "screen": lambda a, b: a + b - a * b,
+    "darken": min,
+    "lighten": max,
+}
 _ANYWHERE = Rect(0, 0, 100, 100)
 
 
@@ -131,9 +137,19 @@ def stroke_of(
 
 def lightened(paint: Paint, amount: float) -> Paint:
     """For the faces of a cube and their like: 1 gives white, and -1 black."""
+    return _recolored(paint, lambda v, _: v + amount * (1 - v if amount > 0 else v))
 
+
+def overlaid(scene: Scene, overlay: Xml, under: Paint, rect: Rect) -> Paint | None:
+    """An `a:fillOverlay`, blended with the average colour of what it covers."""
+    paint, base = paint_of(scene, first([overlay], FILLS), rect), flat_color(under)
+    blend = _BLENDS.get(overlay.get("blend", ""), lambda own, _: own)
+    return paint and _recolored(paint, lambda v, channel: blend(v, base[channel]))
+
+
+def _recolored(paint: Paint, change: Callable[[float, int], float]) -> Paint:
     def changed(color: Rgba) -> Rgba:
-        red, green, blue = (v + amount * (1 - v if amount > 0 else v) for v in color[:3])
+        red, green, blue = (change(v, channel) for channel, v in enumerate(color[:3]))
         return Rgba(red, green, blue, color.alpha)
 
     if isinstance(paint, Gradient):

@@ -10,6 +10,7 @@ from functools import cached_property
 from officecli.base.errors import OfficeError
 from officecli.core.document import Document
 from officecli.core.element import Element
+from officecli.core.resolve import resolve
 from officecli.core.units import POINT, is_on
 from officecli.opc.xml import find, find_all
 from officecli.powerpoint import inheritance
@@ -48,8 +49,13 @@ class DeckLayout(Layout):
         return self.draw(self.slides[number - 1]) if 0 < number <= len(self.slides) else None
 
     def pages_with(self, path: str) -> Iterator[Page]:
-        if number := re.match(r"/slide\[(\d+)\]", path):
-            yield self.draw(Slide.under(self.document.root)[int(number[1]) - 1])
+        if holder := re.match(r"(/slide(master|layout)?\[[^]]*\])+", path, re.IGNORECASE):
+            yield self.draw(resolve(self.document, holder[0]))
+
+    def region(self, wanted: str) -> list[Page]:
+        """A piece of text shows as the shape or cell that holds it."""
+        path = resolve(self.document, wanted).path
+        return super().region(re.sub(r"/(paragraph|run)\[.*", "", path))
 
     def draw(self, slide: Element, scene: SlideScene | None = None) -> Page:
         try:
