@@ -93,3 +93,13 @@ def test_a_cell_can_fit_its_text_to_one_line(w):
     fitted = cell(w.p("much too long for a cell so narrow end"), "<w:tcFitText/>")
     printed = w(table([row(fitted, cell(w.p()))]) + w.p())
     assert (printed["end"].right, printed["end"].y) == approx((150, printed["much"].y), abs=1)
+
+
+def test_a_border_goes_only_if_both_cells_drop_it(w):
+    def bare(side):
+        return cell(w.p(), f'<w:tcBorders><w:{side} w:val="nil"/></w:tcBorders>')
+
+    inside = '<w:tblBorders><w:insideV w:val="single" w:sz="24" w:color="FF0000"/></w:tblBorders>'
+    rows = [row(bare("right"), cell(w.p())), row(bare("right"), bare("left"))]
+    printed = w(table(rows, properties=inside) + w.p())
+    assert (printed.color(150, 60), printed.color(150, 80)) == ((255, 0, 0), (255, 255, 255))

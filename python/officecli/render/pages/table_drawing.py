@@ -80,7 +80,8 @@ def _borders(grid: Grid, cell: Cell, rect: Rect, edges: list[float]) -> list[Ite
                 items += border.draw((start, y + border.width / 2), (end, y + border.width / 2))
     for side, x in (("left", lead), ("right", trail)):
         if border := cell.border_beside(side):
-            items += border.draw((x, rect.y + border.width / 2), (x, rect.bottom))
+            top = rect.y + border.width / 2 * (not border.is_double)  # a single line has caps
+            items += border.draw((x, top), (x, rect.bottom))
     for border, (start, end) in zip(
         cell.format.diagonals, ((lead, trail), (trail, lead)), strict=True
     ):

@@ -229,7 +229,9 @@ def _is_bare(cell: Xml) -> bool:
 
 
 def _shared(one: Edge, other: Edge | None) -> Border | None:
-    """What shows between two cells."""
-    if other is None:
+    """What shows between two cells. One cell alone cannot take away its neighbour's border."""
+    if other is None or other == (None, 2):
         return one.border
+    if one == (None, 2):
+        return other.border
     return max(one, other, key=lambda edge: (edge.rank, edge.border.width if edge.border else 0))[0]
