@@ -30,8 +30,9 @@ def hollow(sheet: Sheet, path: str, run: Run) -> list[Item]:
         return items
     fixed = [array.area for array in groups_of(cells).arrays if array.area]
     fixed += [area._replace(bottom=area.top) for _, area in cells.tables()]
-    looks: dict[int, dict[str, Any] | None] = {0: {}}
-    for row, records in list(cells.rows.records(GRID)):
+    rows = list(cells.rows.records(GRID))
+    looks = _looks(sheet, rows, path, run)
+    for row, records in rows:
         left: dict[int, Record | None] = {}
         for column, record in records.items():
             cell = Cell.at(sheet, row, column)
@@ -40,8 +41,6 @@ def hollow(sheet: Sheet, path: str, run: Run) -> list[Item]:
                 or (held := _content(cell, record)) is None
             ):
                 continue
-            if record.style not in looks:
-                looks[record.style] = _look(cell, path, run)
             look = None if cells.default_style(row, column) else looks[record.style]
             if props := (look or {}) | held:
                 items.append(
@@ -89,20 +88,22 @@ def _style_props(cell: Cell) -> dict[str, Any]:
     }
 
 
-def _look(cell: Cell, path: str, run: Run) -> dict[str, Any] | None:
-    """The props that give a bare cell just this format, if there are any."""
-    document, sheet, props = cell.document, cell.sheet, _style_props(cell)
-    wanted = document.styles.look(cell.record.style)
+def _looks(
+    sheet: Sheet, rows: list[tuple[int, dict[int, Record]]], path: str, run: Run
+) -> dict[int, dict[str, Any] | None]:
+    """For each format in use, the props that give a bare cell just that, if there are any."""
+    document, cells = sheet.document, sheet.sheet
+    users = {cell.style: (row, column) for row, line in rows for column, cell in line.items()}
+    found: dict[int, dict[str, Any] | None] = {}
+    item: Item = {"command": "set", "path": f"{path}/{cell_name(MAX_ROW, MAX_COLUMN)}"}
+    # Rolled back once for all, since each time costs the index of the formats.
     with document.package.journal.savepoint() as journal:
-        sheet.rows.put(MAX_ROW, {MAX_COLUMN: Record()})
-        item = {
-            "command": "set",
-            "path": f"{path}/{cell_name(MAX_ROW, MAX_COLUMN)}",
-            "props": props,
-        }
-        exact = (
-            run(document, item).success
-            and document.styles.look(sheet.record(MAX_ROW, MAX_COLUMN).style) == wanted
-        )
+        for style, props in [
+            (s, _style_props(Cell.at(sheet, *at))) for s, at in users.items() if s
+        ]:
+            cells.rows.put(MAX_ROW, {MAX_COLUMN: Record()})
+            done = run(document, item | {"props": props}).success
+            made = document.styles.look(cells.record(MAX_ROW, MAX_COLUMN).style)
+            found[style] = props if done and made == document.styles.look(style) else None
         journal.roll_back()
-    return props if exact else None
+    return found | {0: {}}
