@@ -39,6 +39,10 @@ def _page(folder: str) -> Iterator[str]:
         schema, properties = schema_files.read(path), schema_files.properties(path)
         yield f"\n## {path.stem}\n"
         yield f"{schema['description']} {_code(schema.get('x-paths', []))}".rstrip()
+        if usage := schema.get("x-usage"):
+            yield "\n".join(["\n```text", *(f"officecli {line}" for line in usage), "```"])
+        first = [name for name in schema.get("x-positional", ()) if name in properties]
+        properties = {name: properties[name] for name in (*first, *properties)}
         if properties:
             yield f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}"
             yield from (_row(name, prop, is_verb) for name, prop in properties.items())
