@@ -33,6 +33,8 @@ class _Call(Context):
         self.request, self.fault, self.id = request, fault, request.get("id")
         self.embedded, self.before_writing = True, self.commit
         self.committed, self._deciding = False, threading.Lock()
+        self.in_steps = False
+        """It may work on many files, and so can be stopped even after it has written some."""
 
     def commit(self, path: str = "") -> None:
         with self._deciding:
@@ -42,7 +44,8 @@ class _Call(Context):
 
     def withdraw(self) -> bool:
         with self._deciding:
-            self.stopping.set()
+            if self.in_steps or not self.committed:
+                self.stopping.set()
             return not self.committed
 
     def write_file(self, path: str, data: bytes) -> str:
@@ -87,6 +90,7 @@ class _Server:
         command = _command_of(call)
         if _writes_unannounced(command):
             call.commit()
+            call.in_steps = True
         if command.command in ("view", "batch") and not call.request.get("images"):
             call.embedded = False  # a screenshot goes to a file, as on the command line
         return files.run(command, call, self._documents)
