@@ -20,7 +20,6 @@ def execute(document: Document, command: Command, *, nested: bool = False) -> Re
             settle(document)
         reply: Reply = chosen.handler(document, command)
         if chosen.access == "read" and document.complete():
-            document.is_completed = True
             reply = chosen.handler(document, command)
         if chosen.access == "edit":
             _check_understood(document, command)

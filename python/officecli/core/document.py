@@ -42,7 +42,7 @@ class Document:
         self.restoring = False
         """The running batch replays a whole dump, so the protection that it restored must wait."""
         self.is_completed = False
-        """A read has derived values in memory that the file lacks."""
+        """`complete` has derived values in memory that the file lacks."""
         self.has_read_clock = False
 
     @classmethod

@@ -203,6 +203,7 @@ class ExcelDocument(Document):
             from officecli.excel.recalc.settling import compute_missing
 
             compute_missing(self)
+            self.is_completed = True
         return lacking
 
     def refresh(self, target: str | None) -> dict[str, int]:

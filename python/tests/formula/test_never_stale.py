@@ -145,14 +145,17 @@ def test_later_items_of_a_batch_see_the_results_of_earlier_ones(cli):
     assert any(b">9134<" in data for name, data in parts(file).items() if "charts/" in name)
 
 
-def test_a_copied_sheet_and_a_frozen_formula_take_current_results(cli):
-    file = cli.create("a.xlsx", set_item("/Sheet1/A1", values=[[1, "=A1*2"]]))
+def test_a_copied_sheet_a_frozen_formula_and_a_table_header_take_current_results(cli):
+    file = cli.create("a.xlsx", set_item("/Sheet1/A1", values=[[1, "=A1*2", "=A1*3"]]))
     cli.batch(
         "a.xlsx",
         set_item("/Sheet1/A1", value=5),
         {"command": "add", "parent": "/", "from": "/Sheet1"},
         set_item("/Sheet1/A1", value=7),
         set_item("/Sheet1/B1", formula=""),
+        set_item("/Sheet1/A1", value=9),
+        add_item("/Sheet1", "table", ref="C1:C3"),
     )
     sheets = openpyxl.load_workbook(file, data_only=True)
     assert [sheet["B1"].value for sheet in sheets] == [14, 10]
+    assert sheets["Sheet1"]["C1"].value == "27"

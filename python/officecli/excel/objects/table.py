@@ -42,6 +42,7 @@ class Table(SheetObject):
     @classmethod
     def create(cls, parent: Any, props: Props, place: Place) -> Element:
         sheet, package = parent.sheet, parent.package
+        sheet.document.settle()  # a formula in the header becomes its result
         area = area_on(sheet, required(props, "ref", "A1:D20"))
         if area.whole_columns or props.get("autoExpand"):
             area = _down_to_data(sheet, area)
