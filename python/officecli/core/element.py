@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from officecli.base.errors import OfficeError, invalid
-from officecli.base.lazy import load
-from officecli.core import metadata, properties
+from officecli.core import properties
 from officecli.core.conditions import narrow
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props, decode_props
 from officecli.core.reply import Node
 from officecli.core.schema import Kind
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from officecli.core.document import Document
     from officecli.core.finding import Finder
 
-E = TypeVar("E")
-
 
 class Place(NamedTuple):
     """Where among its siblings something goes; with nothing set, last."""
@@ -34,27 +32,6 @@ class Place(NamedTuple):
     after: bool = False
     text: str | None = None
     """From `find:TEXT`: the anchor is this text, inside the parent."""
-
-
-class Listing(Sequence[E]):
-    """Elements that are made only when asked for, so that `p[9000]` makes one."""
-
-    def __init__(self, count: int, make: Callable[[int], E]) -> None:
-        self._count, self._make = count, make
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[E]:
-        return map(self._make, range(self._count))
-
-    @overload
-    def __getitem__(self, index: int) -> E: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[E]: ...
-    def __getitem__(self, index: int | slice) -> E | list[E]:
-        chosen = range(self._count)[index]
-        return self._make(chosen) if isinstance(chosen, int) else list(map(self._make, chosen))
 
 
 class Element:
@@ -372,32 +349,6 @@ class Element:
 
 Pair = tuple[Element | None, Element | None]
 """An element's old and new version; one is None if it was added or removed."""
-
-
-class Root(Element):
-    """The element at `/`."""
-
-    large = True
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        super().__init__(self, document.main.xml)
-
-    @property
-    def path(self) -> str:
-        return "/"
-
-    def on_core(self, create: bool) -> list[Xml]:
-        return metadata.properties_of(self.package, "core", create)
-
-    def on_app(self, create: bool) -> list[Xml]:
-        return metadata.properties_of(self.package, "app", create)
-
-    def on_custom(self, create: bool) -> list[Xml]:
-        return metadata.properties_of(self.package, "custom", create)
-
-    def on_theme(self, create: bool) -> list[Xml]:
-        return list(load("drawing.theme:themes_of")(self.document.main, create))
 
 
 def _decode_own(kind: Kind, given: Mapping[str, Any], verb: str) -> Props:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import OfficeError, invalid
 from officecli.core.conditions import holds, narrow, same_value
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Place
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
 from officecli.core.syntax import Logic, Step, Test

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import OfficeError, nearest
 from officecli.core.conditions import narrow, same_value
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Place
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
 from officecli.core.syntax import LAST, Filter, Logic, Step, Test, counted, span_of

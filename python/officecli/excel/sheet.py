@@ -6,8 +6,9 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import invalid
-from officecli.core.element import Element, Listing, Pair, Place
+from officecli.core.element import Element, Pair, Place
 from officecli.core.finding import Finder
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.core.schema import Kind
 from officecli.core.syntax import Step

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from officecli.base.errors import invalid
-from officecli.core.element import Element, Pair, Root
+from officecli.core.element import Element, Pair
 from officecli.core.finding import Finder
 from officecli.core.normalise import Props
+from officecli.core.root import Root
 from officecli.core.schema import Kind
 from officecli.core.syntax import Step
 from officecli.excel.sheet import Sheet

@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Self
 
 from officecli.base.errors import OfficeError, invalid
 from officecli.core.conditions import narrow
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Place
 from officecli.core.finding import Finder
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.core.syntax import Step, Test
 from officecli.core.units import parse_length, parse_number

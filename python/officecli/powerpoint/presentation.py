@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from officecli.core.conditions import narrow
-from officecli.core.element import Element, Root
+from officecli.core.element import Element
+from officecli.core.root import Root
 from officecli.core.schema import Kind
 from officecli.core.syntax import Step
 from officecli.core.units import parse_length, show_length

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Self
 
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Place
 from officecli.core.finding import Finder
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.core.resolve import descendants
 from officecli.opc.names import qn, qns

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 from officecli.base.errors import invalid
 from officecli.core.bindings import Binding
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Place
 from officecli.core.finding import Finder
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.drawing.text import body_text
 from officecli.opc.copying import Copier

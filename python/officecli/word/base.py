@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from officecli.core import properties
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Place
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, parent_of

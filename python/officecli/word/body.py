@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from officecli.core.element import Root
+from officecli.core.root import Root
 from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, find_all
 from officecli.word import parts, protection, stylesheet

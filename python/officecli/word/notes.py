@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from officecli.base.errors import OfficeError, invalid
-from officecli.core.element import Element, Listing, Place
+from officecli.core.element import Element, Place
+from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, new

@@ -7,7 +7,8 @@ from typing import Any
 
 from officecli.core.bindings import Binding, Many
 from officecli.core.conditions import narrow
-from officecli.core.element import Element, Listing
+from officecli.core.element import Element
+from officecli.core.listing import Listing
 from officecli.core.syntax import Step
 from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, parent_of
