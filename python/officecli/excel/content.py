@@ -9,7 +9,7 @@ from officecli.base.errors import invalid
 from officecli.excel.entry import Entry, read_entry
 from officecli.excel.formulas import formula_markup
 from officecli.excel.store.records import Record
-from officecli.excel.values import emptied, with_value
+from officecli.excel.values import emptied, value_of, with_value
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import GRID, Area
 from officecli.opc.xml import legal
@@ -92,6 +92,18 @@ def clear(sheet: Worksheet, area: Area) -> None:
     """Empty the cells, which keep their formats."""
     for row, cells in sheet.rows.records(area):
         sheet.write(row, {c: emptied(cell) for c, cell in cells.items() if not cell.is_empty})
+
+
+def keep_results(sheet: Worksheet, area: Area) -> None:
+    """Replace the area's formulas by their current results; an array's, by all of them."""
+    sheet.document.settle()
+    arrays = [array for array in sheet.arrays_in(area) if area.holds(array.top, array.left)]
+    spread = [values for array in arrays for values in sheet.row_values(array)]
+    for row, cells in sheet.rows.records(area):
+        for column in [column for column, cell in cells.items() if cell.formula]:
+            sheet.write_value(row, column, value_of(cells[column], sheet.document))
+    for row, values in spread:
+        sheet.write_results(row, values)
 
 
 def stored_formula(sheet: Worksheet, row: int, column: int, typed: str) -> str:

@@ -90,10 +90,7 @@ class Range(OnGrid):
         elif typed.strip():
             content.enter_formula(self.sheet, self.area, typed)
         else:
-            self.document.settle()  # the result that stays must be the current one
-            for row, cells in self.sheet.rows.records(self.area):
-                for column in [column for column, cell in cells.items() if cell.formula]:
-                    self.sheet.write_value(row, column, value_of(cells[column], self.document))
+            content.keep_results(self.sheet, self.area)
 
     def _set_array(self, typed: str) -> None:
         area = area_of(self.props["ref"]) if "ref" in self.props else self.area

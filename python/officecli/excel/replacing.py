@@ -1,4 +1,4 @@
-"""Find text in cells, and replace or format it. Numbers and formulas are left alone."""
+"""Find text in cells, and replace or format it. Numbers, formulas and arrays are left alone."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from officecli.excel.run import Run, as_runs, run_text, set_run_text
 from officecli.excel.store.markup import text_markup
 from officecli.excel.store.records import COLUMNS, Record, to_record
 from officecli.excel.values import check_length, emptied, value_of
+from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area
 from officecli.opc.names import qn
 from officecli.opc.xml import clone
@@ -31,10 +32,15 @@ def replace_in(
     lies, so that the old text leaves the file, and `done` keeps its count of matches.
     """
     sheet, count = parent.sheet, 0
+    if not sheet.has_cells:
+        return 0
     strings = sheet.document.strings
     in_place = done is not None and not props and strings
     known: dict[tuple[bytes, ...], tuple[int, Record | None]] = {}
-    for row, cells in sheet.rows.fields(area) if sheet.has_cells else ():
+    computed = _array_cells(sheet, area)
+    for row, cells in sheet.rows.fields(area):
+        if columns := computed.get(row):
+            cells = [fields for fields in cells if COLUMNS[fields[0]] not in columns]
         edited: dict[int, Record] = {}
         for fields in cells:
             if fields[2] not in _TEXT_TYPES and not fields[3]:
@@ -55,6 +61,15 @@ def replace_in(
                 count, edited[COLUMNS[fields[0]]] = count + matches, changed
         sheet.write(row, edited)
     return count
+
+
+def _array_cells(sheet: Worksheet, area: Area) -> dict[int, set[int]]:
+    """By row, the columns that hold an array's results. They are stored like constants."""
+    found: dict[int, set[int]] = {}
+    for array in sheet.arrays_in(area):
+        for row in range(array.top, array.bottom + 1):
+            found.setdefault(row, set()).update(range(array.left, array.right + 1))
+    return found
 
 
 def _edited_record(

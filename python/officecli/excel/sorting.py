@@ -6,7 +6,6 @@ import re
 from typing import Any
 
 from officecli.base.errors import invalid, nearest
-from officecli.excel import formulas
 from officecli.excel.merges import merged_areas
 from officecli.excel.store.records import Record
 from officecli.excel.structure.changes import Permutation
@@ -85,7 +84,7 @@ def _order(sheet: Worksheet, area: Area, keys: list[tuple[int, bool]]) -> list[i
 
 
 def _check_movable(sheet: Worksheet, area: Area) -> None:
-    arrays = [array.area for array in formulas.groups_of(sheet).arrays if array.area]
+    arrays = sheet.arrays_in(area)
     for what, blocks in (("merged cells", merged_areas(sheet)), ("array formula", arrays)):
         for block in blocks:
             if block.overlaps(area):

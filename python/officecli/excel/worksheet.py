@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
 
 MOST_CELLS = 20_000_000
-_MANY_ROWS = 1000
+_MANY_ROWS = 1000  # read at a time
+_BULK_ROWS = 50  # from here on, writing them all at once pays
 
 
 class Worksheet:
@@ -143,12 +144,20 @@ class Worksheet:
     def formulas(self) -> Iterator[Formula]:
         return (formulas.read_formula(self, *cell) for cell in formulas.formula_cells(self))
 
+    def arrays_in(self, area: Area) -> list[Area]:
+        """The whole extent of each array of several cells that reaches into an area."""
+        extents = (array.area for array in formulas.groups_of(self).arrays)
+        return [extent for extent in extents if extent and extent.overlaps(area)]
+
     def record(self, row: int, column: int) -> Record:
         """The stored cell, or else an empty one in the format of its row or column."""
         return self.rows.record(row, column) or Record(self.default_style(row, column))
 
     def every_record(self, area: Area) -> Iterator[tuple[int, dict[int, Record]]]:
-        """`record` for each cell of an area that is about to be written, row by row."""
+        """`record` for each cell of an area that is about to be written, row by row.
+
+        Rows are read ahead, so one may not show what writing those above did to it.
+        """
         if area.width * area.height > MOST_CELLS:
             raise limits.exceeded(f"The number of cells in {area}", f"{MOST_CELLS:,}")
         columns = range(area.left, area.right + 1)
@@ -219,14 +228,12 @@ class Worksheet:
         self, area: Area, rows: Iterable[tuple[int, Mapping[int, Record | None]]]
     ) -> None:
         """`write` for the rows of an area, with the checks made once if it is a long one."""
-        groups = formulas.groups_of(self)
-        if area.height < 50 or any(
-            array.area and array.area.overlaps(area) for array in groups.arrays
-        ):
+        if area.height < _BULK_ROWS or self.arrays_in(area):
             for row, cells in rows:
                 self.write(row, cells)
             return
-        formulas.unshare(self, [key for key, at in groups.shared.items() if area.holds(*at[:2])])
+        shared = formulas.groups_of(self).shared
+        formulas.unshare(self, [key for key, at in shared.items() if area.holds(*at[:2])])
         if any(b"<f" in row for _, row in self.rows.rows(area.top, area.bottom)):
             self.document.drop_calculation_chain()
         self.rows.put_all(rows)

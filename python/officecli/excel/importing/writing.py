@@ -34,12 +34,15 @@ class Writer:
         width, sheet = max(1, *map(len, rows)), self._sheet
         area = Area(top, self._left, top + len(rows) - 1, self._left + width - 1)
         if heading or self._formulas or sheet.rows.numbers(area.top, area.bottom):
+            # Writing into an array empties it, so there even an unchanged value must be written.
+            in_array = bool(sheet.arrays_in(area))
             for (row, old), fields in zip(sheet.every_record(area), rows, strict=True):
                 cells = {
                     c: self._record(row, c, x, old[c], heading)
                     for c, x in enumerate(fields, area.left)
                 }
-                sheet.write(row, {c: x for c, x in cells.items() if x != old[c]})
+                due = (c for c, x in cells.items() if x != old[c] or (in_array and not x.is_empty))
+                sheet.write(row, {c: cells[c] for c in due})
             return
         numbers = list(map(str, range(area.top, area.bottom + 1)))
         columns = enumerate(zip_longest(*rows, fillvalue=""), area.left)
