@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterator
+from math import isfinite
 
 from officecli.core.schema import Table
 from officecli.core.syntax import Logic, Test
@@ -82,7 +83,7 @@ def _verdict_key(sheet: Worksheet, test: Test, table: Table) -> Callable[[Fields
             if style not in general:
                 general[style] = styles.number_format(int(style or 0)) == "General"
             try:
-                if (side := side_of(float(raw), general[style])) is not None:
+                if isfinite(number := float(raw)) and (side := side_of(number, general[style])):
                     return side
             except ValueError:
                 pass

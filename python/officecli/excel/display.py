@@ -25,7 +25,8 @@ _CELL_AND_NUMBER = re.compile(
     re.S,
 )
 _PLAIN_SHARED = re.compile(rb' t="s"><v>(\d+)</v></c>')
-_PLAIN_NUMBER = re.compile(rb">(?:<f>[^<]*</f>)?<v>(-?\d+(?:\.\d+)?)</v></c>")
+# A formula's 0 may stand in for a missing result, which `value_of` notices.
+_PLAIN_NUMBER = re.compile(rb">(?:<f>[^<]*</f>(?!<v>0<))?<v>(-?\d+(?:\.\d+)?)</v></c>")
 
 
 class Display:

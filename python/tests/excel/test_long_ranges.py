@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 import officecli
+from support import parts, repack
 
 ROWS = 120
 CONDITIONS = [
@@ -78,3 +79,16 @@ def test_sorting_carries_shared_formulas():
     rows = list(book.to_openpyxl(data_only=True).active.values)
     assert rows == [(n, 2 * n) for n in (*range(100, 0, -1), *range(101, ROWS + 1))]
     assert book.to_openpyxl().active["B7"].value == "=A7*2"
+
+
+def test_an_infinite_number_does_not_answer_for_the_others(blank):
+    blank.with_rows('<row r="1"><c r="A1"><v>INF</v></c><c r="B1"><v>9</v></c></row>')
+    assert blank.paths("cell[value>5]") == ["/Sheet1/B1"]
+
+
+def test_a_view_computes_the_zeros_that_stand_in_for_results(blank):
+    blank.with_rows('<row r="1"><c r="A1"><f>2+3</f><v>0</v></c></row>')
+    workbook = parts(blank.file)["xl/workbook.xml"]
+    asking = workbook.replace(b"</sheets>", b'</sheets><calcPr fullCalcOnLoad="1"/>')
+    repack(blank.file, {"xl/workbook.xml": asking})
+    assert blank("view", "text")["data"]["sheets"][0]["rows"][0]["cells"] == {"A1": "5"}
