@@ -62,32 +62,13 @@ class Freeze(Binding):
         freeze(element.sheet, first.top - 1, first.left - 1)
 
 
-def set_filter(sheet: Worksheet, area: Area | None) -> Xml | None:
-    """Put filter buttons on an area, or with None take them off. A new area loses the criteria."""
-    package, document, old = sheet.package, sheet.document, find(sheet.xml, "x:autoFilter")
-    if area is None:
-        package.remove(old)
-        names.undefine(document, names.find_name(document, "_xlnm._FilterDatabase", sheet))
-        return None
-    for table, other in sheet.tables():
-        if other.overlaps(area):
-            name = table.xml.get("displayName")
-            raise invalid(f"{area} overlaps the table {name}, which has a filter of its own.")
-    before = parse_area(attribute(old, "@ref") or "")
-    if before and (before.left != area.left or before.right > area.right):
-        package.remove(old)
-    xml = package.ensure(sheet.xml, "x:autoFilter")
-    package.set(xml, "ref", area)
-    defined = names.define(document, "_xlnm._FilterDatabase", qualified(sheet.name, area), sheet)
-    package.set(defined, "hidden", 1)
-    return xml
-
-
 class SheetFilter(Binding):
     def read(self, element: Any, xml: Xml) -> Any:
         return attribute(xml, "x:autoFilter/@ref")
 
     def write(self, element: Any, xml: Xml, value: Any) -> None:
+        from officecli.excel.objects.filters import set_filter
+
         word, sheet = value.strip().lower(), element.sheet
         if word == "true" and not sheet.used_area():
             raise invalid("The sheet is empty.", "Give the range, as in autoFilter=A1:D1.")

@@ -215,3 +215,11 @@ def test_a_dry_run_names_the_cell_that_would_change(stock):
 def test_a_dry_run_sees_changes_outside_the_rows(blank, argv, said):
     blank.saved_by_openpyxl(lambda _, sheet: sheet.append(["bolt"]))
     assert said in json.dumps(blank(*argv, "--dry-run")["data"])
+
+
+@pytest.mark.parametrize("cells", ["none", "B1:C5"])
+def test_rows_come_back_when_a_sheets_filter_loses_its_criteria(stock, cells):
+    stock("add", "/Sheet1", "--type", "autofilter", range="A1:C5", **{"criteria0.values": "nut"})
+    assert stock.sheet().row_dimensions[3].hidden
+    stock("set", "/Sheet1", autoFilter=cells)
+    assert not any(row.hidden for row in stock.sheet().row_dimensions.values())

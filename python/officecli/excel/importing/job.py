@@ -13,7 +13,8 @@ from officecli.core.reply import Reply
 from officecli.excel.importing.columns import Column
 from officecli.excel.importing.source import Source
 from officecli.excel.importing.writing import Writer
-from officecli.excel.sheet_settings import freeze, set_filter
+from officecli.excel.objects.filters import set_filter
+from officecli.excel.sheet_settings import freeze
 from officecli.excel.values import plain_text
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import GRID, Area, column_letters, column_number

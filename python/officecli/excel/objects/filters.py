@@ -77,11 +77,31 @@ class AutoFilter(SheetObject):
                 message = f"{area} overlaps the table {table.xml.get('displayName')} ({other})."
                 raise invalid(message, "A table has a filter of its own: set its criteria.")
         refit(self.sheet, self.xml, area)
-        name = names.define(self.document, _DATABASE, qualified(self.sheet.name, area), self.sheet)
-        self.package.set(name, "hidden", 1)
+        _define_database(self.sheet, area)
 
     def remove(self, props: Props) -> None:
         remove_filter(self.sheet, self.xml)
+
+
+def set_filter(sheet: Worksheet, area: Area | None) -> None:
+    """Put filter buttons on an area, or with None take them off. A new area loses the criteria."""
+    for old in AutoFilter.stored(sheet):
+        before = parse_area(old.get("ref", ""))
+        if area is None or (before and (before.left != area.left or before.right > area.right)):
+            remove_filter(sheet, old)
+    if area is None:
+        return
+    for table, other in sheet.tables():
+        if other.overlaps(area):
+            name = table.xml.get("displayName")
+            raise invalid(f"{area} overlaps the table {name}, which has a filter of its own.")
+    sheet.package.set(sheet.package.ensure(sheet.xml, "x:autoFilter"), "ref", area)
+    _define_database(sheet, area)
+
+
+def _define_database(sheet: Worksheet, area: Area) -> None:
+    name = names.define(sheet.document, _DATABASE, qualified(sheet.name, area), sheet)
+    sheet.package.set(name, "hidden", 1)
 
 
 def remove_filter(sheet: Worksheet, xml: Xml) -> None:
