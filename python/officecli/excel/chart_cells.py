@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from officecli.base.errors import invalid
+from officecli.excel import names
 from officecli.excel.display import Display
 from officecli.excel.document import ExcelDocument
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import GRID, Area
+from officecli.formula.references import GRID, Area, split_sheet
 from officecli.opc.part import Part
-from officecli.opc.xml import find_all
 
 
 class WorkbookCells:
@@ -30,9 +30,13 @@ class WorkbookCells:
         return (self._document.sheets[0] if name is None else self._sheet(name)).name
 
     def definition(self, name: str) -> str | None:
-        wanted, every = name.rpartition("!")[2].lower(), self._document.main.xml
-        defined = find_all(every, "x:definedNames/x:definedName")
-        return next((x.text for x in defined if x.get("name", "").lower() == wanted), None)
+        """A sheet's own name wins over the workbook's, and that over another sheet's."""
+        document, (owner, wanted) = self._document, split_sheet(name)
+        wanted = wanted.rpartition("!")[2].lower()  # after `[0]!`, say
+        alike = [x for x in names.all_names(document) if x.get("name", "").lower() == wanted]
+        scopes = document.find_sheet(owner or ""), None
+        ranked = [*(names.find_name(document, wanted, scope) for scope in scopes), *alike]
+        return next((xml.text for xml in ranked if xml is not None), None)
 
     def used(self, sheet: str, within: Area = GRID) -> Area | None:
         return self._sheet(sheet).used_area(within)
@@ -63,9 +67,8 @@ class WorkbookCells:
         if not found.rows.was_edited(area.top, area.bottom):
             return False  # a new result would have been written there
         formulas = (cell.formula for _, row in found.rows.records(area) for cell in row.values())
-        return any(formulas) or found.rows.may_hold(
-            b't="array"'
-        )  # an array spills into plain cells
+        spills = b't="array"'  # into cells that have no formula
+        return any(formulas) or found.rows.may_hold(spills)
 
     def write(self, sheet: str, row: int, column: int, value: float | str | None) -> None:
         """A cell that holds the value already keeps its formula."""
