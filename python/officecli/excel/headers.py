@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from officecli.excel.store.markup import decode_controls
+from officecli.excel.table_headings import headings_in
 from officecli.excel.values import Value, plain_text
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import MAX_COLUMN, Area
-from officecli.opc.xml import find_all
 
 
 class Listed:
@@ -28,8 +27,7 @@ def lists_of(sheet: Worksheet, row: int = 0) -> list[Listed]:
     for table, area in sheet.tables():
         heads = int(table.xml.get("headerRowCount", "1"))
         totals = int(table.xml.get("totalsRowCount", "0"))
-        columns = enumerate(find_all(table.xml, "x:tableColumns/x:tableColumn"), area.left)
-        headers = {number: decode_controls(xml.get("name", "")) for number, xml in columns}
+        headers = dict(enumerate(headings_in(table.xml), area.left))
         data = area._replace(top=area.top + heads, bottom=area.bottom - totals)
         found.append(Listed(table.xml.get("displayName", ""), "table", data, headers))
         taken.append(area)

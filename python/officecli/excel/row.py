@@ -106,8 +106,7 @@ class Row(Line):
 
     @property
     def style(self) -> int:
-        found = self.sheet.rows.row_attributes(self.number)
-        return int(found.get(b"s") or 0) if found.get(b"customFormat") in (b"1", b"true") else 0
+        return self.sheet.row_style(self.number) or 0
 
     def on_attributes(self, create: bool) -> list[Xml]:
         """A detached `row`; `apply` stores what was written to it."""
@@ -160,12 +159,8 @@ class Row(Line):
 
     def take_unknown(self, key: str, value: Any) -> bool:
         # A row just added below a list is not in it yet, so the nearest list above counts.
-        above = [
-            x
-            for x in ([self.listed] if self.listed else lists_of(self.sheet, self.number))
-            if x.column(key)
-        ]
-        above = [listed for listed in above if listed.data.top <= self.number]
+        lists = [self.listed] if self.listed else lists_of(self.sheet, self.number)
+        above = [x for x in lists if x.column(key) and x.data.top <= self.number]
         if above and (column := max(above, key=lambda listed: listed.data.top).column(key)):
             self._enter(column, value)
         return bool(above)

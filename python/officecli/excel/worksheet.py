@@ -10,7 +10,7 @@ from officecli.base import limits
 from officecli.base.errors import OfficeError, corrupt, invalid
 from officecli.excel import formulas
 from officecli.excel.formulas import Formula
-from officecli.excel.store.records import COLUMNS, Fields, Record, column_at, to_record
+from officecli.excel.store.records import COLUMNS, Record, column_at, to_record
 from officecli.excel.store.rows import RowStore
 from officecli.excel.values import Value, emptied, value_of, with_value
 from officecli.formula.references import GRID, Area, cell_name, parse_area
@@ -116,24 +116,21 @@ class Worksheet:
         """The bounds of the cells that hold something."""
         top = bottom = right = 0
         left = within.right
-        for number, cells in self._bounding_rows(within):
+        for number, cells in self.rows.fields(within):
             if filled := [fields[0] for fields in cells if fields[4] or fields[5]]:
                 top, bottom = top or number, number
                 left, right = min(left, COLUMNS[filled[0]]), max(right, COLUMNS[filled[-1]])
+                if left == within.left and right == within.right:  # it can grow no wider
+                    bottom = self._last_filled_row(within._replace(top=number))
+                    break
         return Area(top, left, bottom, right) if top else None
 
-    def _bounding_rows(self, area: Area) -> Iterator[tuple[int, list[Fields]]]:
-        """The area's rows; but past one that is filled from edge to edge, only the last filled."""
-        for number, cells in self.rows.fields(area):
-            yield number, cells
-            filled = [COLUMNS[fields[0]] for fields in cells if fields[4] or fields[5]]
-            if filled and (filled[0], filled[-1]) == (area.left, area.right):
-                for last in reversed(self.rows.numbers(number + 1, area.bottom)):
-                    _, cells = next(self.rows.fields(area._replace(top=last, bottom=last)))
-                    if any(fields[4] or fields[5] for fields in cells):
-                        yield last, cells
-                        break
-                return
+    def _last_filled_row(self, area: Area) -> int:
+        for number in reversed(self.rows.numbers(area.top, area.bottom)):
+            for _, cells in self.rows.fields(area._replace(top=number, bottom=number)):
+                if any(fields[4] or fields[5] for fields in cells):
+                    return number
+        return area.top
 
     def formula(self, row: int, column: int) -> Formula | None:
         record = self.rows.record(row, column)
@@ -170,17 +167,17 @@ class Worksheet:
             for row in range(top, block.bottom + 1):
                 cells = stored.get(row, {})
                 if len(cells) < len(blanks):
-                    style = self._row_style(row) if row in stored else None
-                    cells = (
-                        blanks if style is None else dict.fromkeys(columns, Record(style))
-                    ) | cells
+                    style = self.row_style(row) if row in stored else None
+                    own = blanks if style is None else dict.fromkeys(columns, Record(style))
+                    cells = own | cells
                 yield row, cells
 
     def default_style(self, row: int, column: int) -> int:
-        style = self._row_style(row)
+        style = self.row_style(row)
         return self._column_style(column) if style is None else style
 
-    def _row_style(self, row: int) -> int | None:
+    def row_style(self, row: int) -> int | None:
+        """None for a row with no format of its own."""
         if b"customFormat" in self.rows.row(row):
             attributes = self.rows.row_attributes(row)
             if attributes.get(b"customFormat") in (b"1", b"true"):
@@ -239,6 +236,11 @@ class Worksheet:
         self.rows.put_all(rows)
         formulas.forget_groups(self)
         self.document.record_change(self, area)
+
+    def erase(self, area: Area) -> None:
+        """Remove the cells with their formats. Nothing moves."""
+        for row, cells in self.rows.records(area):
+            self.write(row, dict.fromkeys(cells))
 
     def write_value(self, row: int, column: int, value: Value) -> None:
         """Put a constant in a cell, which keeps its format."""

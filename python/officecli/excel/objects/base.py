@@ -10,6 +10,7 @@ from officecli.base.errors import OfficeError, invalid
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.excel.addresses import area_of
+from officecli.excel.blank import beside
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, parse_areas, split_sheet
 from officecli.opc.names import NS
@@ -108,8 +109,8 @@ def related(owner: Part | None, kind: str) -> list[Part]:
 
 def add_part(owner: Part, name: str, media_type: str, markup: str) -> Part:
     """A part in the workbook's folder. Nothing points at it yet."""
-    folder = owner.package.main.name.rpartition("/")[0]
-    return owner.package.add(f"{folder}/{name}", media_type, DECLARATION + markup.encode())
+    path = beside(owner.package.main, name)
+    return owner.package.add(path, media_type, DECLARATION + markup.encode())
 
 
 def unlink(owner: Part, target: Part) -> None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from officecli.excel.objects.base import SheetObject, areas_on
 from officecli.formula.references import Area, parse_areas
 from officecli.opc.names import NS, qn
+from officecli.opc.package import Package
 from officecli.opc.xml import Xml, find
 
 _parsed = lru_cache(maxsize=1 << 14)(parse_areas)
@@ -36,14 +37,18 @@ class Rule(SheetObject):
         self.cover(" ".join(map(str, areas_on(self.sheet, text))))
 
     def cover(self, areas: str) -> None:
-        if (child := find(self.holder, "xm:sqref")) is not None:
-            self.package.set_text(child, areas)
-        else:
-            self.package.set(self.holder, "sqref", areas)
+        store_areas(self.package, self.holder, areas)
 
 
 def stored_areas(holder: Xml) -> str:
     return holder.get("sqref") or holder.findtext(qn("xm:sqref")) or ""
+
+
+def store_areas(package: Package, holder: Xml, areas: str) -> None:
+    if (child := find(holder, "xm:sqref")) is not None:
+        package.set_text(child, areas)
+    else:
+        package.set(holder, "sqref", areas)
 
 
 def areas_of(holder: Xml) -> list[Area]:

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 from officecli.base.errors import invalid, nearest
 from officecli.core.element import Element
 from officecli.excel import content
-from officecli.excel.display import shown_formula
+from officecli.excel.display import Display, shown_formula
 from officecli.excel.objects.base import free_name, number_at, settle_values
-from officecli.excel.store.markup import decode_controls, encode_controls
+from officecli.excel.store.markup import encode_name
 from officecli.excel.structure.references import follow
 from officecli.excel.structure.tables import follow_header
+from officecli.excel.table_headings import columns_in, heading_of
 from officecli.formula.nodes import TableReference
 from officecli.formula.references import Area
 from officecli.formula.renaming import RenameColumn
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, find, find_all, new
+from officecli.opc.xml import find, new
 
 if TYPE_CHECKING:
     from officecli.excel.objects.table import Table
@@ -54,7 +55,7 @@ class TableColumn(Element):
 
     @property
     def title(self) -> str:
-        return decode_controls(self.xml.get("name", ""))
+        return heading_of(self.xml)
 
     @title.setter
     def title(self, name: str) -> None:
@@ -117,7 +118,7 @@ class TableColumn(Element):
 
 
 def columns_of(table: Table) -> list[TableColumn]:
-    found = find_all(table.xml, "x:tableColumns/x:tableColumn")
+    found = columns_in(table.xml)
     return [TableColumn(table, xml, number) for number, xml in enumerate(found, 1)]
 
 
@@ -148,20 +149,14 @@ def fit_columns(table: Table, old: Area | None) -> None:
             table.sheet.write_value(area.top, number, name)
         headings.append(name)
         key += 1
-        package.append(holder, new("x:tableColumn", {"id": key, "name": _stored(name)}))
+        package.append(holder, new("x:tableColumn", {"id": key, "name": encode_name(name)}))
     package.set(holder, "count", area.width)
 
 
 def _heading(table: Table, number: int, taken: list[str]) -> str:
-    from officecli.excel.display import Display
-
     text = Display(table.document).text(table.sheet.record(table.area.top, number))[:250]
     unique = text.lower() not in map(str.lower, taken)
     return text.strip() and (text if unique else free_name(text, [*taken, f"{text}1"]))
-
-
-def _stored(name: str) -> str:
-    return encode_controls(name).replace("\n", "_x000a_")
 
 
 def rename_columns(table: Table, names: list[str]) -> None:
@@ -182,7 +177,7 @@ def rename_columns(table: Table, names: list[str]) -> None:
             raise invalid(f"The table already has a column {name}.")
         else:
             follow(table.document, RenameColumn(table.title, column.title, name))
-            table.package.set(column.xml, "name", _stored(name))
+            table.package.set(column.xml, "name", encode_name(name))
     follow_header(table.sheet, table.part, table.area)
 
 
@@ -213,8 +208,3 @@ def _holds_amounts(column: TableColumn) -> bool:
 
 def clear_totals(table: Table) -> None:
     content.clear(table.sheet, table.area._replace(top=table.area.bottom))
-
-
-def stored_columns(table: Xml) -> dict[str, Xml]:
-    found = find_all(table, "x:tableColumns/x:tableColumn")
-    return {decode_controls(xml.get("name", "")): xml for xml in found}

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from officecli.core.units import is_on
 from officecli.excel import names
 from officecli.excel.recalc.scanning import Scan, find_in
-from officecli.excel.store.markup import decode_controls
 from officecli.excel.store.records import COLUMNS
+from officecli.excel.table_headings import headings_in
 from officecli.excel.values import CellError, Value
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, column_letters
@@ -196,10 +196,7 @@ class WorkbookSource:
                 part.xml.get("displayName") or part.xml.get("name", ""),
                 sheet.name,
                 area,
-                tuple(
-                    decode_controls(column.get("name", ""))
-                    for column in find_all(part.xml, "x:tableColumns/x:tableColumn")
-                ),
+                tuple(headings_in(part.xml)),
                 int(part.xml.get("headerRowCount") or 1),
                 int(part.xml.get("totalsRowCount") or 0),
             )

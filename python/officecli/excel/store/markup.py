@@ -54,6 +54,11 @@ def encode_controls(text: str) -> str:
     return re.sub(_NEEDS_CODE, lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
+def encode_name(name: str) -> str:
+    """For the attribute that names a table's column or a pivot's field."""
+    return encode_controls(name).replace("\n", "_x000a_")
+
+
 def text_of(item: bytes) -> str:
     """The text of a string item's content, without its phonetic guide."""
     if b"<rPh" in item:

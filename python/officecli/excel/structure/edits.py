@@ -61,8 +61,7 @@ def delete_lines(sheet: Worksheet, numbers: Sequence[int], *, vertical: bool) ->
         rows = tables.data_rows(table, area)
         if rows and doomed.issuperset(rows):  # as in Excel, the table keeps one empty row
             doomed.remove(rows[0])
-            for row, cells in sheet.rows.records(Area(rows[0], 1, rows[0], MAX_COLUMN)):
-                sheet.write(row, dict.fromkeys(cells))
+            sheet.erase(Area(rows[0], 1, rows[0], MAX_COLUMN))
     change = DeleteLines(sheet.name, doomed, vertical=vertical)
     rearrange(sheet, change, "rows" if vertical else "columns")
 
@@ -78,8 +77,7 @@ def remove_cells(sheet: Worksheet, block: Area, shift: str | None) -> None:
     elif shift:
         _shift(sheet, Shift(sheet.name, block, vertical=shift == "up", delete=True))
     else:
-        for row, cells in sheet.rows.records(block):
-            sheet.write(row, dict.fromkeys(cells))
+        sheet.erase(block)
         remove_links(sheet, block)
 
 
@@ -107,8 +105,7 @@ def move_cells(sheet: Worksheet, block: Area, target: Worksheet, landing: Area) 
             raise invalid(f"The table {table.xml.get('displayName')} cannot move to another sheet.")
     rules.follow_move(sheet, MoveCells(sheet.name, block, rows, columns, target.name))
     pasting.paste(sheet, block, target, landing.top, landing.left, cut=True)
-    for row, cells in sheet.rows.records(block):
-        sheet.write(row, dict.fromkeys(cells))
+    sheet.erase(block)
     remove_links(sheet, block)
 
 

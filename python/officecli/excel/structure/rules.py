@@ -7,7 +7,7 @@ from itertools import count
 
 from officecli.core.guids import new_guid
 from officecli.excel.objects.base import extension, number_at, remove_entry
-from officecli.excel.objects.rules import areas_of
+from officecli.excel.objects.rules import areas_of, store_areas
 from officecli.excel.structure.references import FORMULA_TEXTS, follow
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.filling import translate
@@ -15,7 +15,7 @@ from officecli.formula.nodes import Reference
 from officecli.formula.references import GRID, Area, parse_area, quote_sheet
 from officecli.formula.rewriting import GridChange, split_prefix, split_references
 from officecli.opc.names import local_name, qn, qns
-from officecli.opc.xml import Xml, clone, find, find_all
+from officecli.opc.xml import Xml, clone, find_all
 
 _RULES = qns(
     "x:conditionalFormatting x:dataValidation x14:conditionalFormatting x14:dataValidation"
@@ -162,11 +162,7 @@ def _cover(sheet: Worksheet, rule: Xml, areas: list[Area]) -> None:
 
 
 def _set_areas(sheet: Worksheet, rule: Xml, areas: list[Area]) -> None:
-    text = " ".join(map(str, areas))
-    if (child := find(rule, "xm:sqref")) is not None:
-        sheet.package.set_text(child, text)
-    else:
-        sheet.package.set(rule, "sqref", text)
+    store_areas(sheet.package, rule, " ".join(map(str, areas)))
 
 
 def _translate(sheet: Worksheet, rule: Xml, rows: int, columns: int) -> None:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from officecli.base.errors import invalid
 from officecli.excel.display import Display
 from officecli.excel.formulas import Formula, formula_markup
-from officecli.excel.store.markup import decode_controls, encode_controls
+from officecli.excel.store.markup import encode_name
 from officecli.excel.store.records import Record
 from officecli.excel.structure.places import move_addressed
 from officecli.excel.structure.references import follow
+from officecli.excel.table_headings import columns_in, heading_of
 from officecli.excel.values import plain_text
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.filling import Fill, translate
@@ -37,16 +38,8 @@ def data_rows(table: Part, area: Area) -> range:
     return range(area.top + heads, area.bottom + 1 - int(table.xml.get("totalsRowCount", "0")))
 
 
-def _columns(table: Part) -> list[Xml]:
-    return find_all(table.xml, "x:tableColumns/x:tableColumn")
-
-
-def _name(column: Xml) -> str:
-    return decode_controls(column.get("name", ""))
-
-
 def _set_name(table: Part, column: Xml, name: str) -> None:
-    table.package.set(column, "name", encode_controls(name).replace("\n", "_x000a_"))
+    table.package.set(column, "name", encode_name(name))
 
 
 def _unused(wanted: str, taken: list[str]) -> str:
@@ -62,20 +55,19 @@ def follow_header(sheet: Worksheet, table: Part, area: Area) -> None:
     """Name the columns after their header cells, and make those cells plain, unique text."""
     if table.xml.get("headerRowCount") == "0":
         return
-    columns, display, title = (
-        _columns(table),
-        Display(sheet.document),
-        table.xml.get("displayName", ""),
-    )
+    columns, display = columns_in(table.xml), Display(sheet.document)
+    title = table.xml.get("displayName", "")
     records = [sheet.record(area.top, area.left + index) for index in range(len(columns))]
     texts = [display.text(record)[:255] for record in records]
-    taken = [text for text, column in zip(texts, columns, strict=True) if text == _name(column)]
+    taken = [
+        text for text, column in zip(texts, columns, strict=True) if text == heading_of(column)
+    ]
     renames = []
     for number, column, text, record in zip(count(area.left), columns, texts, records):
         name = text
-        if text != _name(column):
+        if text != heading_of(column):
             taken.append(name := _unused(text, taken))
-            renames.append((_name(column), name))
+            renames.append((heading_of(column), name))
             _set_name(table, column, name)
         if record.formula or sheet.value(area.top, number) != name:
             sheet.write_value(area.top, number, name)
@@ -110,9 +102,8 @@ def move_table(sheet: Worksheet, table: Part, area: Area, change: GridChange) ->
     move_addressed(package, table.xml, change)
     if now != area:
         package.set(table.xml, "ref", now)
-    if table.xml.get("totalsRowCount", "0") != "0" and not change.area(
-        area._replace(top=area.bottom)
-    ):
+    last_row = area._replace(top=area.bottom)
+    if table.xml.get("totalsRowCount", "0") != "0" and not change.area(last_row):
         package.set(table.xml, "totalsRowCount", None)
     rows = data_rows(table, now)
     for xml in find_all(table.xml, "x:autoFilter"):
@@ -126,7 +117,7 @@ def move_table(sheet: Worksheet, table: Part, area: Area, change: GridChange) ->
 
 
 def _move_columns(sheet: Worksheet, table: Part, area: Area, now: Area, change: GridChange) -> None:
-    package, old = sheet.package, _columns(table)
+    package, old = sheet.package, columns_in(table.xml)
     strips = [change.area(area._replace(left=n, right=n)) for n in range(area.left, area.right + 1)]
     placed = {strip.left: xml for strip, xml in zip(strips, old, strict=False) if strip}
     columns = [placed.get(number) for number in range(now.left, now.right + 1)]
@@ -134,7 +125,7 @@ def _move_columns(sheet: Worksheet, table: Part, area: Area, now: Area, change: 
         return
     if table.rels.first("queryTable") and sorted(map(id, columns)) != sorted(map(id, old)):
         raise invalid(f"The columns of {table.xml.get('displayName')} come from a query.")
-    names = [_name(xml) for xml in old]
+    names = [heading_of(xml) for xml in old]
     for xml in old:
         package.remove(xml)
     holder = package.ensure(table.xml, "x:tableColumns")
@@ -151,7 +142,7 @@ def _move_columns(sheet: Worksheet, table: Part, area: Area, now: Area, change: 
     for xml in old:
         if xml not in columns:
             title = table.xml.get("displayName", "")
-            follow(sheet.document, RenameColumn(title, _name(xml), None, names[: len(old)]))
+            follow(sheet.document, RenameColumn(title, heading_of(xml), None, names[: len(old)]))
 
 
 def note_calculated(sheet: Worksheet, filled: Area) -> None:
@@ -159,7 +150,7 @@ def note_calculated(sheet: Worksheet, filled: Area) -> None:
     for table, area in sheet.tables():
         rows = data_rows(table, area)
         ends = [filled.top <= row <= filled.bottom for row in (*rows[:1], *rows[-1:])]
-        for number, column in enumerate(_columns(table) if any(ends) else (), area.left):
+        for number, column in enumerate(columns_in(table.xml) if any(ends) else (), area.left):
             first = (
                 sheet.formula(rows[0], number) if filled.left <= number <= filled.right else None
             )
@@ -176,7 +167,7 @@ def _is_filled_down(sheet: Worksheet, first: Formula, rows: range) -> bool:
 
 
 def _fill_calculated(sheet: Worksheet, table: Part, area: Area, row: int, first: int) -> None:
-    for number, column in enumerate(_columns(table), area.left):
+    for number, column in enumerate(columns_in(table.xml), area.left):
         text, record = column.findtext(qn("x:calculatedColumnFormula")), sheet.record(row, number)
         if text and record.is_empty:
             beside = row - 1 if row > first else row + 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -11,45 +12,39 @@ from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area
 from officecli.opc.xml import find_all
 
+_ROW_FORMAT = re.compile(b"customFormat")
+
 
 def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
     change, rows = cache(change), sheet.rows
     open_ended = area.whole_columns or area.whole_rows
     if open_ended and not (area.whole_columns and area.whole_rows):
         _store_crossings(sheet, area)
-    rows.put_all(
-        (
-            row,
-            {
-                c: Record(new, *old[1:])
-                for c, old in cells.items()
-                if (new := change(old[0])) != old[0]
-            },
-        )
-        for row, cells in (rows.records(area) if open_ended else sheet.every_record(area))
-    )
+    stored = rows.records(area) if open_ended else sheet.every_record(area)
+    rows.put_all((row, _changed(cells, change)) for row, cells in stored)
     if area.whole_columns:
         for span in spans_for(sheet, area.left, area.right):
             sheet.package.set(span, "style", change(int(span.get("style") or 0)) or None)
     if area.whole_rows:
         for row in rows.numbers() if area.whole_columns else range(area.top, area.bottom + 1):
-            attributes = rows.row_attributes(row)
-            if _has_format(attributes) or not area.whole_columns:
-                style = change(int(attributes.get(b"s") or 0) if _has_format(attributes) else 0)
-                rows.set_row_attributes(
-                    row, attributes | {b"s": b"%d" % style, b"customFormat": b"1"}
-                )
+            if (style := sheet.row_style(row)) is not None or not area.whole_columns:
+                own = {b"s": b"%d" % change(style or 0), b"customFormat": b"1"}
+                rows.set_row_attributes(row, rows.row_attributes(row) | own)
 
 
-def _has_format(row_attributes: dict[bytes, bytes]) -> bool:
-    return row_attributes.get(b"customFormat") in (b"1", b"true")
+def _changed(cells: dict[int, Record], change: Callable[[int], int]) -> dict[int, Record]:
+    return {
+        column: Record(style, *old[1:])
+        for column, old in cells.items()
+        if (style := change(old.style)) != old.style
+    }
 
 
 def _store_crossings(sheet: Worksheet, area: Area) -> None:
     """Where a formatted row crosses a formatted column, only a stored cell can show both."""
     if area.whole_columns:
         columns = list(range(area.left, area.right + 1))
-        rows = [n for n in sheet.rows.numbers() if _has_format(sheet.rows.row_attributes(n))]
+        rows = [n for n in sheet.rows.rows_matching(_ROW_FORMAT) if sheet.row_style(n) is not None]
     else:
         spans = [
             span for span in find_all(sheet.xml, "x:cols/x:col") if span.get("style", "0") != "0"

@@ -36,8 +36,7 @@ def areas_of(pivot: Xml) -> list[Area]:
 
 def erase(sheet: Worksheet, areas: list[Area]) -> None:
     for area in areas:
-        for row, cells in list(sheet.rows.records(area)):
-            sheet.write(row, dict.fromkeys(cells))
+        sheet.erase(area)
 
 
 def draw(

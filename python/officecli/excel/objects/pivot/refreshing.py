@@ -13,7 +13,7 @@ from officecli.excel.objects.pivot.definition import AXES, Definition
 from officecli.excel.objects.pivot.figures import Figures
 from officecli.excel.objects.pivot.layout import Layout
 from officecli.excel.objects.pivot.source import Field, locate, read_source
-from officecli.excel.store.markup import encode_controls
+from officecli.excel.store.markup import encode_name
 from officecli.opc.names import local_name, qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find, find_all, new
@@ -85,7 +85,7 @@ class Rebuild:
 
     def _cache_field(self, field: Field) -> Xml:
         xml = self._stored.get(field.name.lower(), new("x:cacheField", {"numFmtId": 0}))
-        xml.set("name", encode_controls(field.name).replace("\n", "_x000a_"))
+        xml.set("name", encode_name(field.name))
         if field.formula:
             self._document.package.update(xml, {"formula": field.formula, "databaseField": 0})
         return xml

@@ -10,6 +10,7 @@ from officecli.excel import names
 from officecli.excel.addresses import ADDRESS, area_of
 from officecli.excel.display import Display
 from officecli.excel.objects.base import number_at, settle_values
+from officecli.excel.table_headings import headings_in
 from officecli.excel.values import CellError, Value
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, parse_area, quote_sheet, split_sheet
@@ -97,12 +98,11 @@ def locate(document: ExcelDocument, xml: Xml) -> tuple[Worksheet, Area] | None:
 
 def _table_area(table: Xml, area: Area, name: str) -> Area:
     """With its header and without its totals; `Sales[[Q1]:[Q4]]` takes only those columns."""
-    from officecli.excel.objects.table_columns import stored_columns
     from officecli.formula.nodes import TableReference
 
     reference = TableReference.parse(name) if "[" in name else None
     wanted = {column.lower() for column in reference.columns} if reference else set()
-    columns = enumerate(stored_columns(table), area.left)
+    columns = enumerate(headings_in(table), area.left)
     ends = [n for n, column in columns if column.lower() in wanted] or [area.left, area.right]
     return Area(area.top, ends[0], area.bottom - number_at(table, "totalsRowCount"), ends[-1])
 
