@@ -66,10 +66,8 @@ def _items(command: Batch, context: Context) -> list[Any]:
 def _is_meta(item: Any) -> bool:
     if not isinstance(item, dict) or item.get("command") != "meta":
         return False
-    if item.get("format") and item.get("dumpVersion") not in (
-        None,
-        1,
-    ):  # the reference's has no format
+    is_ours = bool(item.get("format"))  # the reference's dumps name none
+    if is_ours and item.get("dumpVersion") not in (None, 1):
         raise OfficeError(
             "unsupported_type", "The dump is from a newer officecli.", "Upgrade first."
         )

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
 
 
+_SMALL = 10_000
+"""A larger range is cut off after its last value."""
+
+
 def cells_under(element: Any) -> tuple[Worksheet, Area]:
     """The cells of a sheet, row, column, range, table or defined name."""
     ref = "" if hasattr(element, "area") else str(element.value_of("ref"))
@@ -56,10 +60,6 @@ def tabulate(document: ExcelDocument, elements: Sequence[Element], form: str) ->
     if form == "records":
         return Reply(_records(rows, area.left))
     return Reply(text=markdown_table(rows) if form == "markdown" else _delimited(rows, form))
-
-
-_SMALL = 10_000
-"""A larger range is cut off after its last value."""
 
 
 def _typed(display: Display, sheet: Worksheet, area: Area) -> Iterable[tuple[int, dict[int, Any]]]:

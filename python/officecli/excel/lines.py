@@ -81,10 +81,8 @@ class Line(OnGrid):
 
     def note_outline(self, xml: Xml) -> None:
         """Excel draws the outline's buttons only up to the level that the sheet declares."""
-        name, level = (
-            f"outlineLevel{'Row' if self.vertical else 'Col'}",
-            xml.get("outlineLevel", "0"),
-        )
+        name = "outlineLevelRow" if self.vertical else "outlineLevelCol"
+        level = xml.get("outlineLevel", "0")
         if level > (attribute(self.xml, f"x:sheetFormatPr/@{name}") or "0"):
             holder = self.package.ensure(self.xml, "x:sheetFormatPr")
             height = holder.get("defaultRowHeight", "15")

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
 
 
+_UNLISTED_CONTENT = ("column", "range", "hyperlink")
+_ON_ANY_TAB = frozenset({"name", "hidden", "visibility", "tabColor"})
+
+
 class Sheet(Element):
     """`xml` is the sheet's tree without its rows; `sheet` reads and writes the cells."""
 
@@ -205,10 +209,6 @@ class Sheet(Element):
         order[ours], order[theirs] = order[theirs], order[ours]
         sheets.reorder(self.document, order)
         return self, other
-
-
-_UNLISTED_CONTENT = ("column", "range", "hyperlink")
-_ON_ANY_TAB = frozenset({"name", "hidden", "visibility", "tabColor"})
 
 
 def _index_of(document: ExcelDocument, place: Place) -> int:

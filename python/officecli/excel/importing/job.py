@@ -25,20 +25,15 @@ _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " 
 
 def import_text(sheet: Worksheet, start: Area, data: bytes | str, options: Any) -> Reply:
     source, context = Source(data, options), sheet.document.context
-    rows = source.rows()
-    if (first := next(rows, None)) is None:
+    if (first := next(source.rows(), None)) is None:
         raise invalid("The source holds no data.")
     has_heading = bool(options.header) or _is_heading(first)
     columns = _examined(source, first, has_heading)
     _give_types(columns, options.types or "")
     _settle_spellings(sheet, source, columns, options)
-    writer, area, rows = (
-        Writer(sheet, columns, start.left, bool(options.formulas)),
-        start,
-        source.rows(),
-    )
-    top = start.top
-    for chunk in _chunks(rows, first_alone=has_heading):
+    writer = Writer(sheet, columns, start.left, bool(options.formulas))
+    area, top = start, start.top
+    for chunk in _chunks(source.rows(), first_alone=has_heading):
         columns += [Column() for _ in range(max(map(len, chunk)) - len(columns))]
         area = Area(start.top, start.left, top + len(chunk) - 1, start.left + len(columns) - 1)
         if not GRID.covers(area):

@@ -110,10 +110,8 @@ class Comment(SheetObject):
     def author(self) -> str | None:
         if thread := self.thread:
             return threads.Reply(self, thread[0]).author
-        authors, index = (
-            find_all(self.part.xml, "x:authors/x:author"),
-            number_at(self.xml, "authorId"),
-        )
+        authors = find_all(self.part.xml, "x:authors/x:author")
+        index = number_at(self.xml, "authorId")
         return authors[index].text if index < len(authors) else None
 
     @author.setter

@@ -14,7 +14,7 @@ from officecli.drawing import effects, fills, gradients, lines, links, pictures,
 from officecli.drawing.text_holder import TextHolder
 from officecli.drawing.values import read_emu
 from officecli.excel.objects.base import required
-from officecli.excel.objects.drawings import Drawn
+from officecli.excel.objects.drawings import Drawn, ensure_drawing
 from officecli.opc.names import qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, build, find, find_all
@@ -46,7 +46,6 @@ class Picture(Graphic):
     @classmethod
     def create(cls, parent: Any, props: Props, place: Place) -> Element:
         from officecli.drawing.images import load_image
-        from officecli.excel.objects.drawings import ensure_drawing
 
         context = parent.document.context
         image = load_image(context, required(props, "src", "logo.png"))

@@ -82,11 +82,6 @@ class Audit:
         calculator.compute()
         self.cycles = [[cells.address(*at) for cells, *at in cycle] for cycle in calculator.cycles]
         """The cells of each circular reference, as `Sheet1!A1`."""
-        self.not_computed = [
-            (document.sheets[cells.index], row, column, reason)
-            for reason, places in calculator.unknown.items()
-            for cells, row, column in places
-        ]
 
     def stale(self) -> Iterator[Stale]:
         """The cells whose stored value is not what their formula gives."""

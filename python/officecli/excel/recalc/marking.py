@@ -26,6 +26,7 @@ _POSITIONAL = frozenset({"ROW", "COLUMN", "SINGLE"})
 _PLAIN_TOTAL = re.compile(
     r"(?<![\w.])(?:SUM|AVERAGE|MIN|MAX|COUNTA?)\((?:\w+!|'[^':]+'!)?[$A-Z]{1,5}:[$A-Z]{1,5}\)"
 )
+_FORMULA_CELL = re.compile(rb"[^>]*(?<!/)>\s*<f[\s/>]")
 _MOST_MOVES = 300_000
 
 
@@ -46,9 +47,6 @@ def written_formulas(document: ExcelDocument) -> list[tuple[Worksheet, Area]]:
         if at >= 0 and _FORMULA_CELL.match(row, at):
             found.append((sheet, area))
     return found
-
-
-_FORMULA_CELL = re.compile(rb"[^>]*(?<!/)>\s*<f[\s/>]")
 
 
 def mark(

@@ -81,9 +81,6 @@ class Record(NamedTuple):
         return b"%b>%b%b</c>" % (head, formula, rest) if formula or rest else head + b"/>"
 
 
-EMPTY = Record()
-
-
 def to_record(fields: Fields) -> Record:
     _, style, kind, others, value, content = fields
     if others:

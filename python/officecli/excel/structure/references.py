@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from officecli.base.errors import OfficeError
 from officecli.excel import formulas, names
 from officecli.excel.store.markup import attribute_markup, attributes_of, escape, unescape
 from officecli.excel.worksheet import Worksheet
@@ -82,8 +83,6 @@ def _formula_parts(owner: Part) -> Iterator[Part]:
 
 def read_vml(part: Part) -> Xml | None:
     """Excel leaves `<br>` unclosed in a button's caption. None if the part is past mending."""
-    from officecli.base.errors import OfficeError
-
     try:
         return part.mended_xml(lambda data: data.replace(b"</br>", b"").replace(b"<br>", b"<br/>"))
     except OfficeError:

@@ -82,11 +82,8 @@ def _copy_names(source: Worksheet, copy: Worksheet, changes: list[Change]) -> No
     """The sheet's own names; from another workbook, also the shared ones that need only it."""
     foreign, lost = source.document is not copy.document, _lost_sheets(source, copy)
     for xml in names.all_names(source.document):
-        scope, name, text = (
-            names.scope_of(source.document, xml),
-            xml.get("name", ""),
-            xml.text or "",
-        )
+        scope = names.scope_of(source.document, xml)
+        name, text = xml.get("name", ""), xml.text or ""
         wanted = scope.entry is source.entry if scope else foreign
         if wanted and "[" not in text[:2] and all(gone.formula(text) == text for gone in lost):
             for change in changes:

@@ -70,10 +70,8 @@ class PivotTable(SheetObject):
         part.rels.add("pivotCacheDefinition", cache)
         corner = str(area_on(sheet, props.pop("position")) if "position" in props else _free(sheet))
         sheet.part.rels.add("pivotTable", part)
-        pivot, taken = (
-            cls(parent, part.xml),
-            [x.xml.get("name") for _, x in caches.pivots_of(document)],
-        )
+        pivot = cls(parent, part.xml)
+        taken = [other.xml.get("name") for _, other in caches.pivots_of(document)]
         pivot.title = props.pop("name", None) or free_name("PivotTable", taken)
         pivot.position_cell = corner
         return pivot
