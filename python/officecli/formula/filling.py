@@ -17,7 +17,7 @@ class Fill:
         self._patterns: dict[int, tuple[str, list[int], int, int]] = {}
         for index, piece in enumerate(split_references(formula)):
             prefix, address = (index % 2 and split_prefix(piece)) or (piece, "")
-            reference = Reference.parse(address) if address[:1] not in "#" else None
+            reference = Reference.parse(address)
             if reference is None or all(reference.fixed):
                 self._texts[-1] += piece
             else:

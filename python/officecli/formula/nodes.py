@@ -70,13 +70,17 @@ class Reference(Node, frozen=True):
 
     @classmethod
     def parse(cls, text: str, scope: Scope | None = None) -> Reference | None:
-        """None where the text has an address's shape but lies off the grid."""
+        """None where the text is no address, or lies off the grid."""
         match = _CORNERS.fullmatch(text)
         if match is None:
             return None
         fix_left, first, fix_top, upper, colon, fix_right, last, fix_bottom, lower = match.groups()
         if not colon:
+            if not (first and upper):
+                return None
             form, fix_right, last, fix_bottom, lower = "cell", fix_left, first, fix_top, upper
+        elif not (first or upper) or (not first, not upper) != (not last, not lower):
+            return None
         else:
             form = "rows" if first is None else "columns" if upper is None else "area"
         top, bottom = (int(upper), int(lower)) if upper else (1, MAX_ROW)

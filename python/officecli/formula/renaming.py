@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from officecli.formula.storage import is_built_in
 from officecli.formula.nodes import Scope, TableReference
 from officecli.formula.rewriting import Change
 from officecli.formula.tokens import Token, tokenize
@@ -96,7 +97,7 @@ class RenameName(_TokenChange):
     def _token(self, token: Token, home: str | None) -> str:
         if not _same(token.body.removesuffix("("), self.old):
             return token.text
-        if token.kind == "function" and _is_function(self.old):
+        if token.kind == "function" and is_built_in(self.old):
             return token.text
         sheet = Scope.parse(token.prefix).sheet if token.prefix else home
         if self.sheet is None:
@@ -104,10 +105,6 @@ class RenameName(_TokenChange):
         else:
             meant = _same(sheet, self.sheet)
         return token.prefix + self.new + token.body[len(self.old) :] if meant else token.text
-
-
-def _is_function(name: str) -> bool:
-    return name.upper() in ("RATE", "PRICE", "DATE", "YEAR", "MONTH", "SUM", "COUNT", "VALUE")
 
 
 class RenameTable(_TokenChange):

@@ -120,7 +120,7 @@ class GridChange(Change):
             if place is None:
                 return prefix + "#REF!"
             return f"{prefix}{plain[1]}{column_letters(place[1])}{plain[3]}{place[0]}"
-        reference = Reference.parse(address) if address[:1] not in "#" else None
+        reference = Reference.parse(address)
         if reference is None or (area := self.area(reference.area)) == reference.area:
             return prefix + address
         return prefix + ("#REF!" if area is None else reference.spelled(area))
@@ -295,7 +295,7 @@ class MoveCells(GridChange):
 
     def _reference(self, prefix: str, address: str, home: str | None) -> str:
         moved = super()._reference(prefix, address, home)
-        reference = Reference.parse(address) if address[:1] not in "#" else None
+        reference = Reference.parse(address)
         if self.target is None or reference is None:
             return moved
         if self._points_here(prefix, home) and self.block.covers(reference.area):

@@ -31,18 +31,26 @@ _NEWER = _WORKSHEET_ONLY | frozenset(
     TEXTSPLIT TOCOL TOROW TRANSLATE TRIMRANGE UNICHAR UNICODE UNIQUE VALUETOTEXT VAR.P VAR.S VSTACK
     WEBSERVICE WEIBULL.DIST WRAPCOLS WRAPROWS XLOOKUP XMATCH XOR Z.TEST""".split()  # noqa: SIM905
 )
-# The functions that are passed by name, as in BYROW(A1:C9,SUM), and those that take them.
+# The functions that are passed by name, as in BYROW(A1:C9,SUM).
 _PASSED = frozenset(
     """SUM PERCENTOF AVERAGE MEDIAN COUNT COUNTA MAX MIN PRODUCT ARRAYTOTEXT CONCAT STDEV.S STDEV.P
     VAR.S VAR.P MODE.SNGL AND OR""".split()  # noqa: SIM905
 )
-_TAKE_FUNCTIONS = frozenset({"BYROW", "BYCOL", "MAP", "REDUCE", "SCAN", "GROUPBY", "PIVOTBY"})
+# Those that take them, each with the first argument, from 0, that may be one.
+_TAKERS = {"BYROW": 1, "BYCOL": 1, "MAP": 1, "REDUCE": 1, "SCAN": 1, "GROUPBY": 2, "PIVOTBY": 3}
 _MARKS = re.compile(r"^(?:_xl(?:fn|ws|pm|op|eta|udf)\.)+", re.IGNORECASE)
 
 
 def bare_name(name: str) -> str:
     """A function's or parameter's name without the file's prefixes."""
     return _MARKS.sub("", name) if name[:1] == "_" else name
+
+
+def is_built_in(name: str) -> bool:
+    """A call of this name means Excel's function, whatever else has the name."""
+    from officecli.formula.functions.registry import find_function
+
+    return name.upper() in _NEWER or find_function(name.upper()) is not None
 
 
 def _function_of(token: Token) -> str:
@@ -66,10 +74,28 @@ class _Frame:
         self.function = function
         self.argument = 0
         self.declared: set[str] = set()
+        self._named: list[str] = []
 
     @property
     def declares(self) -> bool:
         return self.function == "LAMBDA" or (self.function == "LET" and self.argument % 2 == 0)
+
+    def declare(self, name: str) -> None:
+        self._named.append(name)
+
+    def next_argument(self) -> None:
+        self.argument += 1
+        if self.declares:  # a variable of LET is not yet known in its own value
+            self.declared.update(self._named)
+
+
+def _takes_function(frames: list[_Frame]) -> bool:
+    for frame in reversed(frames):
+        if frame.function in _TAKERS:
+            return frame.argument >= _TAKERS[frame.function]
+        if frame.function == "LAMBDA":
+            break
+    return False
 
 
 def to_stored(formula: str, table: str | None = None) -> str:
@@ -105,7 +131,7 @@ def _marked(tokens: list[Token], table: str | None) -> list[str]:
         if token.kind == "function":
             if name in _NEWER and not token.prefix:
                 texts[index] = f"_xlfn.{'_xlws.' * (name in _WORKSHEET_ONLY)}{name}("
-            elif declared and name not in _PASSED:
+            elif declared and not is_built_in(name):
                 texts[index] = "_xlpm." + bare_name(body)
             frames.append(_Frame(name))
         elif body in ("(", "{"):
@@ -113,19 +139,19 @@ def _marked(tokens: list[Token], table: str | None) -> list[str]:
         elif body in (")", "}"):
             frames.pop()
         elif body == ",":
-            frame.argument += 1
+            frame.next_argument()
         elif token.kind == "name" and not token.prefix:
             if frame.declares and alone and follows == ",":
-                frame.declared.add(name)
+                frame.declare(name)
                 optional = body.lower().startswith("_xlop.")
                 texts[index] = body if optional else "_xlpm." + bare_name(body)
             elif declared:
                 texts[index] = "_xlpm." + bare_name(body)
-            elif name in _PASSED and any(outer.function in _TAKE_FUNCTIONS for outer in frames):
+            elif name in _PASSED and _takes_function(frames):
                 texts[index] = "_xleta." + name
         elif token.kind == "table":
             if frame.function == "LAMBDA" and alone and follows == "," and body[0] == "[":
-                frame.declared.add(body[1:-1].upper())
+                frame.declare(body[1:-1].upper())
                 texts[index] = "_xlop." + body[1:-1]
             elif (found := TableReference.parse(body)) and ("[@" in body or not found.table):
                 named = TableReference(found.table or table or "", found.items, found.columns)

@@ -40,6 +40,8 @@ KNOWN = {
     "REDUCE(1,SEQUENCE(5),LAMBDA(p,n,p*n))": 120, "SUM(BYROW(C2:D3,LAMBDA(r,MAX(r))))": 19,
     "LET(f,LAMBDA(g,n,IF(n=0,0,1+g(g,n-1))),f(f,900))": 900,
     "LET(f,LAMBDA(g,g(g)),f(f))": "#NUM!", 'IMDIV("4+2i","1+i")': "3-i",
+    "LET(year,YEAR(45000),year+1)": 2024, 'INDIRECT("A1:B",FALSE)': "#REF!",
+    'INDIRECT("A:1",FALSE)': "#REF!", "PIVOTBY({1;2},{1;2},{1;2},SUM,,,,,,,-5)": "#VALUE!",
 }  # fmt: skip
 COMPARED = """
     VLOOKUP("cy",A2:D6,4,FALSE) HLOOKUP("Score",A1:D6,3,FALSE) MATCH(8,{1,5,9})

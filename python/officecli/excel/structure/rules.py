@@ -64,7 +64,7 @@ def follow_move(sheet: Worksheet, change: GridChange) -> None:
 def _follow_all(piece: str, change: GridChange, before: Area) -> str:
     """One reference of a rule that covered `before`."""
     prefix, address = split_prefix(piece) or ("", "")
-    first = Reference.parse(address) if address[:1] not in "#" else None
+    first = Reference.parse(address)
     if first is None or all(first.fixed):
         return change.formula(piece, change.sheet)
     swept = first.area.bounding(first.filled(before.height - 1, before.width - 1))

@@ -164,7 +164,7 @@ def _relative(text: str, row: int, column: int) -> list[object]:
     pieces: list[object] = []
     for index, piece in enumerate(split_references(text)):
         prefix, address = (index % 2 and split_prefix(piece)) or ("", "")
-        reference = nodes.Reference.parse(address) if address[:1] not in "#" else None
+        reference = nodes.Reference.parse(address)
         if reference is None:
             pieces.append(piece)
         else:

@@ -92,7 +92,7 @@ def _from_r1c1(text: str, frame: Frame) -> str:
     corners = []
     for corner in address.split(":"):
         if not corner or not (found := _R1C1.fullmatch(corner)):
-            return text if nodes.Reference.parse(address) is None or address.isalpha() else ""
+            return text if nodes.Reference.parse(address) is None else ""
         row = int(found[2] or frame.row + int(found[3] or 0))
         column = int(found[5] or frame.column + int(found[6] or 0))
         require(GRID.holds(row, column), REF)

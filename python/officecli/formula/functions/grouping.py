@@ -127,6 +127,7 @@ def pivot_by(
     keep: Array | None = None,
     relative_to: int = 0,
 ) -> Array:
+    require(relative_to >= 0, VALUE)
     if relative_to > 2:
         raise Unknown("it pivots relative to a parent total")
     source = _Source(values, _function(apply), headers, keep)
