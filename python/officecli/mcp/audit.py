@@ -11,7 +11,9 @@ from typing import Any
 from officecli.base.errors import from_os_error
 from officecli.mcp.protocol import Json
 
-_SECRET = re.compile(r"""(--password[= ]\s*|password=)("(?:[^"\\]|\\.)*"|'[^']*'|\S+)""", re.I)
+_SECRET = re.compile(
+    r"""(--password[= ]\s*|password=|password\\?"\s*:\s*)("(?:[^"\\]|\\.)*"|'[^']*'|\S+)""", re.I
+)
 _LONGEST_VALUE = 4000
 
 

@@ -24,6 +24,8 @@ from officecli.shell.argv import parse_argv
 from officecli.shell.output import to_json
 from officecli.shell.run import run_argv
 
+_OUT = ("-o", "--out")
+
 
 def run(context: Context, command: Each) -> Reply:
     if not command.patterns or not command.rest:
@@ -53,13 +55,10 @@ def _matching(context: Context, patterns: list[str]) -> list[str]:
     found: dict[str, str] = {}
     for pattern in patterns:
         is_file = os.path.isfile(os.path.join(context.cwd, pattern))
-        for name in (
-            [pattern] if is_file else sorted(iglob(pattern, root_dir=context.cwd, recursive=True))
-        ):
+        names = [pattern] if is_file else iglob(pattern, root_dir=context.cwd, recursive=True)
+        for name in sorted(name for name in names if "~$" not in os.path.basename(name)):
             with suppress(OfficeError):  # outside the workspace, even a name is not to be told
-                if os.path.isfile(path := context.resolve(name)) and "~$" not in os.path.basename(
-                    name
-                ):
+                if os.path.isfile(path := context.resolve(name)):
                     found.setdefault(path, name)
     if not found:
         raise OfficeError("file_not_found", f"No file matches {' '.join(patterns)}.")
@@ -89,13 +88,13 @@ def each(
     command, _ = parse_argv(_for_file(argv, "file"))
     if "file" not in verb(command.command).table.properties:
         raise OfficeError("invalid_argument", f"{command.command} does not work on one file.")
-    if len(files) > 1 and getattr(command, "out", None) and not any("{name}" in w for w in argv):
-        raise OfficeError(
-            "invalid_argument", "Every file would be written to one place.", "Put {name} in -o."
-        )
-    stems = [_stem(name).casefold() for name in files]
-    if getattr(command, "out", None) and len(set(stems)) < len(stems):
-        raise OfficeError("duplicate_name", "Two of the files have one name, so -o would mix them.")
+    if len(files) > 1 and (out := getattr(command, "out", None)):
+        if out == getattr(parse_argv(_for_file(argv, "other"))[0], "out", None):
+            message = "Every file would be written to one place."
+            raise OfficeError("invalid_argument", message, "Put {name} in -o.")
+        if len({_stem(name).casefold() for name in files}) < len(files):
+            message = "Two of the files have one name, so -o would mix them."
+            raise OfficeError("duplicate_name", message)
     piped = command.command == "batch" and command.commands is None and command.input in (None, "-")
     work = partial(
         _run_some, Setting.of(context), list(argv), context.read_stdin() if piped else b""
@@ -110,7 +109,9 @@ def _stem(name: str) -> str:
 def _for_file(argv: Sequence[str], name: str) -> list[str]:
     """`{name}` in the value of -o stands for the file's name without its folder and extension."""
     words = [
-        word.replace("{name}", _stem(name)) if earlier in ("-o", "--out") else word
+        word.replace("{name}", _stem(name))
+        if earlier in _OUT or word.split("=")[0] in _OUT
+        else word
         for earlier, word in pairwise(argv)
     ]
     return [argv[0], os.path.join(".", name) if name.startswith("-") else name, "--json", *words]

@@ -55,6 +55,14 @@ def encode(text: str, name: str) -> bytes:
         raise invalid(f"{name} cannot hold {text[fault.start]!r}.", "Use utf-8.") from None
 
 
+def encode_like(text: str, name: str, old: bytes) -> bytes:
+    """In the byte order of `old`, where the encoding's name leaves that open."""
+    family = codecs.lookup(name).name
+    if family in ("utf-16", "utf-32") and old.startswith(mark := "\ufeff".encode(f"{family}-be")):
+        return mark + encode(text, f"{family}-be")
+    return encode(text, name)
+
+
 def decode(data: bytes, name: str) -> str:
     """Strictly, since the text is going to be written back."""
     try:

@@ -19,7 +19,7 @@ from officecli.generated.models.tools.replace_text import ReplaceText
 from officecli.generated.models.tools.search_text import SearchText
 from officecli.mcp.protocol import Call, Json
 from officecli.workbench.bench import Bench
-from officecli.workbench.encodings import decode, encode, encoding_of
+from officecli.workbench.encodings import decode, encode, encode_like, encoding_of
 from officecli.workbench.files import regular_file, walk, write_bytes
 
 MOST_MATCHES, _AROUND, _LONGEST_LINE = 100, 100, 1 << 20
@@ -89,7 +89,7 @@ def replace_text(bench: Bench, given: ReplaceText, call: Call) -> Json:
         count = _office(bench, "set", file=path, **edit).fields["matched"]
     else:
         encoding = encoding_of(path, given.encoding)
-        text = decode(bench.context.read_file(path), encoding)
+        text = decode(old := bench.context.read_file(path), encoding)
         replacement = given.replace if given.regex else given.replace.replace("$", "$$")
         count = len(matches := _finder(given.find, replacement, given.regex).matches(text))
         if count and given.expect not in (None, count):
@@ -98,7 +98,7 @@ def replace_text(bench: Bench, given: ReplaceText, call: Call) -> Json:
             )
         if count:
             changed = "".join(piece for piece, _ in splice([text], matches)[0])
-            write_bytes(bench, path, encode(changed, encoding))
+            write_bytes(bench, path, encode_like(changed, encoding, old))
     if not count:
         raise not_found(f"The text is not in {given.path}.", "Look for it with search_text.")
     return {"path": bench.shown(path), "replaced": count}

@@ -82,10 +82,11 @@ def test_workspace_read_only_and_audit_log(cli):
             "add a.docx /body --type p -o ../b.docx",
             "add a.docx /body --from ../outside.docx:/body/p[1]",
             "batch a.docx --input ../items.json",
+            """batch link.docx --commands '[{"props": {"password": "hunter2"}}]'""",
         ):
             assert "outside the workspace" in wire.text(command)
     log = (cli.folder / "audit.jsonl").read_text()
-    assert [json.loads(line)["failed"] for line in log.splitlines()] == [False] + [True] * 5
+    assert [json.loads(line)["failed"] for line in log.splitlines()] == [False] + [True] * 6
     assert "hunter2" not in log
     with Wire(inside, "--read-only") as wire:
         assert not wire.call("get a.docx")["isError"]

@@ -41,6 +41,10 @@ def test_each_writes_copies_only_under_names_of_their_own(cli, files):
     assert "{name}" in cli.run("each", "*.docx", "--", *REPLACE, "-o", "x.docx").err
     assert cli.run("each", "?.docx", "--", *REPLACE, "-o", "{name}-new.docx").reply.success
     assert (text(files[2]), text(cli.folder / "2-new.docx")) == ("old {{n}}", "new {{n}}")
+    assert cli.run("each", "?.docx", "--", *REPLACE, "--out={name}-too.docx").reply.success
+    assert text(cli.folder / "2-too.docx") == "new {{n}}"
+    elsewhere = ("set", "/", "--find", "old", "--replace", "{name}", "-o", "x.docx")
+    assert "one place" in cli.run("each", "?.docx", "--", *elsewhere).err
 
 
 def test_any_executor_serves(cli, files):

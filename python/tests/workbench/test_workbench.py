@@ -113,6 +113,13 @@ def test_encodings_are_detected_and_kept(desk, tmp_path, encoding, text):
     assert (tmp_path / "a.csv").read_bytes() == text.replace("120", "$1").encode(encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32-be"])
+def test_a_big_endian_file_stays_so(desk, tmp_path, encoding):
+    (tmp_path / "a.txt").write_bytes("\ufeffone two".encode(encoding))
+    desk("replace_text", path="a.txt", find="two", replace="three")
+    assert (tmp_path / "a.txt").read_bytes() == "\ufeffone three".encode(encoding)
+
+
 def test_every_way_out_of_the_workspace_is_refused(desk, tmp_path, tmp_path_factory):
     secret = tmp_path_factory.mktemp("outside") / "secret.txt"
     secret.write_text("needle")
