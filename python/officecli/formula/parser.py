@@ -1,4 +1,4 @@
-"""Formula text to a syntax tree, and back."""
+"""Formula text to a syntax tree."""
 
 from __future__ import annotations
 
@@ -213,43 +213,3 @@ class _Parser:
             raise self.fail(token, "an array constant holds only numbers, text, truths and errors")
         self.at += 1
         return Constant(sign * float(token.body)) if sign else item
-
-
-def unparse(node: Node) -> str:
-    """The text of a tree, without `=`. It parses to the same tree."""
-    match node:
-        case Constant(bool(value)):
-            return "TRUE" if value else "FALSE"
-        case Constant(str(value)):
-            return '"' + value.replace('"', '""') + '"'
-        case Constant(value):
-            return repr(value).upper().removesuffix(".0")
-        case ErrorCode(code):
-            return code
-        case Reference():
-            return f"{node.scope or ''}{node.spelled(node.area)}"
-        case Name(name, scope):
-            return f"{scope or ''}{name}"
-        case TableReference():
-            return f"{node.scope or ''}{node.spelled()}"
-        case ArrayConstant(rows):
-            return "{" + ";".join(",".join(map(unparse, row)) for row in rows) + "}"
-        case Prefixed(operator, operand):
-            return operator + unparse(operand)
-        case Suffixed(operator, operand):
-            return unparse(operand) + operator
-        case Binary():
-            first, steps = node.chain()
-            text = unparse(first)
-            for operator, right in steps:
-                # Without the space, `A1: B2` would come back as one area and `a: b!c` as a span.
-                apart = operator == ":" and not isinstance(right, Call | Group) and text[-1] != ")"
-                text += operator + " " * apart + unparse(right)
-            return text
-        case Group(inner):
-            return f"({unparse(inner)})"
-        case Call(name, arguments, scope):
-            return f"{scope or ''}{name}({','.join(map(unparse, arguments))})"
-        case Invocation(callee, arguments):
-            return f"{unparse(callee)}({','.join(map(unparse, arguments))})"
-    return ""

@@ -197,7 +197,7 @@ class Shift(GridChange):
         rows, others, index = [], [], 1
         for place, piece in enumerate(split_references(text)):
             prefix, address = (place % 2 and split_prefix(piece)) or ("", "")
-            here = address[:1] not in "#" and self._points_here(prefix, home)
+            here = address[:1] not in ("", "#") and self._points_here(prefix, home)
             off_grid = here and Reference.parse(address) is None
             in_prefix = len(_DIGITS.findall(prefix))
             for order, digits in enumerate(_DIGITS.findall(piece)):

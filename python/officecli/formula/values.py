@@ -206,6 +206,11 @@ def as_array(value: Value) -> Array:
     return block.array() if isinstance(block, Range) else block
 
 
+def as_items(value: Value) -> Array:
+    """As `as_array`, but an error given directly is an item like any other."""
+    return found if isinstance(found := contents(value), Array) else Array([found])
+
+
 def broadcast(function: Callable[..., Any], operands: Sequence[Any]) -> Array:
     """Apply a function of scalars to each place of operands of which some are arrays."""
     arrays = [operand for operand in operands if isinstance(operand, Array)]

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from officecli.formula import nodes
 from officecli.formula.filling import Fill, translate
-from officecli.formula.parser import parse, unparse
+from officecli.formula.parser import parse
 from officecli.formula.references import Area, parse_area, quote_sheet
 from officecli.formula.renaming import (
     DeleteSheet,
@@ -47,6 +48,50 @@ NOISE = st.lists(
     st.sampled_from([*"A1$:!'\"[]#@(){},; +-%.=\\\n\u00e9", "SUM(", "LET(", "#REF!", "XFE", "1E9"]),
     max_size=14,
 ).map("".join)
+
+
+def unparse(node):
+    """The text of a tree, without `=`. It parses to the same tree."""
+    match node:
+        case nodes.Constant(bool(value)):
+            return "TRUE" if value else "FALSE"
+        case nodes.Constant(str(value)):
+            return '"' + value.replace('"', '""') + '"'
+        case nodes.Constant(value):
+            return repr(value).upper().removesuffix(".0")
+        case nodes.ErrorCode(code):
+            return code
+        case nodes.Reference():
+            return f"{node.scope or ''}{node.spelled(node.area)}"
+        case nodes.Name(name, scope):
+            return f"{scope or ''}{name}"
+        case nodes.TableReference():
+            return f"{node.scope or ''}{node.spelled()}"
+        case nodes.ArrayConstant(rows):
+            return "{" + ";".join(",".join(map(unparse, row)) for row in rows) + "}"
+        case nodes.Prefixed(operator, operand):
+            return operator + unparse(operand)
+        case nodes.Suffixed(operator, operand):
+            return unparse(operand) + operator
+        case nodes.Binary():
+            first, steps = node.chain()
+            text = unparse(first)
+            for operator, right in steps:
+                # Without the space, `A1: B2` would come back as one area and `a: b!c` as a span.
+                apart = (
+                    operator == ":"
+                    and not isinstance(right, nodes.Call | nodes.Group)
+                    and text[-1] != ")"
+                )
+                text += operator + " " * apart + unparse(right)
+            return text
+        case nodes.Group(inner):
+            return f"({unparse(inner)})"
+        case nodes.Call(name, arguments, scope):
+            return f"{scope or ''}{name}({','.join(map(unparse, arguments))})"
+        case nodes.Invocation(callee, arguments):
+            return f"{unparse(callee)}({','.join(map(unparse, arguments))})"
+    return ""
 
 
 @settings(max_examples=300)

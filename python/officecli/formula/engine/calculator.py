@@ -166,7 +166,7 @@ class Calculator:
             if run is None:
                 cells.mark(Area(row, column, row, column), waiting=False)
             else:
-                place = (cells, row, column) if run[5] is None else (cells, *run.origin)
+                place = (cells, row, column) if run.array is None else (cells, *run.origin)
                 if depths and place in depths:
                     loop = stack[depths[place] :]
                     if any(waiter.is_guess for waiter in loop):
@@ -209,7 +209,7 @@ class Calculator:
             return None
         frame = Frame(self.book, cells, row, column)
         try:
-            if run[5] is None:
+            if run.array is None:
                 value = _result(program, frame)
                 if type(value) is not float:
                     value = storable(value.items[0] if isinstance(value, Array) else value)
@@ -224,7 +224,7 @@ class Calculator:
                 self._respilled += [(cells, area, run) for area in _beyond(after, before)]
             else:
                 frame.area = run.array
-                fill_fixed(cells, run[5], _result(program, frame))
+                fill_fixed(cells, run.array, _result(program, frame))
                 _unmark(place, run)
         except Pending as pending:
             self.computed -= 1
@@ -308,13 +308,13 @@ def _result(program: Program, frame: Frame) -> Scalar | Array:
 
 def _mark(cells: Cells, run: Run, first: int, last: int, queue: list[tuple[Cells, Area]]) -> None:
     """Mark rows of a run, and queue those that were not marked yet."""
-    column = run[0]
+    column = run.column
     marks = cells.waiting.get(column)
-    if marks is None or len(marks) <= run[2]:
+    if marks is None or len(marks) <= run.bottom:
         marks = cells.waiting.setdefault(column, bytearray())
-        marks += bytes(run[2] + 1 - len(marks))
+        marks += bytes(run.bottom + 1 - len(marks))
     while (first := marks.find(0, first, last + 1)) >= 0:
-        if run[5] is not None:
+        if run.array is not None:
             cells.mark(cells.filled_by(run))
             queue.append((cells, cells.filled_by(run)))
             return

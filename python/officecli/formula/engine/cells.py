@@ -14,6 +14,7 @@ from officecli.formula.workbook import Run, Sheet
 
 _SINGLE_READS = 2000  # after this many, reading whole columns is cheaper
 _WIDE = 200
+_NO_VALUE = "it depends on a formula that has no value"
 _CACHED_CELLS = 8_000_000
 
 
@@ -64,9 +65,9 @@ class Cells:
     def runs(self) -> dict[int, tuple[list[int], list[Run]]]:
         """For a column, the top row of each run and the runs, in order."""
         found: dict[int, tuple[list[int], list[Run]]] = {}
-        for run in sorted(self.sheet.runs(), key=lambda run: run[1]):
-            tops, runs = found.setdefault(run[0], ([], []))
-            tops.append(run[1])
+        for run in sorted(self.sheet.runs(), key=lambda run: run.top):
+            tops, runs = found.setdefault(run.column, ([], []))
+            tops.append(run.top)
             runs.append(run)
         return found
 
@@ -85,7 +86,7 @@ class Cells:
             return None
         tops, runs = self.runs[column]
         run = runs[bisect_right(tops, row) - 1]
-        return run if run[1] <= row <= run[2] else None
+        return run if run.top <= row <= run.bottom else None
 
     def runs_in(self, area: Area) -> Iterator[tuple[Run, int, int]]:
         """The runs that meet an area, each with its first and last row there."""
@@ -149,7 +150,7 @@ class Cells:
             raise Pending(self, area)
         for row, column in self.unknown:
             if area.holds(row, column):
-                raise Unknown("it depends on a formula that has no value")
+                raise Unknown(_NO_VALUE)
 
     # Values
 
@@ -158,7 +159,7 @@ class Cells:
         if marks is not None and row < len(marks) and marks[row]:
             raise Pending(self, Area(row, column, row, column))
         if self.unknown and (row, column) in self.unknown:
-            raise Unknown("it depends on a formula that has no value")
+            raise Unknown(_NO_VALUE)
         values = self._columns.get(column)
         if values is None:
             return self.current(row, column)

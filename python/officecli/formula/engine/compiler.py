@@ -40,6 +40,7 @@ from officecli.formula.values import (
 MAX_DEPTH = 1024
 MAX_CALLS = 5_000_000
 _OMITTED = " omitted"  # no name can hold a space
+_LEFT_OUT = Error("#VALUE!")  # an empty argument of a LAMBDA, known by its identity
 
 
 def constant(value: Value) -> Code:
@@ -220,8 +221,12 @@ class Compiler:
 
     def call(self, node: nodes.Call, arrays: bool) -> Code:
         name, arguments = bare_name(node.name).upper(), node.arguments
-        if name in ("LET", "LAMBDA", "ISOMITTED"):
-            return getattr(self, f"_{name.lower()}")(arguments)  # type: ignore[no-any-return]
+        if name == "LET":
+            return self._let(arguments)
+        if name == "LAMBDA":
+            return self._lambda(arguments)
+        if name == "ISOMITTED":
+            return self._is_omitted(arguments)
         if name in ("SINGLE", "ANCHORARRAY") and len(arguments) == 1:
             wrapped = (
                 nodes.Prefixed("@", *arguments)
@@ -305,7 +310,7 @@ class Compiler:
 
         return make
 
-    def _isomitted(self, arguments: Sequence[nodes.Node]) -> Code:
+    def _is_omitted(self, arguments: Sequence[nodes.Node]) -> Code:
         key = (parameter_name(arguments[0]) or "" if arguments else "") + _OMITTED
         return lambda frame: frame.variables.get(key, False)
 
@@ -322,9 +327,6 @@ class Compiler:
             return function if isinstance(function, Error) else VALUE
 
         return run
-
-
-_LEFT_OUT = Error("#VALUE!")
 
 
 def _deeper(book: Book, code: Code, frame: Frame) -> Value:
@@ -354,7 +356,8 @@ def _named(book: Book, home: Cells, text: str) -> Code:
             except FormulaError:
                 code = unknown("a name that it uses does not parse")
             book.names[key] = code
-        return _deeper(book, code, frame) if "LAMBDA(" not in text[:14] else code(frame)
+        # A LAMBDA counts its own calls.
+        return code(frame) if "LAMBDA(" in text[:14] else _deeper(book, code, frame)
 
     return run
 
@@ -370,4 +373,4 @@ def _as_lambda(frame: Frame, function: Function) -> Lambda:
         ]
         return caller(function, annotations)(frame, given)
 
-    return Lambda(call, len(function.signature[1]) if not function.signature[3] else None)
+    return Lambda(call, None if function.signature.repeated else len(function.signature.fixed))

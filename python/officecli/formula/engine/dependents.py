@@ -122,10 +122,10 @@ class Dependents:
                     elif lower < top:
                         continue
                     if first <= last:
-                        if whole and home is cells and start <= run[0] <= end:
+                        if whole and home is cells and start <= run.column <= end:
                             # Each row reads the one above, so all that follow will be hit too.
                             chained = up_slides and low_slides and upper <= -1 <= lower
-                            last = run[2] if chained else last
+                            last = run.bottom if chained else last
                         hits.append((home, run, first, last))
         return hits
 

@@ -146,7 +146,7 @@ class Programs:
         self._by_shape: dict[tuple[object, ...], Program] = {}
 
     def of(self, cells: Cells, run: Run) -> Program:
-        return self.get(cells, run[3], run[4], run[5] is not None)
+        return self.get(cells, run.text, run.origin, run.array is not None)
 
     def get(self, cells: Cells, text: str, origin: tuple[int, int], arrays: bool) -> Program:
         key = (cells.index, text, origin, arrays)

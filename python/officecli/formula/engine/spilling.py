@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from officecli.formula.coercion import finite
 from officecli.formula.engine.cells import Cells
 from officecli.formula.references import GRID, Area
-from officecli.formula.values import SPILL, Array, Scalar, Unknown
+from officecli.formula.values import SPILL, Array, Scalar, Unknown, as_items
 from officecli.formula.workbook import Run
 
 MAX_SPILLED_CELLS = 2_000_000
@@ -24,13 +24,13 @@ def _store(cells: Cells, area: Area, items: Sequence[Scalar]) -> None:
 
 
 def fill_fixed(cells: Cells, area: Area, value: Scalar | Array) -> None:
-    array = value if isinstance(value, Array) else Array([value])
+    array = as_items(value)
     _store(cells, area, array.stretched(area.height, area.width))
 
 
 def spill(cells: Cells, run: Run, value: Scalar | Array) -> Area:
     """Returns the area now filled: only the formula's own cell, if something is in the way."""
-    array = value if isinstance(value, Array) else Array([value])
+    array = as_items(value)
     old, (row, column) = cells.filled_by(run), run.origin
     area = Area(row, column, row + array.height - 1, column + array.width - 1)
     if GRID.covers(area) and len(array.items) > MAX_SPILLED_CELLS:

@@ -13,7 +13,7 @@ from officecli.formula.functions.collecting import (
     numbers_in,
     pairs,
 )
-from officecli.formula.functions.registry import Forced, find_function, function
+from officecli.formula.functions.registry import Forced, call_directly, function
 from officecli.formula.references import Area
 from officecli.formula.values import (
     DIV0,
@@ -140,7 +140,7 @@ def sum_product(first: Forced, *rest: Forced) -> float:
     products = [1.0] * varied
     for array in arrays:
         items = array.items[:varied]
-        numbers_in(items)
+        numbers_in(items)  # raises the first error
         pairing = zip(products, items, strict=True)
         products = [so_far * item if type(item) is float else 0.0 for so_far, item in pairing]
     return total(products) + products[-1] * (size - varied)
@@ -198,17 +198,12 @@ def _visible(values: Sequence[Value], hidden: bool | None, nested: bool, errors:
     return Array([item for item in kept if not (errors and type(item) is Error)])
 
 
-def _by_number(number: int, items: Array, *more: float) -> Value:
-    found = find_function(_BY_NUMBER[number - 1])
-    assert found is not None
-    result: Value = found.run(items, *more)
-    return result
-
-
 @function("SUBTOTAL", gives="subtotal")
 def subtotal(number: int, first: Value, *rest: Value) -> Value:
     require(0 < number < 12 or 100 < number < 112, VALUE)
-    return _by_number(number % 100, _visible((first, *rest), number > 100, True, False))
+    return call_directly(
+        _BY_NUMBER[number % 100 - 1], _visible((first, *rest), number > 100, True, False)
+    )
 
 
 @function("AGGREGATE")
@@ -217,5 +212,5 @@ def aggregate(number: int, options: int, first: Forced, *rest: Value) -> Value:
     values = (first, *rest) if number < 14 else (first,)
     items = _visible(values, True if options & 1 else None, options < 4, bool(options & 2))
     if number < 14:
-        return _by_number(number, items)
-    return _by_number(number, items, to_number(as_array(rest[0]).items[0]))
+        return call_directly(_BY_NUMBER[number - 1], items)
+    return call_directly(_BY_NUMBER[number - 1], items, to_number(as_array(rest[0]).items[0]))

@@ -21,7 +21,7 @@ from officecli.formula.values import (
     Scalar,
     Value,
     as_array,
-    contents,
+    as_items,
     first_of,
     require,
     require_size,
@@ -37,11 +37,6 @@ def _lines(array: Array, columns: bool) -> list[Line]:
 def _joined(lines: Iterable[Line], columns: bool, padding: Scalar = NA) -> Array:
     array = Array.of_rows(lines, padding)
     return array.transposed() if columns else array
-
-
-def _lenient(value: Value) -> Array:
-    """An error given directly is an item like any other."""
-    return found if isinstance(found := contents(value), Array) else Array([found])
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -179,7 +174,7 @@ def choose_columns(array: Array, first: Forced, *rest: Forced) -> Array:
 def _stacked(values: Sequence[Value], columns: bool) -> Array:
     arrays = []
     for value in values:
-        arrays += [part.array() for part in getattr(value, "parts", ())] or [_lenient(value)]
+        arrays += [part.array() for part in getattr(value, "parts", ())] or [as_items(value)]
     return _joined((line for array in arrays for line in _lines(array, columns)), columns)
 
 
@@ -208,7 +203,7 @@ def expand(
 
 def _flattened(value: Value, ignore: int, by_column: bool) -> list[Scalar]:
     require(0 <= ignore <= 3, VALUE)
-    array = _stacked([value], False) if hasattr(value, "parts") else _lenient(value)
+    array = _stacked([value], False) if hasattr(value, "parts") else as_items(value)
     items = (array.transposed() if by_column else array).items
     dropped = (type(None),) * (ignore & 1) + (Error,) * (ignore >> 1)
     return [item for item in items if not isinstance(item, dropped)]

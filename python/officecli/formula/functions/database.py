@@ -7,7 +7,7 @@ from collections.abc import Callable
 from officecli.formula.coercion import match_key, to_truth
 from officecli.formula.engine.frame import Frame
 from officecli.formula.functions.matching import Criterion
-from officecli.formula.functions.registry import Plain, find_function, function
+from officecli.formula.functions.registry import Plain, call_directly, function
 from officecli.formula.values import VALUE, Array, Range, Scalar, Value, first_of, require
 
 
@@ -59,10 +59,7 @@ def _aggregate(name: str) -> None:
     @function("D" + name)
     def run(frame: Frame, table: Range, field: Plain, criteria: Range) -> Value:
         require(field is not None or name.startswith("COUNT"), VALUE)
-        plain = find_function(name)
-        assert plain is not None
-        result: Value = plain.run(Array([None, *_selected(frame, table, field, criteria)]))
-        return result
+        return call_directly(name, Array([None, *_selected(frame, table, field, criteria)]))
 
 
 for _name in ("SUM", "AVERAGE", "COUNT", "COUNTA", "MAX", "MIN", "PRODUCT"):

@@ -87,14 +87,14 @@ def scan(start: Forced, source: Forced, apply: Forced | None = None) -> Array:
 
 @function("BYROW", gives="array")
 def by_row(block: Block, apply: Lambda) -> Array:
-    as_array(block)
+    as_array(block)  # has all that is due computed at once
     rows = (block.part(row, 0, 1, block.width) for row in range(block.height))
     return Array([single(taking(apply, 1).call([row])) for row in rows])
 
 
 @function("BYCOL", gives="array")
 def by_column(block: Block, apply: Lambda) -> Array:
-    as_array(block)
+    as_array(block)  # has all that is due computed at once
     columns = (block.part(0, column, block.height, 1) for column in range(block.width))
     return Array([single(taking(apply, 1).call([column])) for column in columns], block.width)
 

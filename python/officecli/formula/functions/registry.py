@@ -26,7 +26,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from officecli.base.errors import invalid
 from officecli.formula.coercion import not_error, to_integer, to_number, to_text, to_truth
@@ -56,6 +56,7 @@ Plain: TypeAlias = float | str | bool | None
 Forced: TypeAlias = Value
 Operand: TypeAlias = Scalar | Array
 
+_VARARGS = 4  # inspect.CO_VARARGS; that module is slow to import
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Loaded in this order until a name is found.
@@ -110,21 +111,32 @@ COERCIONS = SCALAR_KINDS | {
 ARRAY_KINDS = frozenset({"Forced", "Block", "Array", "Lambda"})
 
 
+class Signature(NamedTuple):
+    """`fixed` and `repeated` hold annotations; `defaults` belong to the last of `fixed`."""
+
+    framed: bool
+    fixed: list[str]
+    defaults: tuple[Any, ...]
+    repeated: list[str]
+
+
 class Function:
     def __init__(self, run: Callable[..., Any], modern: bool, repeat: str, gives: str) -> None:
         self.run, self.modern, self._repeat = run, modern, repeat.split()
         self.gives = gives
-        """`array` or `reference` if the result may be more than one cell."""
+        """`array` or `reference` if the result may be more than one cell.
+
+        `subtotal` gives one value, but one for each reference where OFFSET hands it several.
+        """
 
     @cached_property
-    def signature(self) -> tuple[bool, list[str], tuple[Any, ...], list[str]]:
-        """Whether it takes the frame; fixed parameters; their defaults; those that repeat."""
+    def signature(self) -> Signature:
         code, notes = self.run.__code__, self.run.__annotations__
         names = list(code.co_varnames[: code.co_argcount])
-        repeated = [notes[code.co_varnames[len(names)]]] if code.co_flags & 4 else []
+        repeated = [notes[code.co_varnames[len(names)]]] if code.co_flags & _VARARGS else []
         framed = names[:1] == ["frame"]
         fixed = [notes[name] for name in names[framed:]]
-        return framed, fixed, self.run.__defaults__ or (), self._repeat or repeated
+        return Signature(framed, fixed, self.run.__defaults__ or (), self._repeat or repeated)
 
     def annotations(self, count: int) -> list[str] | None:
         """Those of `count` arguments; None if the function does not take so many."""
@@ -167,6 +179,14 @@ def find_function(name: str) -> Function | None:
         import_module(f"officecli.formula.functions.{family}")
         _unloaded[:] = [other for other in _unloaded if other != family]
     return _FUNCTIONS.get(name)
+
+
+def call_directly(name: str, *arguments: object) -> Value:
+    """For a function that is defined by another. Nothing is coerced."""
+    found = find_function(name)
+    assert found is not None
+    result: Value = found.run(*arguments)
+    return result
 
 
 def function_names() -> list[str]:

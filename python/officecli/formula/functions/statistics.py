@@ -11,7 +11,7 @@ from itertools import accumulate
 from officecli.formula.coercion import significant
 from officecli.formula.functions.collecting import all_as_numbers, numbers, pairs
 from officecli.formula.functions.maths import round_to
-from officecli.formula.functions.registry import Forced, function
+from officecli.formula.functions.registry import Forced, function, of_number
 from officecli.formula.values import DIV0, NA, VALUE, Array, Range, Ranges, Value, as_array, require
 
 
@@ -253,11 +253,5 @@ def probability(values: Forced, chances: Forced, low: float, high: float | None 
     return sum((p for x, p in zip(xs, ps, strict=True) if low <= x <= top), 0.0)
 
 
-@function("FISHER")
-def fisher(x: float) -> float:
-    return math.atanh(x)
-
-
-@function("FISHERINV")
-def fisher_inverse(x: float) -> float:
-    return math.tanh(x)
+of_number(math.atanh, "FISHER")
+of_number(math.tanh, "FISHERINV")
