@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -110,7 +109,7 @@ def _checked(source: Source, family: str, data: list[SeriesData]) -> list[Series
 
 def _new_part(owner: Part, modern: bool) -> Part:
     package = owner.package
-    folder = posixpath.dirname(package.main.name).rstrip("/") + "/charts"
+    folder = package.main_folder + "/charts"
     root = extended.skeleton() if modern else build(_CLASSIC)
     declare(root, "a")
     declare(root, "r")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from functools import cached_property
 
 from officecli.base.errors import OfficeError, invalid
@@ -158,7 +157,7 @@ class EmbeddedSource:
             follow_cells(space.part, self._book, changed)
             return self._link.part.replace(data)
         package = space.part.package
-        folder = posixpath.dirname(package.main.name).rstrip("/")
+        folder = package.main_folder
         book = package.add(f"{folder}/embeddings/Microsoft_Excel_Sheet{{}}.xlsx", _WORKBOOK, data)
         pointer = ensure(
             space.open(), "chartData/externalData" if space.extended else "externalData"

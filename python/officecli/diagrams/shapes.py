@@ -11,7 +11,7 @@ from officecli.diagrams.figure import FONT, SIDES, Block, Figure, Wire
 from officecli.drawing.colors import colored
 from officecli.drawing.geometry import preset_element
 from officecli.drawing.transform import Box, new_xfrm
-from officecli.opc.xml import Xml, build, new
+from officecli.opc.xml import Xml, new
 
 _SITES = {
     "ellipse": (0, 2, 4, 6),
@@ -129,13 +129,13 @@ class Painter:
         }.get(block.role, ("none", "none"))
         box = Box(*self._at(block.x, block.y), self._emu(block.width), self._emu(block.height))
         slant = round(20_000 * block.width / max(1, min(block.width, block.height)))
-        geometry = {
-            "stadium": _geometry("roundRect", {"adj": 50_000}),
-            "trapezoid": _geometry("trapezoid", {"adj": slant}),
-        }.get(block.preset)
+        preset, adjusts = {
+            "stadium": ("roundRect", {"adj": 50_000}),
+            "trapezoid": ("trapezoid", {"adj": slant}),
+        }.get(block.preset, (block.preset, {}))
         return [
             new_xfrm(box),
-            preset_element(block.preset) if geometry is None else geometry,
+            preset_element(preset, adjusts),
             self._fill(block.style.get("fill", fill)),
             self._line(block.style, line, 1 if block.role == "node" else 0.75, False),
         ]
@@ -179,9 +179,4 @@ class Painter:
         line = self._line(wire.style, color, weight, wire.stroke == "dotted")
         for tag, head in zip(("a:headEnd", "a:tailEnd"), wire.heads, strict=True):
             line.extend([new(tag, {"type": head})] * (head != "none"))
-        return [xfrm, _geometry(f"{style}Connector{len(wire.bends) + 1}", adjusts), line]
-
-
-def _geometry(preset: str, adjusts: dict[str, int]) -> Xml:
-    guides = "".join(f'<a:gd name="{name}" fmla="val {value}"/>' for name, value in adjusts.items())
-    return build(f'<a:prstGeom prst="{preset}"><a:avLst>{guides}</a:avLst></a:prstGeom>')
+        return [xfrm, preset_element(f"{style}Connector{len(wire.bends) + 1}", adjusts), line]

@@ -9,7 +9,15 @@ from officecli.base.errors import invalid, nearest
 from officecli.core.bindings import Binding
 from officecli.core.colors import parse_color
 from officecli.core.units import parse_number, trim
-from officecli.drawing.values import bounded, choice, choose, is_none, percent, read_percent
+from officecli.drawing.values import (
+    bounded,
+    choice,
+    choose,
+    is_none,
+    percent,
+    read_percent,
+    spelling,
+)
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, find, new
 
@@ -28,8 +36,7 @@ def color_element(value: object, strict: bool = False, opacity: float | None = N
     xml = new("a:schemeClr" if color.slot else "a:srgbClr", {"val": color.slot or color.rgb})
     for change in changes:
         word, amount = re.findall(r"^\s*([a-zA-Z]*)=?(.*)", change, re.S)[0]
-        name = next((name for name in _TRANSFORMS if name.lower() == word.lower()), None)
-        if name is None:
+        if (name := spelling(word, _TRANSFORMS)) is None:
             raise invalid(f"{change!r} is not a colour transform.", nearest(word, _TRANSFORMS))
         number = bounded(parse_number(amount, "%"), *_TRANSFORMS[name])
         xml.append(new(f"a:{name}", {"val": percent(number, strict)}))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 
+MAGIC = bytes.fromhex("D0CF11E0A1B11AE1")
 _SECTOR, _PER_SECTOR, _IN_HEADER, _SMALL = 512, 128, 109, 4096
 _FREE, _END, _FAT, _DIFAT = 0xFFFFFFFF, 0xFFFFFFFE, 0xFFFFFFFD, 0xFFFFFFFC
 
@@ -23,7 +24,7 @@ def compound_file(class_id: bytes, name: str, stream: bytes) -> bytes:
         + _numbers([first_difat + n + 1 if n + 1 < difat_count else _END], 1)
         for n in range(difat_count)
     )
-    header = bytes.fromhex("D0CF11E0A1B11AE1") + struct.pack(
+    header = MAGIC + struct.pack(
         "<16x5H10x8I",
         *(0x3E, 3, 0xFFFE, 9, 6, fat_count, data_count, 0, _SMALL, _END, 0),
         *(first_difat if difat_count else _END, difat_count),

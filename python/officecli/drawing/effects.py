@@ -14,10 +14,13 @@ from officecli.drawing.values import (
     bounded,
     choose,
     is_none,
+    parse_angle,
     parse_points,
     percent,
+    read_angle,
     read_emu,
     read_percent,
+    spelling,
 )
 from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, build, find, new
@@ -78,7 +81,7 @@ class Shadow(Effect):
         self.tag = "a:innerShdw" if inner else "a:outerShdw"
 
     def describe(self, effect: Xml) -> str:
-        angle = trim(parse_number(effect.get("dir", 0)) / DEGREE)
+        angle = trim(read_angle(effect.get("dir")))
         return self._spelt(
             effect, _points(effect.get("blurRad")), angle, _points(effect.get("dist"))
         )
@@ -87,7 +90,7 @@ class Shadow(Effect):
         usual, form = ["000000", "4", "45", "3", "40"], "COLOR-BLUR-ANGLE-DISTANCE-OPACITY"
         color, blur, angle, distance, opacity = _words(value, usual, form)
         keys: dict[str, object] = {"blurRad": parse_points(blur), "dist": parse_points(distance)}
-        keys["dir"] = round(parse_number(angle, "deg") * DEGREE) % (360 * DEGREE)
+        keys["dir"] = parse_angle(angle)
         keys |= {"algn": "tl", "rotWithShape": 0} if self.tag == "a:outerShdw" else {}
         return self._colored(keys, color, opacity, strict)
 
@@ -147,8 +150,7 @@ class Bevel(Binding):
             choose(holder, (qn(self._child),), None)
             return xml.remove(holder) if len(holder) == 0 and not holder.attrib else None
         name, width, height = _words(value, ["circle", "6", ""], "PRESET-WIDTH-HEIGHT")
-        preset = next((each for each in _BEVELS.split() if each.lower() == name.lower()), None)
-        if preset is None:
+        if (preset := spelling(name, _BEVELS.split())) is None:
             raise invalid(f"{name!r} is not a bevel.", nearest(name, _BEVELS.split()))
         keys = {"w": parse_points(width), "h": parse_points(height or width), "prst": preset}
         choose(holder, (qn(self._child),), new(self._child, keys))
@@ -177,7 +179,7 @@ class Rotation3d(Binding):
     def read(self, element: Any, xml: Xml) -> str | None:
         if (turn := find(xml, "a:scene3d/a:camera/a:rot")) is None:
             return None
-        return ",".join(str(trim(parse_number(turn.get(a, 0)) / DEGREE)) for a in self._AXES)
+        return ",".join(str(trim(read_angle(turn.get(a)))) for a in self._AXES)
 
     def write(self, element: Any, xml: Xml, value: str) -> None:
         keys = dict(zip(self._AXES, three_angles("0" if is_none(value) else value), strict=True))
@@ -187,7 +189,7 @@ class Rotation3d(Binding):
 
 def three_angles(value: str) -> list[int]:
     """As stored, from `X,Y,Z` in degrees; those left out are 0."""
-    angles = [round(parse_number(a, "deg") * DEGREE) % (360 * DEGREE) for a in value.split(",")]
+    angles = [parse_angle(angle) for angle in value.split(",")]
     if len(angles) > 3:
         raise invalid(f"{value!r} is not three angles.", "Write it as 20,30,0.")
     return [*angles, 0, 0][:3]

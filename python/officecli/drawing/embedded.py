@@ -10,6 +10,7 @@ from typing import NamedTuple
 from officecli.base.context import Context
 from officecli.base.errors import invalid
 from officecli.base.sources import fetch
+from officecli.drawing.compound import MAGIC, compound_file
 from officecli.opc.part import Part
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
@@ -29,7 +30,6 @@ _PACKAGES = {
     ),
 }
 _LEGACY = {"doc": "Word.Document.8", "xls": "Excel.Sheet.8", "ppt": "PowerPoint.Show.8"}
-_COMPOUND_MAGIC = bytes.fromhex("D0CF11E0A1B11AE1")
 _PACKAGER = bytes.fromhex("0C00030000000000C000000000000046")
 _NATIVE = "\x01Ole10Native"
 
@@ -63,15 +63,14 @@ def load_payload(
     if kind == "package":
         raise invalid(f"{name} cannot be embedded as a package.", f"Use {', '.join(_PACKAGES)}.")
     prog_id = _LEGACY.get(extension)
-    if not data.startswith(_COMPOUND_MAGIC) or not (prog_id or extension == "bin"):
+    if not data.startswith(MAGIC) or not (prog_id or extension == "bin"):
         data, prog_id = _packaged(name, data), None
     return Payload(data, name, "bin", prog_id or "Package", f"{_OFFICE}.oleObject", "oleObject")
 
 
 def embed_payload(owner: Part, payload: Payload) -> str:
     """The id of a relationship from `owner` to a new part with the payload."""
-    folder = posixpath.dirname(owner.package.main.name).rstrip("/")
-    name = f"{folder}/embeddings/oleObject{{}}.{payload.extension}"
+    name = f"{owner.package.main_folder}/embeddings/oleObject{{}}.{payload.extension}"
     return owner.rels.add(
         payload.relationship, owner.package.add(name, payload.media_type, payload.data)
     )
@@ -86,7 +85,7 @@ def checked_prog_id(value: str) -> str:
 def original_bytes(part: Part) -> bytes:
     """The file that was embedded, out of its wrapper if it has one."""
     data = part.data()
-    if not data.startswith(_COMPOUND_MAGIC):
+    if not data.startswith(MAGIC):
         return data
     import olefile
 
@@ -102,7 +101,6 @@ def original_bytes(part: Part) -> bytes:
 
 def _packaged(name: str, data: bytes) -> bytes:
     """Any file, as Windows' Object Packager stores it."""
-    from officecli.drawing.compound import compound_file
 
     def counted(content: bytes, unit: int = 1) -> bytes:
         return struct.pack("<I", len(content) // unit) + content

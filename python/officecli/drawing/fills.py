@@ -16,7 +16,15 @@ from officecli.drawing.colors import (
     set_opacity,
 )
 from officecli.drawing.gradients import gradient_element, is_gradient, read_gradient
-from officecli.drawing.values import choice, choose, is_none, parse_opacity, percent, read_percent
+from officecli.drawing.values import (
+    choice,
+    choose,
+    is_none,
+    parse_opacity,
+    percent,
+    read_percent,
+    spelling,
+)
 from officecli.opc.copying import release_references
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, clone, find, new
@@ -118,7 +126,7 @@ class Pattern(Binding):
         if is_none(value):
             return set_fill(element, xml, fill_element(value, strict))
         known = _PATTERNS.split()
-        preset = next((each for each in known if each.lower() == name.strip().lower()), None)
+        preset = spelling(name.strip(), known)
         if preset is None or len(colors) > 2:
             raise invalid(f"{value!r} is not PATTERN:FORE:BACK.", nearest(name, known, 60))
         fill = new("a:pattFill", {"prst": preset})

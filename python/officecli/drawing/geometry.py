@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from officecli.base.errors import invalid, nearest
 from officecli.base.lazy import load
 from officecli.core.bindings import Binding
 from officecli.core.units import parse_number
-from officecli.drawing.values import bounded, choose
+from officecli.drawing.values import bounded, choose, spelling
 from officecli.opc.names import NS, qns
 from officecli.opc.xml import Xml, attribute, build, find, find_all, new
 
@@ -31,8 +32,7 @@ def adjust_defaults() -> dict[str, dict[str, str]]:
 
 def preset_named(name: str) -> str:
     word = re.sub(r"[\s_-]", "", name.lower())
-    found = next((preset for preset in adjust_defaults() if preset.lower() == word), None)
-    if found := found or _NICKNAMES.get(word):
+    if found := spelling(word, adjust_defaults()) or _NICKNAMES.get(word):
         return found
     raise invalid(f"{name!r} is not a preset shape.", nearest(name, adjust_defaults(), 200))
 
@@ -51,8 +51,10 @@ def definition_of(holder: Xml | None) -> tuple[Xml, dict[str, str]]:
     return preset_definition(attribute(holder, "a:prstGeom/@prst") or "rect"), _adjusts(holder)
 
 
-def preset_element(preset: str) -> Xml:
-    return build(f'<a:prstGeom prst="{preset}"><a:avLst/></a:prstGeom>')
+def preset_element(preset: str, adjusts: Mapping[str, int] | None = None) -> Xml:
+    values = (adjusts or {}).items()
+    guides = "".join(f'<a:gd name="{name}" fmla="val {value}"/>' for name, value in values)
+    return build(f'<a:prstGeom prst="{preset}"><a:avLst>{guides}</a:avLst></a:prstGeom>')
 
 
 def _adjusts(holder: Xml | None) -> dict[str, str]:

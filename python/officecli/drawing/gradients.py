@@ -7,8 +7,8 @@ import re
 from officecli.base.errors import invalid
 from officecli.core.units import parse_number, quantity, trim
 from officecli.drawing.colors import color_element, read_color
-from officecli.drawing.values import DEGREE, bounded, percent, read_percent
-from officecli.opc.xml import Xml, build, find, find_all, new
+from officecli.drawing.values import DEGREE, bounded, parse_angle, percent, read_angle, read_percent
+from officecli.opc.xml import Xml, attribute, build, find, find_all, new
 
 _PATHS = {"radial": "circle", "path": "shape", "rect": "rect"}
 _FOCUSES = {"center": (50, 50), "tl": (0, 0), "tr": (100, 0), "bl": (0, 100), "br": (100, 100)}
@@ -33,11 +33,11 @@ def gradient_element(text: str, strict: bool) -> Xml:
         named[1].lower() if named else "linear",
         _words(text[named.end() if named else 0 :]),
     )
-    angle, focus, last = 90.0, "center", words[-1].lower()
+    angle, focus, last = 90 * DEGREE, "center", words[-1].lower()
     if len(words) > 1 and last in _FOCUSES:
         focus = words.pop().lower()
     elif len(words) > 1 and _is_angle(last, len(words)):
-        angle = parse_number(words.pop().lower().removeprefix("angle="), "deg", "°")
+        angle = parse_angle(words.pop().lower().removeprefix("angle="))
     if not all(words):
         raise invalid(f"{text!r} is not a gradient.", "Write it as FF0000-0000FF-90.")
     words *= 2 if len(words) == 1 else 1
@@ -47,7 +47,7 @@ def gradient_element(text: str, strict: bool) -> Xml:
         fill[0].append(stop := new("a:gs", {"pos": percent(position, strict)}))
         stop.append(color_element(color, strict))
     if kind == "linear":
-        fill.append(new("a:lin", {"ang": round(angle * DEGREE) % (360 * DEGREE), "scaled": 1}))
+        fill.append(new("a:lin", {"ang": angle, "scaled": 1}))
     else:
         x, y = _FOCUSES[focus]
         edges = {"l": x, "t": y, "r": 100 - x, "b": 100 - y}
@@ -86,6 +86,5 @@ def read_gradient(fill: Xml, *, dashed: bool = False) -> str:
         at = None if edges is None else tuple(read_percent(edges.get(side)) for side in "lt")
         focus = next((name for name, point in _FOCUSES.items() if point == at), "center")
         return f"{kind}:{'-'.join([*words, focus])}"
-    line = find(fill, "a:lin")
-    words.append(str(0 if line is None else trim(parse_number(line.get("ang", 0)) / DEGREE)))
+    words.append(str(trim(read_angle(attribute(fill, "a:lin/@ang")))))
     return "-".join(words) if dashed else ";".join(["linear", *words])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from io import BytesIO
 from typing import NamedTuple
 
@@ -161,8 +160,7 @@ def media_part(package: Package, data: bytes, media_type: str, file_name: str) -
             data,
         ):
             return part
-    folder = posixpath.dirname(package.main.name).rstrip("/")
-    alike.append(package.add(f"{folder}/media/{file_name}", media_type, data))
+    alike.append(package.add(f"{package.main_folder}/media/{file_name}", media_type, data))
     return alike[-1]
 
 

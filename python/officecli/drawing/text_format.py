@@ -25,6 +25,7 @@ from officecli.drawing.values import (
     percent,
     read_emu,
     read_percent,
+    spelling,
 )
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, attribute, find, find_all, new
@@ -44,8 +45,9 @@ _SCHEMES = [
 ] + ["arabicPlain", "circleNumDbPlain", "circleNumWdBlackPlain", "circleNumWdWhitePlain"]
 _FITS = {"none": "a:noAutofit", "normal": "a:normAutofit", "shape": "a:spAutoFit"}
 _FIT_TAGS = tuple(map(qn, _FITS.values()))
-_TAB_KINDS = {"l": "l", "left": "l", "r": "r", "right": "r", "ctr": "ctr", "center": "ctr"} | {
-    **{"c": "ctr", "dec": "dec", "decimal": "dec"}
+_TAB_KINDS = {
+    **{"l": "l", "left": "l", "r": "r", "right": "r", "dec": "dec", "decimal": "dec"},
+    **dict.fromkeys(("ctr", "center", "c"), "ctr"),
 }
 
 
@@ -86,7 +88,7 @@ class Spacing(Binding):
             spacing.append(new("a:spcPct", {"val": percent(share, element.package.strict)}))
         else:
             spacing.append(new("a:spcPts", {"val": round(100 * parse_points(value) / POINT)}))
-        choose(xml, (spacing.tag,), spacing)  # type: ignore[arg-type]
+        choose(xml, (qn(self._child),), spacing)
 
 
 class Level(Binding):
@@ -115,7 +117,7 @@ class List(Binding):
 
     def write(self, element: Any, xml: Xml, value: str) -> None:
         name = _LIST_NAMES.get(value.lower(), value.lower())
-        scheme = _NUMBERS.get(name) or next((s for s in _SCHEMES if s.lower() == name), None)
+        scheme = _NUMBERS.get(name) or spelling(name, _SCHEMES)
         if not name:
             return choose(xml, BULLET_TAGS, None)
         if name == "none":

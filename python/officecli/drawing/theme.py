@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from typing import Any
 
 from officecli.core.bindings import Binding
@@ -18,8 +17,7 @@ def themes_of(main: Part, create: bool) -> list[Xml]:
     found = (owner.rels.first("theme") for owner in (main, *masters) if owner)
     themes = list(dict.fromkeys(theme for theme in found if theme))
     if create and not themes:
-        folder = posixpath.dirname(main.name).rstrip("/")
-        themes = [add_theme(main, f"{folder}/theme/theme1.xml")]
+        themes = [add_theme(main, f"{main.package.main_folder}/theme/theme1.xml")]
     return [theme.xml for theme in themes]
 
 

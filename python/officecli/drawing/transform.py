@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from officecli.core.units import is_on, parse_number
-from officecli.drawing.values import DEGREE, read_emu
+from officecli.core.units import is_on
+from officecli.drawing.values import read_angle, read_emu
 from officecli.opc.package import Package
 from officecli.opc.xml import Xml, attribute, build
 
@@ -57,5 +57,5 @@ def new_xfrm(box: Box, name: str = "a:xfrm") -> Xml:
 
 def orientation(xfrm: Xml | None) -> tuple[float, bool, bool]:
     """The clockwise rotation in degrees, and the horizontal and vertical flips."""
-    turn = parse_number(attribute(xfrm, "@rot") or 0) / DEGREE
+    turn = read_angle(attribute(xfrm, "@rot"))
     return turn, is_on(attribute(xfrm, "@flipH")), is_on(attribute(xfrm, "@flipV"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from officecli.base.errors import invalid
@@ -43,11 +44,26 @@ def parse_points(value: object, most: float = 1584) -> int:
     return round(POINT * bounded(parse_length(value, POINT) / POINT, 0, most, value))
 
 
+def parse_angle(value: object) -> int:
+    """As stored, within one turn, from degrees."""
+    return round(parse_number(value, "deg", "°") * DEGREE) % (360 * DEGREE)
+
+
+def read_angle(text: str | None) -> float:
+    """In degrees."""
+    return parse_number(text or 0) / DEGREE
+
+
 def parse_opacity(value: object) -> float:
     """A percentage, from `0.5`, `50` or `50%`."""
     number = parse_number(value, "%")
     is_share = number <= 1 and not str(value).strip().endswith("%")
     return bounded(number * 100 if is_share else number, 0, 100, value)
+
+
+def spelling(word: str, known: Iterable[str]) -> str | None:
+    """The one of `known` that is `word` but for case."""
+    return next((name for name in known if name.lower() == word.lower()), None)
 
 
 def is_none(value: object) -> bool:

@@ -85,6 +85,11 @@ class Package(Editor):
         )
 
     @property
+    def main_folder(self) -> str:
+        """`/word`, `/xl` or `/ppt` as a rule; empty if the main part lies at the top."""
+        return self.main.name.rpartition("/")[0]
+
+    @property
     def dirty(self) -> bool:
         return bool(self._removed) or any(part.dirty for part in self._order)
 
