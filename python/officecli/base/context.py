@@ -73,9 +73,9 @@ class Context:
 
     def read_file(self, path: str, most_bytes: int = limits.INFLATED_BYTES) -> bytes:
         pieces, size = [], 0
-        held.catch_up(self.resolve(path))
+        held.catch_up(real := self.resolve(path))
         try:
-            with open(self.resolve(path), "rb") as file:
+            with open(real, "rb") as file:
                 too_large = os.fstat(file.fileno()).st_size > most_bytes
                 while not too_large and (piece := file.read(1 << 24)):  # a pipe states no size
                     pieces.append(piece)

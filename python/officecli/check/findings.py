@@ -42,6 +42,10 @@ class Report:
         elif self._complete:
             self.findings.append(Finding(rule, self.part, "/", message, fix))
 
+    def off_grid(self, where: Xml, what: str, address: str | None) -> None:
+        message = f"{quoted(address)} is not a {what} inside the grid."
+        self.add("grid-limit", where, message, "Stay within A1:XFD1048576.")
+
     def path(self, element: Xml | None) -> str:
         """As `raw-set --xpath` takes it."""
         if element is None or element in self.stand_ins:

@@ -61,13 +61,8 @@ def change(text: str, path: list[str], value: object) -> str:
         return _without(text, tokens, found)
     # It goes first, so that a comment after the last member stays beside that member.
     at = tokens[opening].end()
-    tail = (
-        ","
-        if members
-        else ""
-        if "\n" in text[at : tokens[closing].start()]
-        else margin[: -len(unit)]
-    )
+    on_one_line = "\n" not in text[at : tokens[closing].start()]
+    tail = "," if members else margin[: -len(unit)] * on_one_line
     return f"{text[:at]}{margin}{json.dumps(path[-1])}: {spelt}{tail}{text[at:]}"
 
 

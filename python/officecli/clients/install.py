@@ -23,10 +23,10 @@ _LIBRARIES = ("lxml", "msgspec", "isal", "pypdfium2", "uharfbuzz", "pillow")
 
 
 def install(context: Context, command: Install) -> Reply:
-    if command.target in (None, "all"):
+    if command.target is None or command.target == "all":
         clients = [client for client in CLIENTS if client.is_installed(context)]
     else:
-        clients = [client_named(command.target or "")]
+        clients = [client_named(command.target)]
     if not clients:
         return Reply.done("No agent client was found. Name one, as in: install cursor")
     lines, failed = [], False

@@ -191,7 +191,8 @@ def _style(statement: Statement, text: str) -> dict[str, str]:
     style = {key: value.replace("!important", "").strip() for key, value in pairs}
     for key in style.keys() & {"fill", "stroke", "color"}:
         try:
-            _ = style[key] == "none" or parse_color(style[key])
+            if style[key] != "none":
+                parse_color(style[key])
         except OfficeError:
             raise statement.fault("This is no colour", statement.text.find(style[key])) from None
     return style

@@ -101,11 +101,12 @@ class Sequence:
     def _message(self, statement: Statement) -> None:
         if not (found := _MESSAGE.fullmatch(statement.text)):
             raise statement.fault("This is not understood", hint="A message is A->>B: Hello.")
-        parties, text = [self._party(found[end]) for end in ("start", "end")], found["text"] or ""
+        parties = [self._party(found[end]) for end in ("start", "end")]
+        text = label(found["text"] or "")
         if self._numbering:
-            text = f"{self._numbering[0]}. {label(text)}"
+            text = f"{self._numbering[0]}. {text}"
             self._numbering[0] += self._numbering[1]
-        step = self._add("message", parties, Block("Message", label(text), "label").fit(3, 0, 220))
+        step = self._add("message", parties, Block("Message", text, "label").fit(3, 0, 220))
         step.stroke = "dotted" if found["line"] == "--" else "solid"
         step.heads = "triangle" if found["back"] else "none", _TIPS[found["tip"]]
         if found["sign"]:

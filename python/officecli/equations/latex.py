@@ -126,10 +126,13 @@ class _Parser:
             rows[-1].append(self._sequence())
         return rows[:-1] if rows[1:] and rows[-1] == [""] else rows
 
-    def _sequence(self, until: str = "") -> str:
+    def _descend(self) -> None:
         self._depth += 1
         if self._depth > _DEEPEST:
             raise self._fault(f"The formula nests more than {_DEEPEST} deep", self._at)
+
+    def _sequence(self, until: str = "") -> str:
+        self._descend()
         atoms: list[Atom] = []
         state = self._font, self._color
         while True:
@@ -180,9 +183,7 @@ class _Parser:
         if token[0].isdigit():  # \frac12 and x^23 take one digit
             self._at += 1
             return self._writer.run(token[0], self._font, self._color)
-        self._depth += 1
-        if self._depth > _DEEPEST:
-            raise self._fault(f"The formula nests more than {_DEEPEST} deep", self._at)
+        self._descend()
         atom = self._atom()
         self._depth -= 1
         return self._writer.markup([atom]) if atom else self._argument()

@@ -170,7 +170,7 @@ class Server:
                 highest = done
                 params = {"progressToken": token, "progress": done}
                 params |= {"total": total} if total else {}
-                params |= {"message": doing} if revision >= protocol.ANNOTATIONS_SINCE else {}
+                params |= {"message": doing} if revision >= protocol.PROGRESS_TEXT_SINCE else {}
                 self._send({"jsonrpc": "2.0", "method": "notifications/progress", "params": params})
 
         return None if token is None else report

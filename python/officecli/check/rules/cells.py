@@ -20,6 +20,8 @@ from officecli.check.rules.formulas import check_formula
 from officecli.check.rules.plain_rows import CELL, RowShape, Test, is_sound_formula
 from officecli.check.rules.styles import check_index
 from officecli.check.values import is_date
+from officecli.excel.store.markup import decode_controls
+from officecli.formula.patterns import NUMBER
 from officecli.formula.references import (
     MAX_COLUMN,
     MAX_ROW,
@@ -34,9 +36,8 @@ from officecli.opc.xml import Xml, escape, find, find_all, parse
 
 MOST_CHARACTERS = 32_767
 _TALLEST = 409.6  # as Excel writes its own 409 pt
-_NUMBER = re.compile(r"\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*")
+_NUMBER = re.compile(rf"\s*[-+]?{NUMBER}\s*")
 _WORTH_A_SHAPE = 32
-_column_number = cache(column_number)
 
 
 class Lookups(NamedTuple):
@@ -115,7 +116,7 @@ class Cells:
                 return False
             if (value and not test(value)) or (inline and "inlineStr" not in kind):
                 return False
-            if not last < (last := _column_number(letters)):
+            if not last < (last := column_number(letters)):
                 return False
             if f:
                 if not (group in self._masters if group else is_sound_formula(formula)):
@@ -166,8 +167,7 @@ class Cells:
         for cell in element.iterchildren(qn("x:c")):
             name = cell.get("r") or cell_name(row, last + 1)
             if (place := parse_cell(name)) is None:
-                message = f"{quoted(name)} is not a cell inside the grid."
-                report.add("grid-limit", cell, message, "Stay within A1:XFD1048576.")
+                report.off_grid(cell, "cell", name)
                 continue
             if place[0] != row or place[1] <= last:
                 message = f"{name} is out of place in row {row}."
@@ -196,14 +196,13 @@ class Cells:
         elif place[0] in self._headers and kind == "s":
             self.texts[place] = string_of(self._book.strings[int(value)])
         elif place[0] in self._headers and test is _fits:
-            self.texts[place] = unescaped(value)
+            self.texts[place] = decode_controls(value)
 
     def _check_formula(self, formula: Xml, place: tuple[int, int]) -> None:
         self._formulas.add(place)
         kind, reach = formula.get("t", "normal"), formula.get("ref")
         if reach and (area := parse_area(reach)) is None:
-            message = f"{quoted(reach)} is not a range inside the grid."
-            self._report.add("grid-limit", formula, message, "Stay within A1:XFD1048576.")
+            self._report.off_grid(formula, "range", reach)
         elif reach and area and kind != "shared" and not area.is_cell:
             self._arrays.append(area)
         if kind == "shared" and formula.text and reach:
@@ -219,13 +218,9 @@ class Cells:
 
 def string_of(item: Xml) -> str:
     """The text of `x:si` or `x:is`, without its phonetic guide."""
-    return unescaped(
+    return decode_controls(
         "".join(t.text or "" for t in find_all(item, "x:t") + find_all(item, "x:r/x:t"))
     )
-
-
-def unescaped(text: str) -> str:
-    return re.sub(r"_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
 
 
 def exceeds(number: str | None, most: float) -> bool:

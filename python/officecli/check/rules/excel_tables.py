@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from officecli.check.findings import Report, quoted
 from officecli.check.inspection import integer, repeats
-from officecli.check.rules.cells import Cells, unescaped
+from officecli.check.rules.cells import Cells
 from officecli.check.rules.formulas import is_legal_name
+from officecli.excel.store.markup import decode_controls
 from officecli.formula.references import Area, cell_name, parse_area
 from officecli.opc.xml import Xml, find, find_all
 
 
 def check(table: Xml, cells: Cells, report: Report) -> None:
     if (area := parse_area(table.get("ref", ""))) is None:
-        message = f"{quoted(table.get('ref'))} is not a range inside the grid."
-        report.add("grid-limit", table, message, "Stay within A1:XFD1048576.")
+        report.off_grid(table, "range", table.get("ref"))
         return
     columns = find_all(table, "x:tableColumns/x:tableColumn")
     headers = integer(table.get("headerRowCount"), 1)
@@ -49,7 +49,7 @@ def check_names(tables: list[tuple[Report, Xml]], defined: set[str]) -> None:
 
 def _check_headers(columns: list[Xml], area: Area, cells: Cells | None, report: Report) -> None:
     for number, column in enumerate(columns[: area.width], area.left):
-        if not (name := unescaped(column.get("name", ""))):
+        if not (name := decode_controls(column.get("name", ""))):
             report.add("table-header", column, "The column has no name.", "Name it.")
         elif cells and cells.texts.get((area.top, number)) != name:
             message = f"{cell_name(area.top, number)} does not hold the text {quoted(name)}."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from officecli.check.findings import Report, quoted
+from officecli.check.findings import Report
 from officecli.check.inspection import Inspection, integer
 from officecli.check.rules import excel_tables
 from officecli.check.rules.cells import Cells, Lookups, exceeds
@@ -46,8 +46,7 @@ def check(
 def _check_block(block: Xml, book: Lookups, report: Report) -> None:
     for element in block.iter(*_RANGES):
         if parse_areas(text := element.get(_RANGES[str(element.tag)], "")) is None:
-            message = f"{quoted(text)} is not a range inside the grid."
-            report.add("grid-limit", element, message, "Stay within A1:XFD1048576.")
+            report.off_grid(element, "range", text)
     for formula in block.iter(*_FORMULAS):
         if formula.text:
             check_formula(formula.text, formula, report)

@@ -45,7 +45,7 @@ class Section:
     def is_date(self) -> bool:
         return self.has("date", "elapsed", "noon")
 
-    def _bracket(self, text: str) -> None:
+    def read_bracket(self, text: str) -> None:
         word = text.lower().replace(" ", "")
         numbered = re.fullmatch(r"colou?r(\d\d?)", word)
         if word.startswith("$"):
@@ -67,7 +67,7 @@ def read_sections(code: str) -> list[Section]:
         section, kind = sections[-1], match.lastgroup or ""
         text = match[kind]
         if kind == "bracket":
-            section._bracket(text)
+            section.read_bracket(text)
         elif kind == "mark" and text == ";":
             sections.append(Section())
         elif kind == "mark":
