@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from officecli.formula.storage import is_built_in
 from officecli.formula.nodes import Scope, TableReference
 from officecli.formula.rewriting import Change
+from officecli.formula.storage import is_built_in
 from officecli.formula.tokens import Token, tokenize
 
 

@@ -96,3 +96,11 @@ def test_a_document_with_a_diagram_opens_elsewhere(cli):
 def test_a_mistake_is_pointed_at(cli, source, words):
     file = cli.create("a.docx")
     assert words in cli.refuses("add", file, "/body", "--type", "diagram", mermaid=source)["error"]
+
+
+def test_a_numbered_message_is_unescaped_once(cli):
+    source = "sequenceDiagram\nautonumber\nA->>B: write #amp;lt#59; here"
+    file = cli.create(
+        "a.pptx", add_item("/", "slide"), add_item("/slide[1]", "diagram", mermaid=source)
+    )
+    assert "1. write &lt; here" in cli.run("view", file, "text").out

@@ -38,6 +38,7 @@ MOST_CHARACTERS = 32_767
 _TALLEST = 409.6  # as Excel writes its own 409 pt
 _NUMBER = re.compile(rf"\s*[-+]?{NUMBER}\s*")
 _WORTH_A_SHAPE = 32
+_column_number = cache(column_number)  # spares a Python call for each cell
 
 
 class Lookups(NamedTuple):
@@ -116,7 +117,7 @@ class Cells:
                 return False
             if (value and not test(value)) or (inline and "inlineStr" not in kind):
                 return False
-            if not last < (last := column_number(letters)):
+            if not last < (last := _column_number(letters)):
                 return False
             if f:
                 if not (group in self._masters if group else is_sound_formula(formula)):
