@@ -96,6 +96,11 @@ class Array:
         return self.items[row * self.width + column]
 
     def part(self, row: int, column: int, height: int, width: int) -> Array:
+        if width == self.width:
+            start = row * width
+            return Array(
+                self.items[start : start + height * width], width, max(0, self.varied - start)
+            )
         starts = range(row * self.width + column, (row + height) * self.width, self.width)
         return Array([item for at in starts for item in self.items[at : at + width]], width)
 

@@ -40,20 +40,22 @@ def wildcard_pattern(text: str, whole: bool = True) -> re.Pattern[str]:
 
 def find_exact(array: Array, wanted: Scalar, wildcards: bool, last: bool = False) -> int | None:
     """The place, from 0, of the first or last equal item."""
-    items = (
-        array.items[: array.varied + 1]
-        if not last and array.varied + 1 < len(array.items)
-        else array.items
-    )
+    place = _find_among(array, wanted, wildcards, last)
+    return len(array.items) - 1 if last and place == array.varied else place
+
+
+def _find_among(array: Array, wanted: Scalar, wildcards: bool, last: bool) -> int | None:
+    """The tail of equal items counts as one."""
+    items, count = array.items, min(array.varied + 1, len(array.items))
     if wildcards and isinstance(wanted, str) and has_wildcards(wanted):
         match = wildcard_pattern(wanted).match
-        order = range(len(items))[:: -1 if last else 1]
+        order = range(count)[:: -1 if last else 1]
         return next(
             (at for at in order if isinstance(item := items[at], str) and match(item)), None
         )
     index: dict[Any, int] | None = array.memo.get(("exact", last))
     if index is None:
-        places = zip(map(match_key, items), range(len(items)), strict=True)
+        places = zip(map(match_key, items[:count]), range(count), strict=True)
         index = array.memo["exact", last] = dict(places if last else reversed(list(places)))
     return index.get(match_key(wanted))
 
