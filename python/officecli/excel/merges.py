@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from officecli.base.errors import invalid
 from officecli.excel.area_index import areas_at
+from officecli.excel.formulas import groups_of
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area
 from officecli.opc.xml import Xml, find, new
@@ -30,6 +31,9 @@ def merge(sheet: Worksheet, area: Area) -> None:
     for table, other in sheet.tables():
         if other.overlaps(area):
             raise invalid(f"{area} overlaps the table {table.xml.get('displayName')} ({other}).")
+    for array in groups_of(sheet).arrays:
+        if array.dynamic and array.area and array.area.overlaps(area):
+            sheet.withdraw_array(array.area)  # it can no longer spill here
     holder = sheet.package.ensure(sheet.xml, "x:mergeCells")
     merged.add(area, sheet.package.append(holder, new("x:mergeCell", {"ref": area})))
     sheet.package.set(holder, "count", len(merged.elements))
@@ -41,6 +45,8 @@ def unmerge(sheet: Worksheet, area: Area) -> None:
     for other in (doomed := merged.overlapping(area)):
         sheet.package.remove(merged.elements[other])
         merged.discard(other)
+    if doomed and sheet.rows.may_hold(b" cm="):  # a dynamic array may now have room
+        sheet.document.record_change(sheet, doomed[0])
     if doomed and (holder := find(sheet.xml, "x:mergeCells")) is not None:
         sheet.package.set(holder, "count", len(holder))
         sheet.package.remove(None if len(holder) else holder)

@@ -159,3 +159,29 @@ def test_a_copied_sheet_a_frozen_formula_and_a_table_header_take_current_results
     sheets = openpyxl.load_workbook(file, data_only=True)
     assert [sheet["B1"].value for sheet in sheets] == [14, 10]
     assert sheets["Sheet1"]["C1"].value == "27"
+
+
+def test_a_merge_blocks_a_spill_until_it_is_undone():
+    book = officecli.create(type="xlsx")
+    book.set("/Sheet1/A1", formula="SEQUENCE(4)")
+    book.refresh()
+    book.set("/Sheet1/A3:B3", merge=True)
+    with pytest.warns(officecli.OfficeWarning, match="#SPILL!"):
+        assert book.get("/Sheet1/A4").text == ""
+    book.set("/Sheet1/A3:B3", merge=False)
+    assert book.get("/Sheet1/A4").text == "4"
+
+
+@pytest.mark.parametrize(
+    ("formula", "result"),
+    [
+        ('LOOKUP(2,1/(A:A<>""),A:A)', "7"),
+        ("XMATCH(7,A:A,0,-1)", "3"),
+        ('XMATCH(TRUE,A:A="",0,-1)', "1048576"),
+    ],
+)
+def test_searching_a_whole_column_from_its_end(formula, result):
+    book = officecli.create(type="xlsx")
+    book.set("/Sheet1/A1", values=[[7], [8], [7]])
+    book.set("/Sheet1/C1", formula=formula)
+    assert book.get("/Sheet1/C1").text == result
