@@ -13,15 +13,15 @@ from officecli.merging.preparing import CONTINUES, OPEN_ENDED, PARAGRAPHS, ROWS,
 from officecli.merging.values import Picture, shown
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, clone, find, legal, new
+from officecli.opc.xml import Xml, clone, find, legal, new, parent_of
+from officecli.word.tags import END_IN_A_PARAGRAPH, ID, PARA_ID
 
 _ENDS_IN_A_PARAGRAPH = {
-    **dict.fromkeys(qns("w:tc w:txbxContent w:hdr w:ftr w:footnote w:endnote w:comment"), "w:p"),
+    **dict.fromkeys(END_IN_A_PARAGRAPH, "w:p"),
     **dict.fromkeys(qns("a:txBody p:txBody xdr:txBody c:rich"), "a:p"),
 }
 _TABLES = qns("w:tbl a:tbl")
-_PARAGRAPH_ID = qn("w14:paraId")
-_BOOKMARK_START, _BOOKMARK_END, _ID = qns("w:bookmarkStart w:bookmarkEnd w:id")
+_BOOKMARK_START, _BOOKMARK_END = qns("w:bookmarkStart w:bookmarkEnd")
 _HAS_IDS = qns(
     "w:drawing w:pict w:object w:bookmarkStart w:commentReference w:footnoteReference "
     "w:endnoteReference w:sdt w:ins w:del w:permStart w:rPrChange w:pPrChange"
@@ -82,8 +82,7 @@ class PartFiller:
             parent.remove(original)
 
     def _write(self, node: Xml, pieces: list[Any]) -> None:
-        run = node.getparent()
-        assert run is not None
+        run = parent_of(node)
         at = next((n for n, piece in enumerate(pieces) if isinstance(piece, Picture)), None)
         if at is not None:
             run.addnext(after := clone(run))
@@ -110,7 +109,7 @@ class PartFiller:
         nodes = [node for node in nodes if self._part.xml in node.iterancestors()]
         for node in nodes:
             for holder in node.iter(PARAGRAPHS[0], ROWS[0]):
-                holder.attrib.pop(_PARAGRAPH_ID, "")
+                holder.attrib.pop(PARA_ID, "")
         if any(next(node.iter(*_HAS_IDS), None) is not None for node in nodes):
             from officecli.word.cloning import Cloner
 
@@ -150,13 +149,11 @@ def _pair_bookmarks(root: Xml) -> None:
     unclosed: dict[str, Xml] = {}
     for mark in list(root.iter(_BOOKMARK_START, _BOOKMARK_END)):
         if mark.tag == _BOOKMARK_START:
-            unclosed[mark.get(_ID, "")] = mark
-        elif unclosed.pop(mark.get(_ID, ""), None) is None:
-            parent = mark.getparent()
-            assert parent is not None
-            parent.remove(mark)
+            unclosed[mark.get(ID, "")] = mark
+        elif unclosed.pop(mark.get(ID, ""), None) is None:
+            parent_of(mark).remove(mark)
     for key, start in unclosed.items():
-        start.addnext(new(_BOOKMARK_END, {_ID: key}))
+        start.addnext(new(_BOOKMARK_END, {ID: key}))
 
 
 def _keep_whole(xml: Xml) -> None:

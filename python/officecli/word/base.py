@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from officecli.core import properties
@@ -229,17 +229,19 @@ class Story(WordElement):
         return list(content.paragraphs(self.story))
 
     def on_runs(self, create: bool) -> list[Xml]:
-        found = [r for p in self.on_paragraphs(create) for r in formatted(self, p, create)]
+        found = formatted(self, self.on_paragraphs(create), create)
         return sorted(found, key=lambda run: not content.run_text(run).strip())
 
 
-def formatted(element: Element, paragraph: Xml, create: bool) -> Iterator[Xml]:
-    """What a paragraph's character formatting goes on: its runs or, with no text, its mark."""
-    runs = list(content.runs(paragraph))
-    with_text = [run for run in runs if content.run_text(run)]
-    yield from with_text
-    if not with_text:
-        if create:
+def formatted(element: Element, paragraphs: Iterable[Xml], create: bool) -> list[Xml]:
+    """What character formatting goes on: each paragraph's runs or, with no text, its mark."""
+    found: list[Xml] = []
+    for paragraph in paragraphs:
+        runs = list(content.runs(paragraph))
+        with_text = [run for run in runs if content.run_text(run)]
+        if create and not with_text:
             element.package.ensure(paragraph, "w:pPr")
-        yield from paragraph.iterchildren(tags.PPR)
-    yield from (run for run in runs if create and not content.run_text(run))
+        found += with_text or paragraph.iterchildren(tags.PPR)
+        if create:
+            found += [run for run in runs if not content.run_text(run)]
+    return found

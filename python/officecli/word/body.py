@@ -55,6 +55,9 @@ class DocumentRoot(Root, WordElement):
             filter(None, (attribute(settings, path + k) for k in ("bidi", "eastAsia", "val"))), None
         )
 
+    def _protection(self) -> Xml:
+        return self.package.ensure(self.on_settings(create=True)[0], "w:documentProtection")
+
     @property
     def restriction(self) -> str:
         settings = parts.related_xml(self.document, "settings")
@@ -62,13 +65,12 @@ class DocumentRoot(Root, WordElement):
 
     @restriction.setter
     def restriction(self, mode: str) -> None:
-        setting = self.package.ensure(self.on_settings(create=True)[0], "w:documentProtection")
+        setting = self._protection()
         if setting.get(qn("w:hash")) or setting.get(qn("w:hashValue")):
             self.document.warn("password_removed", "The restriction's password was removed.")
         self.package.remove(setting)
         if mode != "none":
-            setting = self.package.ensure(self.on_settings(create=True)[0], "w:documentProtection")
-            self.package.update(setting, {"w:edit": mode, "w:enforcement": 1})
+            self.package.update(self._protection(), {"w:edit": mode, "w:enforcement": 1})
 
     @property
     def is_enforced(self) -> bool:
@@ -76,8 +78,7 @@ class DocumentRoot(Root, WordElement):
 
     @is_enforced.setter
     def is_enforced(self, value: bool) -> None:
-        setting = self.package.ensure(self.on_settings(create=True)[0], "w:documentProtection")
-        self.package.set(setting, "w:enforcement", int(value))
+        self.package.set(self._protection(), "w:enforcement", int(value))
 
     @property
     def has_section(self) -> None:

@@ -81,11 +81,7 @@ def marked_runs(start: Xml) -> list[Xml]:
 
 
 def marked_text(start: Xml) -> str:
-    lines: dict[Xml | None, str] = {}
-    for run in marked_runs(start):
-        paragraph = content.enclosing(run, tags.P)
-        lines[paragraph] = lines.get(paragraph, "") + content.run_text(run)
-    return "\n".join(lines.values())
+    return content.text_by_lines(marked_runs(start))
 
 
 def phrase_runs(scope: Any, phrase: str) -> list[Xml]:
@@ -111,9 +107,7 @@ class Marker(Scattered):
 
     @classmethod
     def home(cls, parent: Element, place: Place) -> tuple[Element, Place]:
-        if place.text is not None:
-            return placing.inline_home(parent, place)
-        return placing.body_of(parent) if parent.name == "document" else parent, place
+        return placing.block_or_inline_home(parent, place)
 
     @classmethod
     def put_markers(cls, parent: Any, nodes: Sequence[Xml], place: Place) -> None:
@@ -123,7 +117,7 @@ class Marker(Scattered):
     def remove(self, props: Props) -> None:
         """Both ends go, and the text between them stays."""
         key = ids.range_key(self.xml)
-        markers = self.part.xml.iter(*RANGES, *RANGES.values())
+        markers = self.part.xml.iter(*tags.RANGE_MARKERS)
         for marker in [marker for marker in markers if ids.range_key(marker) == key]:
             removal.detach(self.document, marker)
 

@@ -103,6 +103,7 @@ class Cascade:
 
     def __init__(self, document: WordDocument) -> None:
         self.document, self.styles = document, stylesheet.index(document)
+        self.style_of = self.styles.of_paragraph
         defaults = find(parts.related_xml(document, "styles"), "w:docDefaults")
         self._defaults = {
             name: Formatting().merge(find(defaults, f"{name}Default/{name}"), "/docDefaults")
@@ -110,10 +111,6 @@ class Cascade:
         }
         self._inherited: dict[object, Formatting] = {}
         self._cells: tuple[object, dict[Xml, Layers]] = None, {}
-
-    def style_of(self, paragraph: Xml) -> Xml | None:
-        style = self.styles.ids.get(attribute(paragraph, "w:pPr/w:pStyle/@w:val") or "")
-        return self.styles.defaults.get("paragraph") if style is None else style
 
     def of_style(self, style: Xml | None, name: str, layers: Layers = ()) -> Formatting:
         """A style's `w:pPr` or `w:rPr`, over its bases and the defaults."""

@@ -13,7 +13,7 @@ from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.units import CM
 from officecli.opc.xml import Xml
-from officecli.word import content, tags
+from officecli.word import content
 from officecli.word.base import Scattered
 from officecli.word.drawings import Drawing, available_width, dimension, drawing_run
 
@@ -21,8 +21,7 @@ from officecli.word.drawings import Drawing, available_width, dimension, drawing
 class Chart(ChartElement, Scattered, Drawing):
     @classmethod
     def scan(cls, scope: Xml) -> Iterable[Xml]:
-        shown = (xml for xml in scope.iter(*REFERENCES) if not content.is_fallback(xml))
-        return dict.fromkeys(next(xml.iterancestors(tags.R)) for xml in shown)
+        return content.runs_holding(scope, *REFERENCES)
 
     def step(self) -> str:
         return f"chart[{self._find_position()}]"

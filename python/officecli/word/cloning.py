@@ -20,7 +20,6 @@ _NAME = qn("w:name")
 _STYLE_REFERENCES = qns(
     "w:pStyle w:rStyle w:tblStyle w:basedOn w:next w:link w:styleLink w:numStyleLink"
 )
-_COMMENT_MARKS = qns("w:commentRangeStart w:commentRangeEnd w:commentReference")
 
 
 class Cloner:
@@ -89,12 +88,12 @@ class Cloner:
 
     def _renew_ranges(self, holder: Xml) -> None:
         """Comments stay with the original, and so does a bookmark whose name is taken."""
-        for mark in list(holder.iter(*_COMMENT_MARKS)):
+        for mark in list(holder.iter(*tags.COMMENT_MARKS)):
             parent = parent_of(mark)
             parent.remove(mark)
             if parent.tag == tags.R and not content.has_content(parent):
                 parent_of(parent).remove(parent)
-        markers = list(holder.iter(*RANGES, *RANGES.values()))
+        markers = list(holder.iter(*tags.RANGE_MARKERS))
         counts = Counter(map(ids.range_key, markers))
         taken = bookmark_names(self.target) if markers else {}
         renamed: dict[object, str] = {}
@@ -116,7 +115,7 @@ class Cloner:
         return name.lower() in names and self.target.holds(names[name.lower()])
 
     def _copy_notes(self, holder: Xml) -> None:
-        for reference in list(holder.iter(*qns("w:footnoteReference w:endnoteReference"))):
+        for reference in list(holder.iter(*tags.NOTE_REFERENCES)):
             from officecli.word.note_store import note_with_id, store_note
 
             kind = local_name(reference.tag).removesuffix("Reference")

@@ -70,9 +70,10 @@ class Column(WordElement):
                 following = next((s.cell for s in slots if s.start >= index), None)
                 like = next((s.cell for s in reversed(slots) if s.end <= index), following)
                 cell = cells[number] if cells else grid.new_cell(document, width, like)
-                package.insert(row, cell) if following is None else package.insert_before(
-                    following, cell
-                )
+                if following is None:
+                    package.insert(row, cell)
+                else:
+                    package.insert_before(following, cell)
                 if document.tracker:
                     document.tracker.add(cell)
             grid.set_widths(document, table, [*rest[:index], width, *rest[index:]])
@@ -112,7 +113,7 @@ class Column(WordElement):
         return [p for slot in self._slots() for p in content.paragraphs(slot.cell)]
 
     def on_runs(self, create: bool) -> list[Xml]:
-        return [run for p in self.on_paragraphs(create) for run in formatted(self, p, create)]
+        return formatted(self, self.on_paragraphs(create), create)
 
     def searched(self) -> list[Xml]:
         return [slot.cell for slot in self._slots()]

@@ -14,10 +14,10 @@ from officecli.word import bookmark, content, ids, parts, placing, rewriting, ta
 from officecli.word.locating import element_at
 from officecli.word.notes import Annotation, styled_paragraph, styled_run
 from officecli.word.numbering import as_int
-from officecli.word.tags import ID
+from officecli.word.tags import COMMENT_MARKS, ID
 from officecli.word.tracking import timestamp
 
-_START, _END, _ = threads.MARKS
+_START, _END, _REFERENCE = COMMENT_MARKS
 
 
 class Comment(Annotation):
@@ -43,7 +43,7 @@ class Comment(Annotation):
         xml, paragraph = new("w:comment", keys), styled_paragraph(document, "CommentText")
         paragraph.append(styled_run(document, new("w:annotationRef"), "CommentReference"))
         xml.append(paragraph)
-        start, end, mark = (new(tag, {"w:id": key}) for tag in threads.MARKS)
+        start, end, mark = (new(tag, {"w:id": key}) for tag in COMMENT_MARKS)
         marks = start, end, styled_run(document, mark, "CommentReference")
         asked = cls._asked(parent, props.pop("parentId", None))
         if asked:
@@ -75,11 +75,11 @@ class Comment(Annotation):
 
     def _marks(self) -> list[Xml]:
         key, stories = self.xml.get(ID), parts.stories(self.document)
-        return [m for part in stories for m in part.xml.iter(*threads.MARKS) if m.get(ID) == key]
+        return [m for part in stories for m in part.xml.iter(*COMMENT_MARKS) if m.get(ID) == key]
 
     def _share_range(self, start: Xml, end: Xml, reference: Xml) -> None:
         marks = {mark.tag: mark for mark in self._marks()}
-        if (mark := marks.get(threads.MARKS[2])) is None:
+        if (mark := marks.get(_REFERENCE)) is None:
             raise invalid(f"{self.path} is attached to no text, so it cannot take a reply.")
         last = parent_of(mark)
         while parent_of(last).tag in (*tags.ADDED, *tags.REMOVED):
@@ -140,7 +140,7 @@ class Comment(Annotation):
         for part in parts.stories(self.document):
 
             def index(root: Xml = part.xml) -> dict[str | None, Xml]:
-                return {mark.get(ID): mark for mark in reversed(list(root.iter(*threads.MARKS)))}
+                return {mark.get(ID): mark for mark in reversed(list(root.iter(*COMMENT_MARKS)))}
 
             if (mark := part.cached("comment marks", index).get(self.xml.get(ID))) is not None:
                 return mark

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from officecli.opc.members import iter_members
 from officecli.opc.names import qn, qns
@@ -117,6 +117,19 @@ def story_text(holder: Xml) -> str:
     return "\n".join(paragraph_text(p) for p in paragraphs(holder) if not is_struck(p))
 
 
+def text_by_lines(shown: Iterable[Xml]) -> str:
+    """Of some runs, with a line for each paragraph that they are in."""
+    lines: dict[Xml | None, str] = {}
+    for run in shown:
+        paragraph = enclosing(run, P)
+        lines[paragraph] = lines.get(paragraph, "") + run_text(run)
+    return "\n".join(lines.values())
+
+
+def first_content(paragraph: Xml) -> Xml | None:
+    return next((child for child in paragraph if child.tag != tags.PPR), None)
+
+
 def enclosing(xml: Xml, *wanted: str) -> Xml | None:
     """`xml` itself, or its nearest ancestor, with one of these tags."""
     return xml if xml.tag in wanted else next(xml.iterancestors(*wanted), None)
@@ -125,6 +138,12 @@ def enclosing(xml: Xml, *wanted: str) -> Xml | None:
 def is_fallback(xml: Xml) -> bool:
     """Whether this is in the second copy of a drawing, kept for older programs."""
     return next(xml.iterancestors(qn("mc:Fallback")), None) is not None
+
+
+def runs_holding(scope: Xml, *wanted: str) -> Iterable[Xml]:
+    """The runs that show a drawing with one of these tags in it, each once."""
+    shown = (xml for xml in scope.iter(*wanted) if not is_fallback(xml))
+    return dict.fromkeys(next(xml.iterancestors(R)) for xml in shown)
 
 
 def has_runs(xml: Xml) -> bool:

@@ -38,9 +38,7 @@ class Control(Scattered, Story, Content):
 
     @classmethod
     def home(cls, parent: Element, place: Place) -> tuple[Element, Place]:
-        if place.text is not None:
-            return placing.inline_home(parent, place)
-        return placing.body_of(parent) if parent.name == "document" else parent, place
+        return placing.block_or_inline_home(parent, place)
 
     @classmethod
     def create(cls, parent: Any, props: Props, place: Place) -> Element:
@@ -115,11 +113,12 @@ class Control(Scattered, Story, Content):
 
     @property
     def editable(self) -> bool:
-        return "ontentLocked" not in (attribute(self.xml, "w:sdtPr/w:lock/@w:val") or "")
+        lock = attribute(self.xml, "w:sdtPr/w:lock/@w:val")
+        return lock not in ("contentLocked", "sdtContentLocked")
 
     @property
     def text(self) -> str:
-        return (content.paragraph_text if self._is_inline else content.story_text)(self.story)
+        return filling.text_of(self.xml)
 
     @text.setter
     def text(self, text: str) -> None:

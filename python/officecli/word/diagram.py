@@ -14,7 +14,7 @@ from officecli.diagrams.shapes import Painter, Text
 from officecli.drawing.transform import Box
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, attribute, build, escape, find, new
-from officecli.word import content, ids, tags
+from officecli.word import content, ids
 from officecli.word.base import Scattered
 from officecli.word.drawings import Drawing, available_width, drawing_run
 
@@ -61,8 +61,7 @@ class Diagram(Scattered, Drawing):
 
     @classmethod
     def scan(cls, scope: Xml) -> Iterable[Xml]:
-        shown = (xml for xml in scope.iter(qn("wpg:wgp")) if not content.is_fallback(xml))
-        return dict.fromkeys(next(xml.iterancestors(tags.R)) for xml in shown)
+        return content.runs_holding(scope, qn("wpg:wgp"))
 
     def step(self) -> str:
         return f"diagram[{self._find_position()}]"

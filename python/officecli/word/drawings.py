@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import invalid
 from officecli.core.bindings import Binding
-from officecli.core.units import TWIP, parse_length, show_length
+from officecli.core.units import CM, TWIP, parse_length, show_length
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.order import place
 from officecli.opc.xml import Xml, attribute, build, escape, find, find_all, new
@@ -77,7 +77,7 @@ def _float(frame: Xml) -> None:
     place(frame, new("wp:wrapNone"))
 
 
-def _settle(frame: Xml) -> None:
+def _put_in_line(frame: Xml) -> None:
     frame.tag = INLINE
     for name, _ in frame.items():
         if not name.startswith(("dist", "{")):
@@ -129,7 +129,7 @@ class Size(Binding):
         if (extent := find(xml, "wp:extent")) is None:
             return None
         emu = parse_length(extent.get(self._axis, "0"))
-        return f"{emu / 360000:.1f}cm" if self._rounded else show_length(emu)
+        return f"{emu / CM:.1f}cm" if self._rounded else show_length(emu)
 
     def write(self, element: Any, xml: Xml, value: str) -> None:
         data = find(xml, "a:graphic/a:graphicData")
@@ -151,7 +151,7 @@ class Floating(Binding):
 
     def write(self, element: Any, xml: Xml, value: bool) -> None:
         if value != (xml.tag == ANCHOR):
-            (_float if value else _settle)(xml)
+            (_float if value else _put_in_line)(xml)
 
 
 class Wrap(Binding):

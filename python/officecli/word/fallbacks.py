@@ -24,7 +24,7 @@ def mirror(document: WordDocument, box: Xml) -> None:
     originals = list(choice.iter(tags.TEXTBOX))
     for fallback in parent_of(choice).iterchildren(qn("mc:Fallback")):
         copies = list(fallback.iter(tags.TEXTBOX))
-        if len(copies) == len(originals) and _state(
-            stale := copies[originals.index(box)]
-        ) != _state(box):
+        if len(copies) != len(originals):
+            continue
+        if _state(stale := copies[originals.index(box)]) != _state(box):
             document.package.replace(stale, ids.renumber_revisions(document, clone(box)))

@@ -96,9 +96,8 @@ class FieldLike(Scattered, Inline):
 
     def own_runs(self) -> None:
         """Some writers put a field and the text beside it in one run."""
-        for edge in () if self.code.is_simple else (self.code.end, self.xml):
-            if edge is not None:
-                splitting.own_run(self.document, edge)
+        if not (code := self.code).is_simple:
+            splitting.own_runs(self.document, code.end, self.xml)
 
     def at(self, parent: Element, nodes: Sequence[Xml]) -> Element:
         return self.__class__(parent, next(nodes[0].iter(tags.FIELD_CHAR, tags.SIMPLE_FIELD)))

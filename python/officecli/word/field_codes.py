@@ -156,9 +156,7 @@ def with_covered_fields(document: WordDocument, paragraph: Xml, doomed: list[Xml
         shown = [run for run in field.result if content.run_text(run)]
         if shown and wanted.issuperset(shown) and (field.is_simple or field.end is not None):
             field = expand(document, field)
-            for edge in (field.begin, field.end):
-                if edge is not None:
-                    splitting.own_run(document, edge)
+            splitting.own_runs(document, field.begin, field.end)
             wanted.update(field_at(field.begin).runs)
     return [run for run in content.runs(paragraph) if run in wanted]
 

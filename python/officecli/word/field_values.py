@@ -127,9 +127,7 @@ def set_result(document: WordDocument, field: FieldCode, text: str) -> None:
     if field.is_simple:
         package.append(field.begin, content.new_run(text, next(iter(field.result), None)))
     elif field.end is not None:
-        for edge in (field.separator, field.end):
-            if edge is not None:
-                splitting.own_run(document, edge)
+        splitting.own_runs(document, field.separator, field.end)
         closing, field = parent_of(field.end), field_codes.field_at(field.begin)
         if field.separator is None:
             package.insert_before(

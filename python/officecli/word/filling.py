@@ -16,7 +16,7 @@ _FOLLOWED = ("w:showingPlcHdr", "w:dataBinding", "w:text", "w:date", "w14:checkb
 def controls_at(xml: Xml) -> dict[Xml, str]:
     """The controls in and around `xml` that hold a prompt or a value, with their text."""
     return {
-        control: _text(control)
+        control: text_of(control)
         for control in (*xml.iterancestors(tags.SDT), *xml.iter(tags.SDT))
         if _has(control, *_FOLLOWED)
     }
@@ -25,7 +25,7 @@ def controls_at(xml: Xml) -> dict[Xml, str]:
 def follow(document: WordDocument, before: dict[Xml, str]) -> None:
     """Bring up to date those of `controls_at` that now read otherwise."""
     for control, was in before.items():
-        if not document.holds(control) or (text := _text(control)) == was:
+        if not document.holds(control) or (text := text_of(control)) == was:
             continue
         leave_prompt(document, control)
         for plain in find_all(control, "w:sdtPr/w:text") if "\v" in text else ():
@@ -49,7 +49,7 @@ def _has(control: Xml, *settings: str) -> bool:
     return any(find(control, f"w:sdtPr/{name}") is not None for name in settings)
 
 
-def _text(control: Xml) -> str:
+def text_of(control: Xml) -> str:
     if (inside := find(control, "w:sdtContent")) is None:
         return ""
     is_inline = next(content.paragraphs(inside), None) is None

@@ -119,13 +119,10 @@ class FormField(FieldLike):
                 raise invalid(f"{text!r} is not one of its items.", nearest(text, choices))
             result = self.package.ensure(self._settings("ddList"), "w:result")
             self.package.set(result, "w:val", choices.index(text))
-        elif (
-            0
-            < (most := as_int(attribute(self.xml, "w:ffData/w:textInput/w:maxLength/@w:val")))
-            < len(text)
-        ):
-            raise invalid(f"The field takes {most} characters at most.")
         else:
+            most = as_int(attribute(self.xml, "w:ffData/w:textInput/w:maxLength/@w:val"))
+            if 0 < most < len(text):
+                raise invalid(f"The field takes {most} characters at most.")
             field_values.set_result(self.document, self.code, text or _BLANK)
 
     def get_text(self) -> str:

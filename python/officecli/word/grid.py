@@ -92,11 +92,11 @@ def set_widths(document: WordDocument, table: Xml, given: Sequence[int]) -> None
         package.insert(grid, new("w:gridCol", {"w:w": width}))
     for row in content.rows(table):
         for cell, start, end in slots(row):
-            _update(document, find(cell, "w:tcPr/w:tcW"), sum(given[start:end]))
-    _update(document, find(table, "w:tblPr/w:tblW"), sum(given))
+            _update_fixed_width(document, find(cell, "w:tcPr/w:tcW"), sum(given[start:end]))
+    _update_fixed_width(document, find(table, "w:tblPr/w:tblW"), sum(given))
 
 
-def _update(document: WordDocument, holder: Xml | None, width: int) -> None:
+def _update_fixed_width(document: WordDocument, holder: Xml | None, width: int) -> None:
     if holder is not None and width and holder.get(qn("w:type"), "dxa") == "dxa":
         document.package.set(holder, "w:w", width)
 

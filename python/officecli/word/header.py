@@ -11,8 +11,9 @@ from officecli.core.normalise import Props
 from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, find_all, new, parent_of
-from officecli.word import content, ids, parts, removal, stylesheet, tags
+from officecli.word import content, parts, removal, tags
 from officecli.word.base import Story
+from officecli.word.notes import styled_paragraph
 from officecli.word.section import sections
 
 if TYPE_CHECKING:
@@ -30,9 +31,7 @@ def add_story(document: WordDocument, kind: str, pages: str, owners: Sequence[Xm
     """A new header or footer with one empty paragraph, for some pages of some sections."""
     package, data = document.package, parts.part_bytes("w:hdr" if kind == "header" else "w:ftr")
     part, key = parts.add_related(document.main, kind, data, kind + "{}")
-    paragraph = package.append(part.xml, ids.new_paragraph(document))
-    style = stylesheet.use(document, kind.capitalize())
-    package.set(package.ensure(paragraph, "w:pPr/w:pStyle"), "w:val", style)
+    package.append(part.xml, styled_paragraph(document, kind.capitalize()))
     for section in owners:
         package.insert(section, new(f"w:{kind}Reference", {_TYPE: pages, _KEY: key}))
     return part

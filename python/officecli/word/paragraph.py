@@ -72,12 +72,12 @@ class Paragraph(Block):
     def also_equals(self, key: str, wanted: str) -> bool:
         if key.lower() not in ("style", "styleid", "stylename"):
             return False
-        style = stylesheet.of_paragraph(self.document, self.xml)
+        style = stylesheet.index(self.document).of_paragraph(self.xml)
         names = () if style is None else (stylesheet.id_of(style), stylesheet.name_of(style))
         return wanted.replace(" ", "").lower() in (name.replace(" ", "").lower() for name in names)
 
     def on_runs(self, create: bool) -> list[Xml]:
-        return list(formatted(self, self.xml, create))
+        return formatted(self, [self.xml], create)
 
     def on_mark(self, create: bool) -> list[Xml]:
         if create:

@@ -76,6 +76,13 @@ def inline_home(parent: Any, place: Place) -> tuple[Element, Place]:
     return paragraph.add(parent, {}, place), Place()
 
 
+def block_or_inline_home(parent: Element, place: Place) -> tuple[Element, Place]:
+    """For what may stand between blocks as well as between runs."""
+    if place.text is not None:
+        return inline_home(parent, place)
+    return body_of(parent) if parent.name == "document" else parent, place
+
+
 def put_blocks(parent: Any, nodes: Sequence[Xml], place: Place) -> None:
     document, package, container = parent.document, parent.package, parent.container
     if container is None or not holds_blocks(parent):

@@ -190,7 +190,7 @@ def _settings(owner: Xml | None, path: str) -> list[object]:
 
 
 def _note_ids(document: WordDocument) -> set[tuple[str, str | None]]:
-    marks = document.main.xml.iter(*qns("w:footnoteReference w:endnoteReference"))
+    marks = document.main.xml.iter(*tags.NOTE_REFERENCES)
     return {(local_name(mark.tag).removesuffix("Reference"), mark.get(tags.ID)) for mark in marks}
 
 

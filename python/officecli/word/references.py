@@ -101,8 +101,7 @@ def lists_its_entries(document: WordDocument, table: FieldCode) -> bool:
         if start is None or content.enclosing(start, tags.P) is not entry.paragraph:
             return False
         shown = content.paragraph_text(line).removesuffix(pages[0].text)
-        style = styles.style_of(line)
-        name = "" if style is None else stylesheet.name_of(style)
+        name = stylesheet.name_of(styles.style_of(line))
         is_other_level = name[-1:].isdecimal() and int(name[-1]) != entry.level
         if is_other_level or shown.split() != entry.text.split():
             return False

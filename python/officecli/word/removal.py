@@ -6,17 +6,16 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from officecli.opc.copying import release_references
-from officecli.opc.names import local_name, qn, qns
+from officecli.opc.names import NS, local_name, qn
 from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, ids, parts, tags
 from officecli.word.splitting import CHAR_TYPE
-from officecli.word.tags import ID, RANGES, P
+from officecli.word.tags import ID, P
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
-REFERENCES = qns("w:footnoteReference w:endnoteReference w:commentReference")
-_NEEDS_PARAGRAPH = (tags.TC, tags.TEXTBOX, *qns("w:hdr w:ftr w:footnote w:endnote w:comment"))
+_REFERENCES = (*tags.NOTE_REFERENCES, qn("w:commentReference"))
 
 
 def take_out(document: WordDocument, xml: Xml) -> None:
@@ -38,7 +37,7 @@ def discard(document: WordDocument, xml: Xml) -> None:
         _keep_field_halves(document, xml)
     gone = detach(document, xml)
     release_references(part, gone)
-    for reference in list(gone.iter(*REFERENCES)):
+    for reference in list(gone.iter(*_REFERENCES)):
         _discard_target(document, reference)
 
 
@@ -65,7 +64,7 @@ def close_story(document: WordDocument, inside: Xml) -> None:
     holder: Xml | None = inside
     while holder is not None and holder.tag in tags.BLOCK_WRAPPERS:
         holder = holder.getparent()
-    if holder is not None and holder.tag in _NEEDS_PARAGRAPH:
+    if holder is not None and holder.tag in tags.END_IN_A_PARAGRAPH:
         last = next(holder.iterchildren(*tags.BLOCKS, *tags.BLOCK_WRAPPERS, reversed=True), None)
         if last is not None and last.tag == P:
             return
@@ -77,7 +76,7 @@ def close_story(document: WordDocument, inside: Xml) -> None:
 
 
 def _keep_range_halves(document: WordDocument, xml: Xml) -> None:
-    markers = list(xml.iterdescendants(*RANGES, *RANGES.values()))
+    markers = list(xml.iterdescendants(*tags.RANGE_MARKERS))
     counts = Counter(map(ids.range_key, markers))
     for marker in markers:
         if counts[ids.range_key(marker)] == 1:
@@ -99,9 +98,9 @@ def _keep_field_halves(document: WordDocument, xml: Xml) -> None:
     if not (closing or opened) or content.enclosing(parent_of(xml), P) is parent_of(xml):
         return
     for axis, nodes in (("preceding", closing), ("following", [n for f in opened for n in f])):
-        neighbours = xml.xpath(f"{axis}::w:p[1]", namespaces={"w": P[1:].partition("}")[0]})
+        neighbours = xml.xpath(f"{axis}::w:p[1]", namespaces={"w": NS["w"]})
         for neighbour in neighbours if nodes else ():
-            first = next((child for child in neighbour if child.tag != tags.PPR), None)
+            first = content.first_content(neighbour)
             for node in nodes:
                 run = content.new_run("")
                 document.package.insert(neighbour, run, first if axis == "following" else None)

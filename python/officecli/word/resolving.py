@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
 _RESTORED_FORMS = {deleted: plain for plain, deleted in DELETED_FORMS.items()}
-_MOVE_MARKERS = qns("w:moveFromRangeStart w:moveFromRangeEnd w:moveToRangeStart w:moveToRangeEnd")
 _CELL_INS, _CELL_DEL, _CELL_MERGE = tags.CELL_CHANGES
 
 
@@ -44,7 +43,7 @@ def accept_detached(holder: Xml) -> None:
             owner = parent_of(parent)
             if owner.getparent() not in (holder, None):
                 parent_of(owner).remove(owner)
-    for marker in list(holder.iter(qn("w:tblGridChange"), *_MOVE_MARKERS)):
+    for marker in list(holder.iter(qn("w:tblGridChange"), *tags.MOVE_MARKERS)):
         parent_of(marker).remove(marker)
 
 
@@ -148,7 +147,7 @@ def _join_with_next(document: WordDocument, paragraph: Xml, keep_markers: bool) 
     package, has_text = document.package, content.has_runs(paragraph)
     following = next(paragraph.itersiblings(*tags.BLOCKS, *tags.BLOCK_WRAPPERS), None)
     if (has_text or keep_markers) and following is not None and following.tag == P:
-        first = next((child for child in following if child.tag != PPR), None)
+        first = content.first_content(following)
         for child in [child for child in paragraph if child.tag != PPR]:
             package.insert(following, child, first)
         key = paragraph.get(PARA_ID)
@@ -176,12 +175,12 @@ def _drop_spent_move_markers(document: WordDocument, root: Xml) -> None:
     starts: dict[str | None, Xml] = {}
     in_use: set[Xml] = set()
     ended: set[str | None] = set()
-    for node in list(root.iter(*_MOVE_MARKERS, tags.MOVE_FROM, tags.MOVE_TO)):
+    for node in list(root.iter(*tags.MOVE_MARKERS, tags.MOVE_FROM, tags.MOVE_TO)):
         if node.tag in tags.RANGES and node.get(ID) in ended:
             document.package.remove(node)
         elif node.tag in tags.RANGES:
             starts[node.get(ID)] = node
-        elif node.tag not in _MOVE_MARKERS:
+        elif node.tag not in tags.MOVE_MARKERS:
             in_use.update(starts.values())
         elif (start := starts.pop(node.get(ID), None)) not in in_use:
             ended.add(node.get(ID))

@@ -17,7 +17,7 @@ from officecli.word.base import Scattered, scopes
 from officecli.word.locating import element_at
 from officecli.word.numbering import as_int
 from officecli.word.resolving import resolve
-from officecli.word.revision_info import details, own_name, type_of
+from officecli.word.revision_info import described, own_name, type_of
 
 _MOVES = (tags.MOVE_FROM, tags.MOVE_TO)
 
@@ -100,9 +100,7 @@ def _with_partners(marks: list[Xml]) -> list[Xml]:
         moves: dict[str | None, list[Xml]] = {}
         opened: dict[str | None, str | None] = {}
         waiting: list[Xml] = []
-        for node in root.iter(
-            *_MOVES, *(qn(f"w:move{s}Range{e}") for s in ("From", "To") for e in ("Start", "End"))
-        ):
+        for node in root.iter(*_MOVES, *tags.MOVE_MARKERS):
             name = local_name(node.tag)
             if name.endswith("Start"):
                 opened[node.get(tags.ID)] = node.get(qn("w:name"))
@@ -123,9 +121,7 @@ def _with_partners(marks: list[Xml]) -> list[Xml]:
 
 class Details(Binding):
     def read(self, element: Any, xml: Xml) -> Many:
-        found = Many(details(xml, "revision") | {"revision.type": type_of(xml)})
-        if name := own_name(xml):
-            found.update(details(xml, name))
+        found = described(xml)
         if xml.tag in tags.FORMAT_CHANGES and not len(xml):
             found["revision.beforeLost"] = True
         return Many({k: as_int(v) if k.endswith(".id") and v else v for k, v in found.items()})

@@ -9,14 +9,6 @@ from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, find
 from officecli.word import tags
 
-_HOLDERS = {
-    tags.R: ("w:rPr",),
-    tags.P: ("w:pPr", "w:pPr/w:rPr"),
-    tags.TBL: ("w:tblPr",),
-    tags.TR: ("w:trPr",),
-    tags.TC: ("w:tcPr",),
-    tags.SECTPR: ("",),
-}
 _TYPES = {"cellIns": "ins", "cellDel": "del", "cellMerge": "format"}
 
 
@@ -25,7 +17,13 @@ def type_of(mark: Xml) -> str:
     return "format" if name.endswith("Change") else _TYPES.get(name, name)
 
 
-def details(mark: Xml, prefix: str) -> dict[str, str | None]:
+def described(mark: Xml) -> dict[str, Any]:
+    """The `revision.*` keys, and the same again under the mark's own name if it has one."""
+    found = _details(mark, "revision") | {"revision.type": type_of(mark)}
+    return found | _details(mark, name) if (name := own_name(mark)) else found
+
+
+def _details(mark: Xml, prefix: str) -> dict[str, str | None]:
     return {f"{prefix}.{name}": mark.get(qn(f"w:{name}")) for name in ("author", "date", "id")}
 
 
@@ -40,13 +38,11 @@ def own_name(mark: Xml) -> str | None:
 
 class RevisionInfo(Binding):
     def read(self, element: Any, xml: Xml) -> Many:
-        holders = (find(xml, path) for path in _HOLDERS.get(str(xml.tag), ()))
+        holders = (find(xml, path) for path in tags.PROPERTY_HOLDERS.get(str(xml.tag), ()))
         marks = [m for h in holders if h is not None for m in h.iterchildren(*tags.REVISIONS)]
         if xml.tag == tags.R and (wrapper := xml.getparent()) is not None:
             marks += [wrapper] * (wrapper.tag in tags.REVISIONS)
         found = Many()
         for mark in marks:
-            found.update(details(mark, "revision") | {"revision.type": type_of(mark)})
-            if name := own_name(mark):
-                found.update(details(mark, name))
+            found.update(described(mark))
         return found

@@ -65,7 +65,7 @@ class Row(Content):
         return content.cells(self.xml)
 
     def on_runs(self, create: bool) -> list[Xml]:
-        return [run for p in content.paragraphs(self.xml) for run in formatted(self, p, create)]
+        return formatted(self, content.paragraphs(self.xml), create)
 
     def remove(self, props: Props) -> None:
         if self.document.tracker:
@@ -104,10 +104,8 @@ def _continued(row: Xml) -> list[grid.Slot]:
 def _join_merges(document: Any, row: Xml) -> None:
     """A new row in the middle of a vertical merge becomes part of it."""
     for _, start, end in _continued(row):
-        first, *others = [s.cell for s in grid.slots(row) if s.end > start and s.start < end] or [
-            row
-        ]
-        if first is not row:
+        if covered := [s.cell for s in grid.slots(row) if s.end > start and s.start < end]:
+            first, *others = covered
             for cell in others:
                 document.package.remove(cell)
             grid.set_span(document, first, end - start)

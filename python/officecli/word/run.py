@@ -9,6 +9,7 @@ from officecli.base.errors import invalid
 from officecli.core.element import Element, Place
 from officecli.core.listing import Listing
 from officecli.core.normalise import Props
+from officecli.core.units import is_on
 from officecli.opc.names import NS, local_name, qn
 from officecli.opc.xml import Xml, attribute, find, parent_of
 from officecli.word import content, ids, rewriting, splitting, tags
@@ -67,10 +68,8 @@ class Run(RunLike):
 
     @classmethod
     def under(cls, parent: Any) -> Sequence[Element]:
-        runs, kinds = (
-            members.items if (members := cls.members(parent)) else [],
-            parent.document.kinds,
-        )
+        runs = members.items if (members := cls.members(parent)) else []
+        kinds = parent.document.kinds
 
         def make(index: int) -> Element:
             kind = kinds.get(kind_of(runs[index]))
@@ -138,7 +137,7 @@ class Run(RunLike):
 
     @property
     def dirty(self) -> bool | None:
-        return attribute(self.xml, "w:fldChar/@w:dirty") in ("1", "true") or None
+        return is_on(attribute(self.xml, "w:fldChar/@w:dirty")) or None
 
     def get_text(self) -> str:
         return self.text

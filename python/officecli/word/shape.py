@@ -174,9 +174,6 @@ class TextBox(Story, Floater):
         Story.write_tracked(self, inner)
         Floater.write_tracked(self, {k: v for k, v in props.items() if k not in inner})
 
-    def edit(self, xml: Xml | None = None) -> None:
-        self.package.edit(self.run)
-
     def searched(self) -> list[Xml]:
         return [self.xml]
 

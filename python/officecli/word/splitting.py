@@ -10,7 +10,7 @@ from officecli.opc.names import qn
 from officecli.opc.xml import Xml, clone, find, new, parent_of
 from officecli.word import content, ids, quotes, tags
 from officecli.word.content import child_text
-from officecli.word.tags import PPR, RPR, T
+from officecli.word.tags import RPR, T
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
@@ -74,6 +74,12 @@ def own_run(document: WordDocument, node: Xml) -> Xml:
     if (following := node.getnext()) is not None:
         split_run(document, parent_of(node), following)
     return split_run(document, parent_of(node), node)
+
+
+def own_runs(document: WordDocument, *nodes: Xml | None) -> None:
+    for node in nodes:
+        if node is not None:
+            own_run(document, node)
 
 
 def _split_text(paragraph: Xml, offset: int) -> None:
@@ -146,7 +152,7 @@ def cut(document: WordDocument, paragraph: Xml, offset: int, *, after: bool = Tr
         run = _field_edge(paragraph, run, after=after)
         node = surface(document, run, paragraph, after=after)
         return node.getnext() if after else node
-    return next((child for child in paragraph if child.tag != PPR), None) if after else None
+    return content.first_content(paragraph) if after else None
 
 
 def split_paragraph(document: WordDocument, paragraph: Xml, offset: int) -> Xml:

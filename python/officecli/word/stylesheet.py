@@ -8,7 +8,7 @@ from officecli.base.errors import invalid, nearest
 from officecli.core.units import is_on
 from officecli.opc.names import qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute, build, find
+from officecli.opc.xml import Xml, attribute, build
 from officecli.word import parts
 from officecli.word.tags import VAL
 
@@ -25,13 +25,17 @@ class Index:
         self.names = {name_of(style).lower(): style for style in reversed(styles)}
         self.defaults = {type_of(s): s for s in styles if is_on(s.get(qn("w:default")))}
 
+    def of_paragraph(self, paragraph: Xml) -> Xml | None:
+        style = self.ids.get(attribute(paragraph, "w:pPr/w:pStyle/@w:val") or "")
+        return self.defaults.get("paragraph") if style is None else style
+
 
 def id_of(style: Xml) -> str:
     return style.get(STYLE_ID, "")
 
 
-def name_of(style: Xml) -> str:
-    return attribute(style, "w:name/@w:val") or id_of(style)
+def name_of(style: Xml | None) -> str:
+    return "" if style is None else attribute(style, "w:name/@w:val") or id_of(style)
 
 
 def type_of(style: Xml) -> str:
@@ -142,9 +146,3 @@ def chain(document: WordDocument, style: Xml | None) -> list[Xml]:
         found.insert(0, style)
         style = by_id(document, attribute(style, "w:basedOn/@w:val"))
     return found
-
-
-def of_paragraph(document: WordDocument, paragraph: Xml) -> Xml | None:
-    known, reference = index(document), find(paragraph, "w:pPr/w:pStyle")
-    style = None if reference is None else known.ids.get(reference.get(VAL, ""))
-    return known.defaults.get("paragraph") if style is None else style

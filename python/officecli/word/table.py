@@ -108,7 +108,7 @@ class Table(Block):
             rewriting.set_story_text(self.document, cells[x - 1], text)
 
     def on_runs(self, create: bool) -> list[Xml]:
-        return [run for p in content.paragraphs(self.xml) for run in formatted(self, p, create)]
+        return formatted(self, content.paragraphs(self.xml), create)
 
 
 def _column_widths(value: str) -> list[int]:

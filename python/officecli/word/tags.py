@@ -29,3 +29,18 @@ RANGES = {
     for name in ("bookmark", "commentRange", "perm", "moveFromRange", "moveToRange")
 }
 """The end marker of each start marker; a pair shares its w:id."""
+RANGE_MARKERS = (*RANGES, *RANGES.values())
+MOVE_MARKERS = qns("w:moveFromRangeStart w:moveFromRangeEnd w:moveToRangeStart w:moveToRangeEnd")
+COMMENT_MARKS = qns("w:commentRangeStart w:commentRangeEnd w:commentReference")
+NOTE_REFERENCES = qns("w:footnoteReference w:endnoteReference")
+END_IN_A_PARAGRAPH = (TC, TEXTBOX, *qns("w:hdr w:ftr w:footnote w:endnote w:comment"))
+
+PROPERTY_HOLDERS = {
+    R: ("w:rPr",),
+    P: ("w:pPr", "w:pPr/w:rPr"),
+    TC: ("w:tcPr",),
+    TR: ("w:trPr",),
+    TBL: ("w:tblPr",),
+    SECTPR: ("",),
+}
+"""Where each keeps its formatting, and with it the marks of its tracked changes."""

@@ -17,7 +17,6 @@ _EXTENDED = f"{_OFFICE}/2011/relationships/commentsExtended"
 _IDS = f"{_OFFICE}/2016/09/relationships/commentsIds"
 _EXTENSIBLE = f"{_OFFICE}/2018/08/relationships/commentsExtensible"
 COMMENT, ENTRY, KEY, PARENT_KEY = qns("w:comment w15:commentEx w15:paraId w15:paraIdParent")
-MARKS = qns("w:commentRangeStart w:commentRangeEnd w:commentReference")
 
 
 def key_of(comment: Xml) -> str | None:
@@ -85,7 +84,7 @@ def discard_comment(document: WordDocument, comment: Xml) -> None:
             package.remove(node)
             _drop_details(document, node.get(qn("w16cid:durableId")))
     for part in parts.stories(document):
-        for mark in [mark for mark in part.xml.iter(*MARKS) if mark.get(ID) == number]:
+        for mark in [mark for mark in part.xml.iter(*tags.COMMENT_MARKS) if mark.get(ID) == number]:
             holder = parent_of(mark)
             removal.detach(document, mark)
             if holder.tag == tags.R and not content.has_content(holder):

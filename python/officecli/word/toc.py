@@ -51,12 +51,8 @@ class Contents(FieldLike):
 
     def apply(self, props: Props) -> None:
         """The entries are made when the batch ends, for the headings often come after it."""
-        self.props, document, begin = (
-            props,
-            self.document,
-            field_codes.expand(self.document, self.code).begin,
-        )
-        self.xml = begin
+        self.props, document = props, self.document
+        self.xml = begin = field_codes.expand(document, self.code).begin
         self.write(props)
 
         def rebuild() -> None:
@@ -67,11 +63,7 @@ class Contents(FieldLike):
             document.later(begin, rebuild)
 
     def get_text(self) -> str:
-        lines: dict[Xml | None, str] = {}
-        for run in self.code.result:
-            paragraph = content.enclosing(run, tags.P)
-            lines[paragraph] = lines.get(paragraph, "") + content.run_text(run)
-        return "\n".join(lines.values())
+        return content.text_by_lines(self.code.result)
 
     def _set_switch(self, name: str, argument: str | None) -> None:
         keyword, *rest = words(self.code.instruction)
@@ -115,15 +107,10 @@ class Contents(FieldLike):
         self._set_switch("t", value or None)
 
     def _title(self) -> Xml | None:
-        above = next(
-            next(self.xml.iterancestors(tags.P)).itersiblings(tags.P, preceding=True), None
-        )
+        first = next(self.xml.iterancestors(tags.P))
+        above = next(first.itersiblings(tags.P, preceding=True), None)
         style = stylesheet.by_id(self.document, attribute(above, "w:pPr/w:pStyle/@w:val"))
-        return (
-            above
-            if style is not None and stylesheet.name_of(style).lower() == "toc heading"
-            else None
-        )
+        return above if stylesheet.name_of(style).lower() == "toc heading" else None
 
     @property
     def title(self) -> str | None:

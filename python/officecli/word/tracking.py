@@ -26,17 +26,8 @@ NOT_FORMATTING = (
     *qns("w:headerReference w:footerReference"),
 )
 """Children of a properties element that a formatting change leaves out."""
-_HOLDERS = {
-    R: ("w:rPr",),
-    P: ("w:pPr", "w:pPr/w:rPr"),
-    TC: ("w:tcPr",),
-    TR: ("w:trPr",),
-    TBL: ("w:tblPr",),
-    tags.SECTPR: ("",),
-    **dict.fromkeys(qns("w:style w:lvl"), ("w:pPr", "w:rPr")),
-}
+_HOLDERS = tags.PROPERTY_HOLDERS | dict.fromkeys(qns("w:style w:lvl"), ("w:pPr", "w:rPr"))
 _STRUCTURE = (P, TBL, TR, TC, *tags.RUN_WRAPPERS)
-_MARKERS = (*tags.RANGES, *tags.RANGES.values())
 
 
 def timestamp(document: WordDocument, given: object = None) -> str:
@@ -77,7 +68,7 @@ class Tracker:
     # New content is built and formatted as usual, and marked when the command ends.
 
     def add(self, xml: Xml) -> None:
-        if xml.tag not in _MARKERS and not self.is_new(xml):
+        if xml.tag not in tags.RANGE_MARKERS and not self.is_new(xml):
             self._added[xml] = True
 
     def exempt(self, xml: Xml) -> None:

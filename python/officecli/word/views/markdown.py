@@ -71,14 +71,9 @@ class _Writer:
                     previous = "box"
         return "".join(pieces).lstrip("\n")
 
-    def _style_name(self, style: Xml | None) -> str:
-        return "" if style is None else stylesheet.name_of(style).lower()
-
     def _paragraph(self, paragraph: Xml) -> tuple[str, str]:
-        name, label = (
-            self._style_name(self._styles.style_of(paragraph)),
-            self._labels.get(paragraph),
-        )
+        name = stylesheet.name_of(self._styles.style_of(paragraph)).lower()
+        label = self._labels.get(paragraph)
         if name in _CODE_STYLES:
             return "code", "````\n{}\n````".format(
                 content.paragraph_text(paragraph).replace("\v", "\n")
@@ -145,7 +140,7 @@ class _Writer:
                 mark for name, mark in _MARKS if font.on(name) and not inherited.on(name)
             )
             own = stylesheet.by_id(self._document, attribute(run, "w:rPr/w:rStyle/@w:val"))
-            is_code = self._style_name(own) in _CODE_STYLES
+            is_code = stylesheet.name_of(own).lower() in _CODE_STYLES
             link = links.get(run) or self._link(content.enclosing(run, tags.HYPERLINK))
             for node in run:
                 if text := content.child_text(node):

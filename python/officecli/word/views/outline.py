@@ -20,8 +20,7 @@ def view(document: WordDocument, command: Any) -> Reply:
     body = find(root, "w:body")
     blocks = [] if body is None else list(blocks_with_paths(body, "/body"))
     for line, (path, block) in enumerate(blocks, 1):
-        style = styles.style_of(block)
-        name = "" if style is None else stylesheet.name_of(style)
+        name = stylesheet.name_of(styles.style_of(block))
         level = 0 if name.lower() == "title" else styles.heading_level(block)
         if level is not None and (text := content.paragraph_text(block)).strip():
             headings.append(
