@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from officecli.core.element import Element, Pair
@@ -130,7 +130,7 @@ def align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
     """The children that differ: two versions of one, or one that only a side has."""
     old, new = list(old), list(new)
     ours, theirs = ([child.fingerprint() for child in side] for side in (old, new))
-    stretches = list(gaps(ours, theirs))
+    stretches = _stretches(ours, theirs)
     # What left one place and arrived at another has moved, and is nobody's new version.
     moved = {ours[n] for gone, _ in stretches for n in gone} & {
         theirs[n] for _, come in stretches for n in come
@@ -144,6 +144,26 @@ def align(old: Sequence[Element], new: Sequence[Element]) -> list[Pair]:
         )
         pairs += [(None, new[n]) for n in come if theirs[n] in moved]
     return pairs
+
+
+def _stretches(ours: list[Hashable], theirs: list[Hashable]) -> list[tuple[range, range]]:
+    """`gaps`, without the children that would only seem to have moved."""
+
+    def inside(gone: range, come: range) -> list[tuple[range, range]]:
+        parts = gaps(ours[gone.start : gone.stop], theirs[come.start : come.stop])
+        return [(gone[a.start : a.stop], come[b.start : b.stop]) for a, b in parts]
+
+    found = []
+    for gone, come in gaps(ours, theirs):
+        # In a long list the matcher passes over what is common, such as blank lines.
+        shares = {ours[n] for n in gone} & {theirs[n] for n in come}
+        found += inside(gone, come) if shares else [(gone, come)]
+    arrived = {n for _, come in found for n in come}
+    if stayed := [n for gone, _ in found for n in gone if n in arrived and ours[n] == theirs[n]]:
+        spans = (slice(a + 1, b) for a, b in pairwise([-1, *stayed, len(ours) + len(theirs)]))
+        around = [g for at in spans for g in inside(range(len(ours))[at], range(len(theirs))[at])]
+        return min(around, found, key=lambda stretches: sum(len(gone) for gone, _ in stretches))
+    return found
 
 
 def gaps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[range, range]]:

@@ -57,3 +57,28 @@ def test_a_redline_tracks_the_formatting_of_a_run_with_no_words(cli):
     run = docx.Document(out).paragraphs[0].runs[1]
     assert run.italic
     assert run._r.xpath("w:rPr/w:rPrChange")
+
+
+def changes_between(cli, old, new):
+    for name, texts in (("a", old), ("b", new)):
+        document = docx.Document()
+        for text in texts:
+            document.add_paragraph(text)
+        document.save(cli.folder / f"{name}.docx")
+    changes = cli("diff", cli.folder / "a.docx", cli.folder / "b.docx")["data"]["changes"]
+    return sorted((change["change"], change["before"], change["after"]) for change in changes)
+
+
+def test_a_paragraph_between_two_that_trade_places_has_not_moved(cli):
+    assert changes_between(cli, "ABC", "CBA") == [
+        ("moved", "/body/p[1]", "/body/p[3]"),
+        ("moved", "/body/p[3]", "/body/p[1]"),
+    ]
+
+
+@pytest.mark.parametrize("added", [[], ["Title"]])
+def test_a_blank_line_between_two_edits_of_a_long_document_has_not_moved(cli, added):
+    old = [text for n in range(150) for text in (f"Clause {n}", "")]
+    new = [f"{text}." if text in ("Clause 1", "Clause 2", "Clause 148") else text for text in old]
+    kinds = [kind for kind, _, _ in changes_between(cli, old, added + new)]
+    assert kinds == ["added"] * len(added) + ["changed"] * 3
