@@ -190,7 +190,7 @@ class Bookmark(Marker):
         found = [piece for piece in splitting.pieces(paragraph) if piece.run in own]
         if found:
             rewriting.replace(
-                document, paragraph, found[0].start, self.text, text.replace("\n", "\v")
+                document, paragraph, found[0].start, self.text, rewriting.with_line_breaks(text)
             )
         else:
             model = next(self.xml.itersiblings(tags.R, preceding=True), None)

@@ -143,7 +143,7 @@ class Control(Scattered, Story, Content):
         package, document = self.package, self.document
         filling.leave_prompt(document, self.xml)
         if self._is_inline or self.control_type not in ("richtext", "group"):
-            text = rewriting.with_newlines(text).replace("\n", "\v")
+            text = rewriting.with_line_breaks(text)
             for plain in self._of_type(False, "w:text") if "\v" in text else ():
                 package.set(plain, "w:multiLine", 1)
         if self._is_inline:

@@ -14,7 +14,7 @@ from officecli.opc.xml import Xml, parent_of
 from officecli.word import field_codes, field_values, splitting, tags
 from officecli.word.base import Inline, Scattered
 from officecli.word.field_codes import FieldCode, field_at, fields_in
-from officecli.word.field_values import quoted, switch, unquoted, words
+from officecli.word.field_values import COMPARISONS, quoted, switch, unquoted, words
 
 _NAMED = ("MERGEFIELD", "REF", "PAGEREF", "NOTEREF", "SEQ", "STYLEREF", "DOCPROPERTY")
 _DATES = ("DATE", "TIME", "CREATEDATE", "SAVEDATE", "PRINTDATE")
@@ -53,6 +53,14 @@ def _format_switch(keyword: str, value: str) -> list[str]:
     return ["\\#" if is_number else "\\@", quoted(value)]
 
 
+def _parts_of_if(arguments: list[str]) -> dict[str, str]:
+    """Either text may be left out, and then the comparison shows where the test ends."""
+    sign = next((n for n, word in enumerate(arguments) if word in COMPARISONS), None)
+    end = max(len(arguments) - 2, 0 if sign is None else sign + 2)
+    yes, no, *_ = [*(arguments[end:] if end else []), '""', '""']
+    return {"expression": " ".join(arguments[:end]), "trueText": yes, "falseText": no}
+
+
 def revised(instruction: str, key: str, value: Any) -> str:
     """An instruction with one of the props that describe it changed."""
     if key == "instruction":
@@ -77,8 +85,7 @@ def revised(instruction: str, key: str, value: Any) -> str:
     elif keyword != "IF":
         raise invalid(f"{key} belongs to an IF field, not to a {keyword} field.")
     else:
-        test, yes, no = arguments[:-2], *(arguments[-2:] if len(arguments) > 2 else ['""'] * 2)
-        given = {"expression": " ".join(test), "trueText": yes, "falseText": no}
+        given = _parts_of_if(arguments)
         arguments = list((given | {key: value if key == "expression" else quoted(value)}).values())
     return " ".join(filter(None, [keyword, *arguments, *switches]))
 

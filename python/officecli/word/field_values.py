@@ -28,7 +28,7 @@ NUMERALS = {
     **{"ROMAN": "upperRoman", "Roman": "upperRoman", "roman": "lowerRoman"},
     **{"ALPHABETIC": "upperLetter", "Alphabetic": "upperLetter", "alphabetic": "lowerLetter"},
 }
-_COMPARISONS = {
+COMPARISONS = {
     **{"=": operator.eq, "<>": operator.ne, "<": operator.lt},
     **{">": operator.gt, "<=": operator.le, ">=": operator.ge},
 }
@@ -88,12 +88,12 @@ def evaluate(document: WordDocument, instruction: str) -> str | None:
 
 
 def _condition(given: list[str]) -> str | None:
-    if len(given) < 4 or given[1] not in _COMPARISONS or "{" in "".join(given):
+    if len(given) < 4 or given[1] not in COMPARISONS or "{" in "".join(given):
         return None
     left, _, right, *results = map(unquoted, given)
     numbers = quantity(left), quantity(right)
     sides = (numbers[0], numbers[1]) if numbers[0] and numbers[1] else (left, right)
-    return [*results, ""][not _COMPARISONS[given[1]](*sides)]
+    return [*results, ""][not COMPARISONS[given[1]](*sides)]
 
 
 def show_date(moment: datetime, picture: str | None, is_time: bool = False) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.base.errors import invalid
-from officecli.opc.names import qn
+from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, attribute, clone, find, find_all, new, parent_of
 from officecli.word import content, ids, tags
 from officecli.word.formatting import stored_twips
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
 MOST_COLUMNS = 63
+_NEXT_BREAKS = (
+    "(ancestor-or-self::w:p | ancestor-or-self::*/following-sibling::w:p[w:pPr/w:sectPr][1])"
+    "/w:pPr/w:sectPr"
+)
 
 
 class Slot(NamedTuple):
@@ -62,20 +66,13 @@ def text_width(document: WordDocument, at: Xml) -> int:
     body = find(document.main.xml, "w:body")
     section = None if body is None else next(body.iterchildren(tags.SECTPR, reversed=True), None)
     if body is not None and body in at.iterancestors():
-        later = (find(block, "w:pPr/w:sectPr") for block in _from(at))
-        section = next((found for found in later if found is not None), section)
+        section = next(iter(at.xpath(_NEXT_BREAKS, namespaces={"w": NS["w"]})), section)
     width = stored_twips(attribute(section, "w:pgSz/@w:w"), 12240)
     for side, usual in (("left", 1440), ("right", 1440), ("gutter", 0)):
         width -= stored_twips(attribute(section, f"w:pgMar/@w:{side}"), usual)
     columns = max(1, as_int(attribute(section, "w:cols/@w:num"), 1))
     gaps = (columns - 1) * stored_twips(attribute(section, "w:cols/@w:space"), 720)
     return max(360, (width - gaps) // columns)
-
-
-def _from(at: Xml) -> list[Xml]:
-    """The next paragraph that ends a section, if any."""
-    path = "(ancestor-or-self::w:p | following-sibling::w:p[w:pPr/w:sectPr][1])"
-    return list(at.xpath(path, namespaces={"w": tags.P[1:].partition("}")[0]}))
 
 
 def set_widths(document: WordDocument, table: Xml, given: Sequence[int]) -> None:

@@ -78,7 +78,7 @@ class Hyperlink(Inline):
     def text(self, text: str) -> None:
         if not text:
             raise invalid("A link cannot be empty.", "Remove it instead.")
-        rewriting.replace(self.document, self.xml, 0, self.text, text.replace("\n", "\v"))
+        rewriting.replace(self.document, self.xml, 0, self.text, rewriting.with_line_breaks(text))
 
     def get_text(self) -> str:
         return self.text

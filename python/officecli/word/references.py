@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 DIRTY = qn("w:dirty")
 _NOT_TEXT = qns("w:drawing w:pict w:object w:footnoteReference w:endnoteReference")
 _CASES: dict[str, Callable[[str], str]] = {
-    **{"upper": str.upper, "lower": str.lower, "caps": str.title},
+    "upper": str.upper,
+    "lower": str.lower,
+    "caps": lambda text: re.sub(r"\w[\w'’]*", lambda word: word[0].capitalize(), text),
     "firstcap": lambda text: text[:1].upper() + text[1:],
 }
 

@@ -19,6 +19,11 @@ def with_newlines(text: str) -> str:
     return re.sub("\r\n?", "\n", text)
 
 
+def with_line_breaks(text: str) -> str:
+    """For where a new line cannot start a paragraph."""
+    return with_newlines(text).replace("\n", "\v")
+
+
 def set_text(document: WordDocument, paragraph: Xml, text: str, skip: int = 0) -> list[Xml]:
     """Replace all but the first `skip` characters; returns the paragraph and those split off."""
     old, text = content.paragraph_text(paragraph), with_newlines(text)

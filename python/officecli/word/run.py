@@ -109,7 +109,7 @@ class Run(RunLike):
         if parent_of(self.xml).tag in tags.REMOVED:
             raise invalid(f"{self.path} is a tracked deletion.", "Reject it first.")
         if (tracker := self.document.tracker) and not tracker.is_new(self.xml):
-            self._set_tracked(rewriting.with_newlines(text).replace("\n", "\v"))
+            self._set_tracked(rewriting.with_line_breaks(text))
             return
         at = self.xml.index(written[0]) if written else len(self.xml)
         self.xml[at:at] = content.text_nodes(text)

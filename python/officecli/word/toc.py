@@ -126,7 +126,7 @@ class Contents(FieldLike):
             if document.tracker:
                 document.tracker.add(paragraph)
         if paragraph is not None and text:
-            rewriting.set_text(document, paragraph, text.replace("\n", "\v"))
+            rewriting.set_text(document, paragraph, rewriting.with_line_breaks(text))
         elif paragraph is not None:
             removal.take_out(document, paragraph)
 

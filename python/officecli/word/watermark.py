@@ -72,7 +72,7 @@ class Watermark(WordElement):
         for part in parts.all_related(document, "header"):
             cls.draw_in(document, part.xml, _lettering(document))
         watermark = cls(parent, _shapes(document)[0])
-        if "text" in props and not {"width", "height"} & props.keys():
+        if props.get("text") and not {"width", "height"} & props.keys():
             # The letters are stretched to the shape, so its proportions must be theirs.
             ratio = 0.55 * len(props["text"])
             height = min(160, 415 / ratio)

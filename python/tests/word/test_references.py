@@ -1,6 +1,7 @@
 """Notes, comments, fields, tables of contents, headers and forms."""
 
 import pytest
+from PIL import Image
 
 import officecli
 from officecli.word import contents
@@ -173,3 +174,59 @@ def test_a_copy_of_an_embedded_object_has_its_own_ids(samples):
     assert len(set(shapes)) == 3
     assert select(document, "//o:OLEObject/@ShapeID") == shapes
     assert_valid(document)
+
+
+@pytest.mark.parametrize(
+    ("given", "props", "wanted"),
+    [
+        ('IF 1 = 1 "yes"', {"trueText": "oui"}, 'IF 1 = 1 "oui" ""'),
+        ('IF 1 = 2 "yes"', {"falseText": "no"}, 'IF 1 = 2 "yes" "no"'),
+        ('IF 1 = 1 "yes"', {"expression": "2 > 1"}, 'IF 2 > 1 "yes" ""'),
+        ("IF 1 <> 2", {"trueText": "yes"}, 'IF 1 <> 2 "yes" ""'),
+        ('IF 1 = 1 "=" "no"', {"falseText": "non"}, 'IF 1 = 1 "=" "non"'),
+    ],
+)
+def test_an_if_field_may_lack_its_texts(given, props, wanted):
+    document = paragraphs("Answer: ")
+    document.add("/body/p[1]", "field", instruction=given)
+    document.set("/field[1]", props)
+    assert "".join(select(document, "//w:instrText/text()")).strip() == wanted
+
+
+@pytest.mark.parametrize(
+    ("kind", "props", "key"),
+    [
+        ("hyperlink", {"anchor": "top", "text": "Old"}, "text"),
+        ("bookmark", {"name": "party", "text": "Old"}, "text"),
+        ("toc", {}, "title"),
+    ],
+)
+def test_a_windows_line_ending_is_one_line_break(kind, props, key):
+    document = paragraphs("Text")
+    document.set("/body/p[1]", style="Heading1")
+    document.set(document.add("/body", kind, props), {key: "One\r\nTwo"})
+    assert "One\nTwo" in texts(document)
+
+
+def test_a_reference_in_capitals_leaves_a_possessive_alone():
+    document = paragraphs("See ")
+    document.add("/body", "bookmark", name="duty", text="the seller's duty")
+    document.add("/body/p[1]", "field", instruction="REF duty \\* Caps")
+    ok(document, "refresh")
+    assert texts(document)[0] == "See The Seller's Duty"
+
+
+def test_a_table_of_contents_is_as_wide_as_its_own_section():
+    document = paragraphs("Cover", "Scope")
+    document.set("/body/p[2]", style="Heading1")
+    document.add("/body", "section")
+    document.set("/section[2]", orientation="landscape")
+    document.send(add_item("/body", "toc") | {"index": 1})
+    assert select(document, "//w:tab[@w:leader='dot']/@w:pos") == [str(11906 - 2 * 1800)]
+
+
+def test_a_picture_watermark_takes_an_empty_text(tmp_path):
+    Image.new("RGB", (8, 8)).save(picture := tmp_path / "mark.png")
+    document = paragraphs("Text")
+    document.add("/", "watermark", text="", image=str(picture))
+    assert select(document, "//*[local-name()='imagedata']", "header1")
