@@ -72,6 +72,15 @@ def test_an_inline_picture_and_its_range(cli):
     assert shot.width / shot.height == approx(2, abs=0.2)
 
 
+def test_the_range_of_a_chart(cli):
+    charts = [add_item("/body", "chart", data="A:1,2", chartFill=fill) for fill in ("red", "blue")]
+    cli.create("a.docx", *charts)
+    cli("view", "a.docx", "screenshot", "--range", "/chart[2]", "-o", "out.png")
+    shot = Image.open(cli.folder / "out.png").convert("RGB")
+    assert max(shot.getcolors(1 << 24))[1] == (0, 0, 255)
+    assert shot.width / shot.height == approx(5 / 3, abs=0.1)
+
+
 def test_a_vml_text_box_and_path(w):
     shape = (
         '<w:r><w:pict><v:shape style="position:absolute;margin-left:100pt;margin-top:40pt;'

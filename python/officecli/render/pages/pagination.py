@@ -153,6 +153,8 @@ class PageLayout(Layout):
     def region(self, wanted: str) -> list[Page]:
         """A link, a field or a content control shows as the runs or blocks that it holds."""
         element = resolve(self.document, wanted)
+        if element.name == "chart":  # it is drawn under the path of its run
+            wanted = element_at(self.document, element.xml).path
         if element.name not in _WRAPPERS:
             return super().region(wanted)
         held = (
