@@ -99,9 +99,14 @@ def _checked(source: Source, family: str, data: list[SeriesData]) -> list[Series
         message = f"A {family} chart shows one series, {data[0].label}."
         source.document.warn("not_applicable", f"{message} The others were left out.")
         data = data[:1]
-    labels = data[0].categories.points
-    if family == "histogram" or (family == "boxWhisker" and len(set(labels)) == len(labels)):
-        data = [each._replace(categories=Vector()) for each in data]  # they would group nothing
+    labels = [each.categories.points for each in data]
+    ungrouped = family == "boxWhisker" and all(len(set(own)) == len(own) for own in labels)
+    if ungrouped and labels[0] and not data[0].categories.ref:
+        message = "Each category would get a box of one value, so each series got a box instead."
+        hint = "Give a category for each series, or repeat them to group values: Q1,Q1,Q2,Q2."
+        source.document.warn("not_applicable", f"{message} {hint}")
+    if family == "histogram" or ungrouped:
+        data = [each._replace(categories=Vector()) for each in data]
     if uneven := mismatch(data):
         source.document.warn("length_mismatch", uneven)
     return data
@@ -213,6 +218,10 @@ def change_data(space: Space, source: Source, series: list[Xml], data: list[Seri
     series += [_another_series(space) for _ in data[len(series) :]]
     del series[len(data) :]
     _write(series, old, source.store(old, data))
+    if space.extended and space.type_name == "boxWhisker":
+        grouped = any(each.categories.given for each in data)
+        if grouped and not any(each.categories.given for each in old):
+            extended.label_boxes(space, True)
     source.finish(space)
 
 

@@ -80,6 +80,9 @@ class Entry:
         for index, each in enumerate(self.series):
             if not each.categories.given:
                 each = each._replace(categories=shared)
+            labels, count = each.categories.points, len(each.values.points)
+            if self._family == "boxWhisker" and len(labels) == len(self.series) != count:
+                each = _in_one_box(each, labels[index])
             if self._family == "bubble" and not each.sizes.given:
                 sizes = [number and abs(number) for number in each.values.numbers()]
                 usual = each.values if each.values.ref else Vector(sizes, numeric=True)
@@ -160,6 +163,10 @@ class Entry:
         if not fresh:
             raise invalid("The data holds no series.", "Write it as Sales:10,20;Costs:5,8.")
         kept = self.series[0].categories if self.series else Vector()
+        for index, old in enumerate(self.series[: len(fresh)]):
+            named = self._family == "boxWhisker" and len(set(old.categories.points)) == 1
+            if named and not fresh[index].categories.given:
+                fresh[index] = _in_one_box(fresh[index], old.categories.points[0])
         self.series = [s if s.categories.given else s._replace(categories=kept) for s in fresh]
 
     def _from_range(self, text: str) -> list[SeriesData]:
@@ -206,6 +213,10 @@ class Entry:
             pairs = zip(found[::2], found[1::2], strict=True)
             return [each._replace(sizes=sizes.values) for each, sizes in pairs]
         return found
+
+
+def _in_one_box(series: SeriesData, label: Point) -> SeriesData:
+    return series._replace(categories=Vector([label] * len(series.values.points)))
 
 
 def mismatch(series: list[SeriesData]) -> str | None:

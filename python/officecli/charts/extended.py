@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from officecli.charts.markup import append, child, children, ensure, put
+from officecli.charts.markup import append, child, children, drop, ensure, put
 from officecli.charts.paint import GRID, accent, stroke
 from officecli.charts.space import Space
 from officecli.drawing.colors import colored
@@ -74,6 +74,14 @@ def lay_out(space: Space, family: str, count: int, has_categories: bool) -> None
         space.area.append(axis := build(f'<cx:axis id="{key}">{content}<cx:tickLabels/></cx:axis>'))
         for lines in children(axis, "majorGridlines"):
             stroke(lines, f"{GRID}:0.75", strict)
+    if family == "boxWhisker":
+        label_boxes(space, has_categories)
+
+
+def label_boxes(space: Space, shown: bool) -> None:
+    """With no categories, Office would put a meaningless 1 under the boxes."""
+    if (axis := space.axes.get("category")) is not None:
+        ensure(axis, "tickLabels") if shown else drop(axis, "tickLabels")
 
 
 def _new_series(space: Space, layout: str) -> Xml:

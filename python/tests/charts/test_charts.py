@@ -1,6 +1,7 @@
 """Charts, read back with python-pptx and openpyxl."""
 
 import io
+import re
 
 import openpyxl
 import pptx
@@ -249,3 +250,28 @@ def test_an_axis_must_start_below_its_end(cli):
     assert not cli("set", file, CHART, axisMax=30).get("warnings")
     axis = chart_of(file).value_axis
     assert (axis.minimum_scale, axis.maximum_scale) == (20, 30)
+
+
+def drawn_words(cli, file):
+    cli("view", file, "svg", "-o", "out.svg")
+    return re.findall(r">([^<>]+)</text>", (cli.folder / "out.svg").read_text())
+
+
+def test_categories_name_the_boxes_of_their_series(cli):
+    data = "A:10,40,70,90;B:20,30,80"
+    file = deck(cli, chartType="boxWhisker", data=data, categories="East,West")
+    assert {"East", "West"} <= set(drawn_words(cli, file))
+    assert not warnings(cli("set", file, CHART, data="A:10,50;B:20,30,60"))
+    labels = xpath(file, "ppt/charts/chartEx1.xml", "//cx:strDim//cx:pt/text()")
+    assert labels == ["East"] * 2 + ["West"] * 3
+    cli.assert_valid(file)
+
+
+def test_categories_that_group_nothing_are_left_out_with_a_warning(cli):
+    file = cli.create("a.pptx", add_item("/", "slide"))
+    props = {"chartType": "boxWhisker", "data": "A:10,40,70,90", "categories": "a,b,c,d"}
+    assert warnings(cli("add", file, "/slide[1]", "--type", "chart", **props)) == ["not_applicable"]
+    assert "1" not in drawn_words(cli, file)
+    cli("set", file, CHART, categories="May,May,June,June")
+    assert {"May", "June"} <= set(drawn_words(cli, file))
+    cli.assert_valid(file)
