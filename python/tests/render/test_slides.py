@@ -3,6 +3,8 @@ import struct
 import pytest
 
 from officecli.generated.preset_adjusts import ADJUSTS
+from officecli.render.geometry import Rect
+from officecli.render.metafiles import draw_metafile
 from support import add_item, parts, repack
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
@@ -139,3 +141,7 @@ def test_an_svg_picture_is_drawn_but_reads_no_other_file(deck, png):
     repack(deck.file, {next(name for name in parts(deck.file) if "media/" in name): markup})
     picture = deck.picture()
     assert [picture.getpixel((x, 150)) for x in (120, 180, 280)] == [BLUE, WHITE, WHITE]
+
+
+def test_a_damaged_compressed_metafile_is_no_drawing():
+    assert draw_metafile(b"\x1f\x8b" + bytes(60), Rect(0, 0, 10, 10), None) is None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+import zlib
 
 from officecli.render.display import Group
 from officecli.render.geometry import Rect
@@ -15,13 +16,11 @@ def draw_metafile(data: bytes, rect: Rect, fonts: Fonts) -> Group | None:
 
     try:
         if data[:2] == b"\x1f\x8b":  # .emz and .wmz
-            import zlib
-
             data = zlib.decompressobj(31).decompress(data, 1 << 27)
         if data[40:44] == b" EMF":
             items = emf.play(data, rect, fonts)
         else:
             items = wmf.play(data, rect, fonts) if data[:4] in wmf.STARTS else []
-    except (struct.error, ValueError, IndexError, ZeroDivisionError):
+    except (struct.error, zlib.error, ValueError, IndexError, ZeroDivisionError):
         return None
     return Group(items, clip=rect.outline()) if items else None
