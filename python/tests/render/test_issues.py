@@ -249,6 +249,16 @@ def test_shrinking_stores_a_scale_that_fits_and_follows_the_text(cli, deck):
     cli.assert_valid("deck.pptx")
 
 
+def test_text_that_needs_less_than_a_quarter_fits_with_a_warning(cli, deck):
+    path = deck.add("textbox", box=(100, 100, 120, 50), text=LONG, size=40)
+    (warning,) = cli("set", "deck.pptx", path, autoFit="shrink")["warnings"]
+    assert "fits only at" in warning["message"]
+    assert int(stored_scale(deck)[0]) < 25_000
+    assert max(deck.place(word)[3] for word in ("committee", "time")) < 150
+    (warning,) = cli("set", "deck.pptx", path, height="8pt")["warnings"]
+    assert "at no size" in warning["message"]
+
+
 def test_a_given_scale_outlasts_edits_that_leave_the_text_alone(cli, deck):
     path = deck.add("textbox", text=LONG, fontScale="90%")
     cli("set", "deck.pptx", path, fill="EEEEEE", x="1cm", color="FF0000")

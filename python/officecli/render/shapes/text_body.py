@@ -23,6 +23,9 @@ FITS = qns("a:noAutofit a:normAutofit a:spAutoFit")
 _INSETS = {"lIns": "91440", "tIns": "45720", "rIns": "91440", "bIns": "45720"}
 _TURNS = {"vert": 90, "eaVert": 90, "mongolianVert": 90, "vert270": -90}
 _ABOVE_BASELINE = 0.8
+_STEPS = [Shrink(), Shrink(1, 0.1), Shrink(0.925, 0.1), Shrink(0.925, 0.2)]
+_STEPS += [Shrink(round(0.85 - 0.075 * n, 3), 0.2) for n in range(9)]
+SMALLEST_STEP = _STEPS[-1]
 
 
 class Fit(NamedTuple):
@@ -198,9 +201,7 @@ class TextBody:
 
     def best_shrink(self, frame: Rect) -> Shrink:
         """The first of PowerPoint's steps at which the text fits, or else the last."""
-        steps = [Shrink(), Shrink(1, 0.1), Shrink(0.925, 0.1), Shrink(0.925, 0.2)]
-        steps += [Shrink(round(0.85 - 0.075 * n, 3), 0.2) for n in range(9)]
-        return next((step for step in steps if self.fits(frame, step)), steps[-1])
+        return next((step for step in _STEPS if self.fits(frame, step)), SMALLEST_STEP)
 
     def frame_needed(self, frame: Rect) -> tuple[float, float]:
         """The size, no less than the frame's, that holds the text with no word split."""

@@ -12,9 +12,13 @@ from officecli.opc.names import qn
 from officecli.opc.xml import Xml
 from officecli.powerpoint.refitting import own_fit
 from officecli.powerpoint.slide import Slide
+from officecli.render.geometry import Rect
 from officecli.render.shapes.drawing import Space, inner_space, placed, text_frame, xfrm_of
-from officecli.render.shapes.text_body import body_of, has_text
+from officecli.render.shapes.paragraphs import Shrink
+from officecli.render.shapes.text_body import SMALLEST_STEP, TextBody, body_of, has_text
 from officecli.render.slides.scene import SlideScene
+
+_FURTHER_SCALES = (0.2, 0.15, 0.1)
 
 
 def refit(document: Document, shapes: list[Xml]) -> None:
@@ -38,7 +42,7 @@ def _refit(scene: SlideScene, shape: Xml) -> None:
     if fit is None or frame.area <= 0:
         return
     if fit.tag == qn("a:normAutofit"):
-        if (shrink := body.best_shrink(frame)) != body.shrink:
+        if (shrink := _fitting_shrink(scene, shape, body, frame)) != body.shrink:
             scale, reduction = (percent(100 * share, package.strict) for share in shrink)
             package.set(fit, "fontScale", scale if shrink.scale < 1 else None)
             package.set(fit, "lnSpcReduction", reduction if shrink.reduction else None)
@@ -48,3 +52,16 @@ def _refit(scene: SlideScene, shape: Xml) -> None:
         if more > 1:
             box, emu = element.box, round(more * POINT / space.matrix.d)
             element.box = box._replace(y=box.y - round(emu * body.anchor), height=box.height + emu)
+
+
+def _fitting_shrink(scene: SlideScene, shape: Xml, body: TextBody, frame: Rect) -> Shrink:
+    """PowerPoint gives up at a quarter of the size, but draws a smaller scale that is stored."""
+    shrink = body.best_shrink(frame)
+    if shrink != SMALLEST_STEP or body.fits(frame, shrink):
+        return shrink
+    further = (shrink._replace(scale=scale) for scale in _FURTHER_SCALES)
+    found = next((step for step in further if body.fits(frame, step)), None)
+    outcome = f"fits only at {found.scale:.0%} of its size" if found else "fits at no size"
+    message = f"The text of {scene.path_of(shape)} {outcome}. Enlarge the shape, or cut the text."
+    scene.document.warn("text_overflow", message)
+    return found or shrink
