@@ -341,9 +341,7 @@ class Element:
             second = other.move_to(self.parent, Place(anchor=self))
             self.remove({})
             return first, second
-        marker = self.package.insert_before(self.xml, new("marker"))
-        self.package.insert_before(other.xml, self.xml)
-        self.package.replace(marker, other.xml)
+        self.package.swap(self.xml, other.xml)
         return self.__class__(other.parent, self.xml), other.__class__(self.parent, other.xml)
 
 

@@ -74,6 +74,11 @@ class Editor:
         self.remove(old)
         return replacement
 
+    def swap(self, one: Xml, other: Xml) -> None:
+        marker = self.insert_before(one, new("marker"))
+        self.insert_before(other, one)
+        self.replace(marker, other)
+
     def ensure(self, parent: Xml, path: str) -> Xml:
         """The element at `w:pPr/w:rPr`, with whatever is missing made at its schema position."""
         for name in path.split("/"):

@@ -12,7 +12,7 @@ from officecli.core.finding import Finder
 from officecli.core.normalise import Props
 from officecli.core.syntax import Step
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, find, new
+from officecli.opc.xml import Xml, find
 from officecli.powerpoint.deck import RELATIONSHIP
 
 
@@ -82,7 +82,5 @@ class Page(Element):
     def swap_with(self, other: Element) -> tuple[Element, Element]:
         if not isinstance(other, Page) or other.entry.getparent() is not self.entry.getparent():
             raise self.cannot(f"be swapped with {other.path}")
-        marker = self.package.insert_before(self.entry, new("marker"))
-        self.package.insert_before(other.entry, self.entry)
-        self.package.replace(marker, other.entry)
+        self.package.swap(self.entry, other.entry)
         return self.__class__(self.parent, self.entry), self.__class__(other.parent, other.entry)

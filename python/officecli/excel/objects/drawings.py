@@ -14,7 +14,7 @@ from officecli.excel.worksheet import Worksheet
 from officecli.opc.copying import Copier, release_references
 from officecli.opc.names import NS, local_name, qn, qns
 from officecli.opc.part import Part
-from officecli.opc.xml import Xml, attribute, build, build_all, clone, find, find_all, new
+from officecli.opc.xml import Xml, attribute, build, build_all, clone, find, find_all
 
 ANCHORS = qns("xdr:twoCellAnchor xdr:oneCellAnchor xdr:absoluteAnchor")
 GEOMETRY = ("x", "y", "width", "height")
@@ -243,9 +243,7 @@ class Drawn(Placed):
             raise self.cannot(f"be swapped with {other.path}")
         ours, theirs = self._outermost(), other._outermost()
         if ours is not theirs:
-            marker = self.package.insert_before(ours, new("marker"))
-            self.package.insert_before(theirs, ours)
-            self.package.replace(marker, theirs)
+            self.package.swap(ours, theirs)
         return self.__class__(self.parent, self.xml), other.__class__(other.parent, other.xml)
 
     def _outermost(self) -> Xml:
