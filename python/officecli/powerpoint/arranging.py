@@ -12,9 +12,8 @@ from officecli.powerpoint.group import members_of, pick
 from officecli.powerpoint.inheritance import slide_size
 from officecli.powerpoint.spaces import from_slide, to_slide
 
-_EDGES = {"left": (0, 0), "center": (0, 0.5), "right": (0, 1)} | {
-    **{"top": (1, 0), "middle": (1, 0.5), "bottom": (1, 1)}
-}
+_EDGES = {"left": (0, 0), "center": (0, 0.5), "right": (0, 1)}
+_EDGES |= {"top": (1, 0), "middle": (1, 0.5), "bottom": (1, 1)}
 
 
 def _targets(slide: Element) -> list[tuple[Drawable, Box]]:

@@ -8,6 +8,7 @@ from officecli.opc.names import NS
 from officecli.opc.package import Package
 from officecli.opc.part import Part
 from officecli.opc.xml import DECLARATION, escape
+from officecli.powerpoint.markup import rectangle
 
 FIRST_MASTER_ID = 2**31
 USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
@@ -19,8 +20,11 @@ COLOR_MAP = (
 BACKGROUND = '<p:bg><p:bgRef idx="1001"><a:schemeClr val="bg1"/></p:bgRef></p:bg>'
 MASTER_COLORS = "<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>"
 _GREY = '<a:solidFill><a:schemeClr val="tx1"><a:tint val="75000"/></a:schemeClr></a:solidFill>'
-_FOOTERS = (("dt", "l", 838200, 2743200), ("ftr", "ctr", 4038600, 4114800))
-_FOOTERS_AND_NUMBER = (*_FOOTERS, ("sldNum", "r", 8610600, 2743200))
+_FOOTERS = (
+    ("dt", "l", 838200, 2743200),
+    ("ftr", "ctr", 4038600, 4114800),
+    ("sldNum", "r", 8610600, 2743200),
+)
 _SIZES = (2800, 2400, 2000, *[1800] * 6)
 SHAPE_NAMES = {
     **{"title": "Title", "ctrTitle": "Title", "subTitle": "Subtitle", "body": "Text Placeholder"},
@@ -57,8 +61,7 @@ def slot(
 ) -> str:
     """A placeholder of a master or layout; `body` and `ph` are further attributes."""
     ph = f' type="{kind}"' * (kind != "obj") + ph + f' idx="{index}"' * bool(index)
-    outline = '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
-    geometry = f"<a:xfrm>{box.markup()}</a:xfrm>{outline}" if box else ""
+    geometry = rectangle(box) if box else ""
     fit = "<a:normAutofit/>" * ("lIns" in body)
     prompts = {"title": "a title", "ctrTitle": "a title", "subTitle": "a subtitle"}
     prompts |= {"pic": "a picture", "body": "text", "obj": "text"}
@@ -160,7 +163,7 @@ def master_markup(right_to_left: bool = False) -> bytes:
             slot(
                 kind, n, Box(x, 6356350, width, 365125), middle, _first_level(1200, side, "", _GREY)
             )
-            for n, (kind, side, x, width) in enumerate(_FOOTERS_AND_NUMBER, 2)
+            for n, (kind, side, x, width) in enumerate(_FOOTERS, 2)
         ),
     )
     tight = '<a:lnSpc><a:spcPct val="90000"/></a:lnSpc>'
@@ -179,12 +182,12 @@ def master_markup(right_to_left: bool = False) -> bytes:
     )
 
 
-def add_layout_part(master: Part, markup: bytes) -> tuple[Part, str]:
-    """The new part, and the id by which the master points at it."""
+def new_layout_part(master: Part, markup: bytes) -> Part:
+    """It points at its master, which does not yet point at it."""
     name = "/ppt/slideLayouts/slideLayout{}.xml"
     layout = master.package.add(name, "presentationml.slideLayout", markup)
     layout.rels.add("slideMaster", master)
-    return layout, master.rels.add("slideLayout", layout)
+    return layout
 
 
 def blank_package(locale: str | None) -> Package:
@@ -208,10 +211,11 @@ def blank_package(locale: str | None) -> Package:
     name = "/ppt/slideMasters/slideMaster1.xml"
     master = package.add(name, "presentationml.slideMaster", markup)
     main.rels.add("slideMaster", master)
-    footers = [slot(kind, n) for n, (kind, *_) in enumerate(_FOOTERS_AND_NUMBER, 10)]
+    footers = [slot(kind, n) for n, (kind, *_) in enumerate(_FOOTERS, 10)]
     for name, kind, slots in layouts:
         content = common_data(placeholders(*slots, *footers), name) + MASTER_COLORS
-        add_layout_part(master, part_markup("sldLayout", content, f' type="{kind}" preserve="1"'))
+        markup = part_markup("sldLayout", content, f' type="{kind}" preserve="1"')
+        master.rels.add("slideLayout", new_layout_part(master, markup))
     main.rels.add("theme", add_theme(master, "/ppt/theme/theme1.xml", locale))
     styles = f'<a:tblStyleLst xmlns:a="{NS["a"]}" def="{USUAL_TABLE_STYLE}"/>'
     for name, markup in (

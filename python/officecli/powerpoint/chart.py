@@ -12,9 +12,10 @@ from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.opc.names import NS
-from officecli.opc.xml import Xml, build
-from officecli.powerpoint.frame import Frame, with_stand_in
+from officecli.opc.xml import Xml
+from officecli.powerpoint.frame import Frame
 from officecli.powerpoint.inheritance import slide_size
+from officecli.powerpoint.markup import shape_element, with_stand_in
 
 
 class Chart(ChartElement, Frame):
@@ -30,12 +31,8 @@ class Chart(ChartElement, Frame):
             box = box._replace(y=max(0, min(down // 4, down - box.height)))
         outer = cls.frame_element(graphic.content, box, graphic.uri)
         if graphic.requires:
-            stand_in = build(
-                '<p:sp><p:nvSpPr><p:cNvPr/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr>'
-                f'<a:xfrm>{box.markup()}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
-                '</p:spPr><p:txBody><a:bodyPr anchor="ctr"/><a:p><a:pPr algn="ctr"/><a:r>'
-                f"<a:t>{TOO_NEW}</a:t></a:r></a:p></p:txBody></p:sp>"
-            )
+            words = f'<a:p><a:pPr algn="ctr"/><a:r><a:t>{TOO_NEW}</a:t></a:r></a:p>'
+            stand_in = shape_element(box, f'<a:bodyPr anchor="ctr"/>{words}', is_text_box=True)
             outer = with_stand_in(graphic.requires, outer, stand_in)
         return cls.insert(parent, outer, props, place)
 

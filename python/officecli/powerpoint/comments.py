@@ -12,23 +12,11 @@ from officecli.core.normalise import Props
 from officecli.core.units import INCH, show_length
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, build, find, find_all, new
+from officecli.powerpoint import deck
 from officecli.powerpoint.timing import number
 
 USUAL_AUTHOR = "officecli"
 _RIGHT_TO_LEFT = "\u200f"
-
-
-def related(owner: Part, kind: str, name: str, media_type: str, root: str) -> Part:
-    """A part of `owner`, made with an empty root if it is not there."""
-    if (part := owner.rels.first(kind)) is None:
-        part = owner.package.add(name, media_type, new(root))
-        owner.rels.add(kind, part)
-    return part
-
-
-def drop(owner: Part, kind: str) -> None:
-    for link in owner.rels.of_type(kind):
-        owner.rels.remove(link.id)
 
 
 def initials_of(name: str) -> str:
@@ -60,13 +48,8 @@ def sign(main: Part, comment: Xml, name: str, initials: str | None = None) -> No
         a for a in known.values() if a.get("name") == name and initials in (None, a.get("initials"))
     )
     if (author := next(same, None)) is None:
-        part = related(
-            main,
-            "commentAuthors",
-            "/ppt/commentAuthors.xml",
-            "presentationml.commentAuthors",
-            "p:cmAuthorLst",
-        )
+        path, media_type = "/ppt/commentAuthors.xml", "presentationml.commentAuthors"
+        part = deck.ensure_related(main, "commentAuthors", path, media_type, new("p:cmAuthorLst"))
         key = max(map(number, known), default=-1) + 1
         keys = {"id": key, "name": name, "initials": initials or initials_of(name), "clrIdx": key}
         author = package.append(part.xml, new("p:cmAuthor", keys))
@@ -94,8 +77,8 @@ class Comment(Element):
 
     @classmethod
     def create(cls, parent: Any, props: Props, place: Place) -> Element:
-        name = "/ppt/comments/comment{}.xml"
-        part = related(parent.part, "comments", name, "presentationml.comments", "p:cmLst")
+        name, media_type = "/ppt/comments/comment{}.xml", "presentationml.comments"
+        part = deck.ensure_related(parent.part, "comments", name, media_type, new("p:cmLst"))
         xml = build(f'<p:cm dt="{timestamp(parent, None)}"><p:pos x="10" y="10"/><p:text/></p:cm>')
         sign(
             parent.document.main,
@@ -109,7 +92,7 @@ class Comment(Element):
     def remove(self, props: Props) -> None:
         self.package.remove(self.xml)
         if not self.under(self.parent):
-            drop(self.parent.part, "comments")
+            deck.drop_related(self.parent.part, "comments")
 
     def format(self) -> dict[str, Any]:
         return super().format() | {"text": self.text}

@@ -10,6 +10,7 @@ from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find_all
 
 RELATIONSHIP = qn("r:id")
+MASTERS, LAYOUTS = "p:sldMasterIdLst/p:sldMasterId", "p:sldLayoutIdLst/p:sldLayoutId"
 _LAYOUT_TYPES = {
     **{"titleslide": "title", "titleandcontent": "obj", "titlecontent": "obj", "content": "obj"},
     **{"twocontent": "twoobj", "section": "sechead", "sectionheader": "sechead"},
@@ -30,15 +31,28 @@ def slides(main: Part) -> list[Part]:
 
 
 def masters(main: Part) -> list[Part]:
-    return [part for _, part in listed(main, "p:sldMasterIdLst/p:sldMasterId")]
+    return [part for _, part in listed(main, MASTERS)]
 
 
 def layouts_of(master: Part) -> list[Part]:
-    return [part for _, part in listed(master, "p:sldLayoutIdLst/p:sldLayoutId")]
+    return [part for _, part in listed(master, LAYOUTS)]
 
 
 def layouts(main: Part) -> list[Part]:
     return [layout for master in masters(main) for layout in layouts_of(master)]
+
+
+def ensure_related(owner: Part, kind: str, name: str, media_type: str, root: Xml) -> Part:
+    """A part of `owner`, made with this root if it is not there."""
+    if (part := owner.rels.first(kind)) is None:
+        part = owner.package.add(name, media_type, root)
+        owner.rels.add(kind, part)
+    return part
+
+
+def drop_related(owner: Part, kind: str) -> None:
+    for link in owner.rels.of_type(kind):
+        owner.rels.remove(link.id)
 
 
 def name_of(part: Part) -> str:

@@ -14,12 +14,11 @@ from officecli.opc.names import qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find, find_all, new
 from officecli.powerpoint import deck
+from officecli.powerpoint.deck import LAYOUTS, MASTERS
 from officecli.powerpoint.drawable import names_of
 from officecli.powerpoint.inheritance import lineage, placeholders_of, slide_size, theme_of
 from officecli.powerpoint.page import Page
 from officecli.powerpoint.placeholder import Placeholder
-
-MASTERS, LAYOUTS = "p:sldMasterIdLst/p:sldMasterId", "p:sldLayoutIdLst/p:sldLayoutId"
 
 
 def next_design_id(main: Part) -> int:
@@ -139,10 +138,7 @@ class Layout(Design):
 
         content = blank.common_data(name="Custom Layout") + blank.MASTER_COLORS
         markup = blank.part_markup("sldLayout", content, ' preserve="1" userDrawn="1"')
-        name = "/ppt/slideLayouts/slideLayout{}.xml"
-        part = parent.package.add(name, "presentationml.slideLayout", markup)
-        part.rels.add("slideMaster", parent.part)
-        layout = cls.adopt(parent, part, place)
+        layout = cls.adopt(parent, blank.new_layout_part(parent.part, markup), place)
         Placeholder.offered(layout, "title")
         return layout
 

@@ -15,6 +15,7 @@ from officecli.opc.xml import Xml, build, escape, find_all, new
 from officecli.powerpoint.group import Group, members_of
 from officecli.powerpoint.ids import shape_ids
 from officecli.powerpoint.inheritance import TITLES, slide_size, type_of
+from officecli.powerpoint.markup import group_element
 
 _MARGIN, _LARGEST_SLIDE = CM, 56 * INCH
 
@@ -78,11 +79,7 @@ class Diagram(Element):
             if needed != (across, down):
                 wide, high = (min(_LARGEST_SLIDE, side) for side in needed)
                 package.update(size, {"cx": wide, "cy": high, "type": None})
-        markup = (
-            "<p:grpSp><p:nvGrpSpPr><p:cNvPr/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr>"
-            f"<a:xfrm>{box.markup()}{box.markup('chOff', 'chExt')}</a:xfrm></p:grpSpPr></p:grpSp>"
-        )
-        group = Group.insert(parent, build(markup), props, place)
+        group = Group.insert(parent, group_element(box), props, place)
         painter = Painter(request.look, scale, (left, top), package.strict)
         for shape in painter.draw(
             request.figure, _Host(package.strict), shape_ids(parent.part).take

@@ -17,7 +17,7 @@ from officecli.drawing.transform import Box, new_xfrm, read_box, write_box
 from officecli.drawing.values import choice
 from officecli.opc.copying import release_references
 from officecli.opc.names import qn, qns
-from officecli.opc.xml import Xml, attribute, find, new
+from officecli.opc.xml import Xml, attribute, find
 from officecli.powerpoint import inheritance
 from officecli.powerpoint.ids import NAMES, shape_ids
 from officecli.powerpoint.inheritance import non_visual, own_xfrm
@@ -292,10 +292,15 @@ class Drawable(Element):
     def swap_with(self, other: Element) -> tuple[Element, Element]:
         if not isinstance(other, Drawable) or other.part is not self.part:
             return super().swap_with(other)
-        marker = self.package.insert_before(self.outer, new("marker"))
-        self.package.insert_before(other.outer, self.outer)
-        self.package.replace(marker, other.outer)
+        self.package.swap(self.outer, other.outer)
         return self.__class__(other.parent, self.xml), other.__class__(self.parent, other.xml)
+
+
+def given_size(props: Props) -> tuple[int | None, int | None]:
+    width, height = (
+        round(parse_length(props[k])) if props.get(k) else None for k in ("width", "height")
+    )
+    return width, height
 
 
 def missing(name: str, example: str) -> OfficeError:

@@ -20,7 +20,7 @@ from officecli.opc.names import qn, qns
 from officecli.opc.order import place as place_child
 from officecli.opc.xml import Xml, build, clone, find, find_all, new
 from officecli.powerpoint.drawable import Drawable, outer_of
-from officecli.powerpoint.frame import with_stand_in
+from officecli.powerpoint.markup import shape_element, with_stand_in
 
 _ZONE = qn("a14:m")
 _SIZE = 24
@@ -179,12 +179,8 @@ class Equation(Drawable):
         _inherit(zone, new("a:rPr", {"sz": 100 * _SIZE}))
         em = parse_points(props.get("size", _SIZE), 4000)
         box = cls.box_from(parent, props, *(round(em * side) for side in extent(zone)))
-        shape = build(
-            '<p:sp><p:nvSpPr><p:cNvPr/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr>'
-            f'<a:xfrm>{box.markup()}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
-            '</p:spPr><p:txBody><a:bodyPr wrap="none" anchor="ctr"/><a:lstStyle/>'
-            '<a:p><a:pPr algn="ctr"/></a:p></p:txBody></p:sp>'
-        )
+        body = '<a:bodyPr wrap="none" anchor="ctr"/><a:lstStyle/><a:p><a:pPr algn="ctr"/></a:p>'
+        shape = shape_element(box, body, is_text_box=True)
         shape[-1][-1].append(zone)
         return cls.insert(parent, with_stand_in("a14", shape, _stand_in(shape)), props, place)
 

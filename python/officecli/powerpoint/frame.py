@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from officecli.drawing.transform import Box
 from officecli.opc.names import qns
-from officecli.opc.xml import Xml, attribute, build, declare, find
+from officecli.opc.xml import Xml, attribute, build, find
 from officecli.powerpoint.drawable import Drawable
 
 
@@ -37,14 +37,3 @@ class Frame(Drawable):
         found = find(self.xml, "a:graphic/a:graphicData")
         assert found is not None
         return found
-
-
-def with_stand_in(prefix: str, modern: Xml, stand_in: Xml) -> Xml:
-    """Markup for programs that know the namespace `prefix`, beside some for those that do not."""
-    wrapper = build(
-        f'<mc:AlternateContent><mc:Choice Requires="{prefix}"/><mc:Fallback/></mc:AlternateContent>'
-    )
-    declare(wrapper[0], prefix)
-    wrapper[0].append(modern)
-    wrapper[1].append(stand_in)
-    return wrapper

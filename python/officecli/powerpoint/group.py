@@ -14,10 +14,10 @@ from officecli.core.resolve import resolve_all
 from officecli.core.units import trim
 from officecli.drawing.fills import fill_of, set_fill
 from officecli.drawing.transform import Box, orientation, union, write_box
-from officecli.opc.names import qn
-from officecli.opc.xml import Xml, build, clone, find, find_all
+from officecli.opc.xml import Xml, clone, find, find_all
 from officecli.powerpoint.drawable import Drawable
 from officecli.powerpoint.inheritance import own_xfrm
+from officecli.powerpoint.markup import group_element
 from officecli.powerpoint.spaces import GROUP, mapped, spaces_of
 
 
@@ -54,12 +54,8 @@ class Group(Drawable):
             raise invalid(f"{stray.path} is not directly inside {parent.path}.")
         box = union([member.box for member in members]) if members else Box(0, 0, 0, 0)
         box = box if members or "width" not in props else cls.box_from(parent, props, 0, 0)
-        markup = (
-            "<p:grpSp><p:nvGrpSpPr><p:cNvPr/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr>"
-            f"<a:xfrm>{box.markup()}{box.markup('chOff', 'chExt')}</a:xfrm></p:grpSpPr></p:grpSp>"
-        )
         on_top = Place(anchor=members[-1], after=True) if members and place == Place() else place
-        group = cls.insert(parent, build(markup), props, on_top)
+        group = cls.insert(parent, group_element(box), props, on_top)
         for member in members:
             member.on_xfrm(create=True)
             parent.package.append(group.xml, member.outer)
@@ -94,10 +90,8 @@ class Group(Drawable):
         turn, flip_h, flip_v = orientation(own_xfrm(self.xml))
         c, s = cos(radians(turn)), sin(radians(turn))
         for member in members_of(self):
-            box, (own_turn, own_h, own_v) = (
-                mapped(member.box, inner, outer),
-                orientation(own_xfrm(member.xml)),
-            )
+            box = mapped(member.box, inner, outer)
+            own_turn, own_h, own_v = orientation(own_xfrm(member.xml))
             dx = (box.x - outer.x + (box.width - outer.width) / 2) * (-1 if flip_h else 1)
             dy = (box.y - outer.y + (box.height - outer.height) / 2) * (-1 if flip_v else 1)
             x = outer.x + (outer.width - box.width) / 2 + dx * c - dy * s
@@ -109,11 +103,8 @@ class Group(Drawable):
                 )
                 flips = {"flipH": int(own_h != flip_h), "flipV": int(own_v != flip_v)}
                 self.package.update(xfrm, {"rot": angle, **flips})
-            for holder in member.on_shape(False) if fill is not None else ():
-                if (
-                    fill is not None
-                    and next(holder.iterchildren(qn("a:grpFill")), None) is not None
-                ):
+            for holder in member.on_shape(False):
+                if fill is not None and find(holder, "a:grpFill") is not None:
                     set_fill(member, self.package.edit(holder), clone(fill))
             self.package.insert_before(self.outer, member.outer)
         self.remove({})

@@ -6,7 +6,6 @@ from collections import Counter
 
 from officecli.base.errors import not_found
 from officecli.core.element import Element
-from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.powerpoint import deck
 from officecli.powerpoint.inheritance import (
@@ -76,7 +75,7 @@ def change(slide: Element, layout: Part, *, complete: bool = True) -> None:
             package.update(
                 marker, {k: fitting[0][1].get(k) for k in ("type", "idx", "sz", "orient")}
             )
-        elif placeholder.xml.tag == qn("p:sp") and not placeholder.text:
+        elif placeholder.is_empty:
             placeholder.remove({})
         else:
             placeholder.on_xfrm(create=True)

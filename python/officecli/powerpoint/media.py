@@ -9,7 +9,7 @@ from officecli.base.errors import invalid, not_found
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.core.units import CM, parse_length, parse_number, trim
+from officecli.core.units import CM, parse_number, trim
 from officecli.drawing.pictures import blip_fill, replace_image, size_of
 from officecli.drawing.values import percent
 from officecli.opc.copying import release_references
@@ -17,8 +17,9 @@ from officecli.opc.names import qn, qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, build, clone, find_all, new
 from officecli.powerpoint import timing
-from officecli.powerpoint.drawable import Drawable, missing
-from officecli.powerpoint.picture import picture_element, playable
+from officecli.powerpoint.drawable import Drawable, given_size, missing
+from officecli.powerpoint.markup import picture_element
+from officecli.powerpoint.picture import playable
 from officecli.powerpoint.times import parse_milliseconds
 
 _EMBEDDED = "http://schemas.microsoft.com/office/2007/relationships/media"
@@ -93,10 +94,8 @@ class Media(Drawable):
             if poster
             else stand_in(kind.title(), *usual)
         )
-        sides = [
-            round(parse_length(props[k])) if props.get(k) else None for k in ("width", "height")
-        ]
-        size = image.sized(sides[0], sides[1]) if any(sides) else image.sized(usual[0], None)
+        sides = given_size(props)
+        size = image.sized(*sides) if any(sides) else image.sized(usual[0], None)
         picture = picture_element(
             blip_fill(parent.part, image, "p:blipFill"), cls.box_from(parent, props, *size)
         )

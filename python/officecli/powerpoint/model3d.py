@@ -16,8 +16,8 @@ from officecli.opc.copying import release_references
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, attribute, clone, find, find_all
 from officecli.powerpoint.drawable import missing
-from officecli.powerpoint.frame import Frame, with_stand_in
-from officecli.powerpoint.picture import picture_element
+from officecli.powerpoint.frame import Frame
+from officecli.powerpoint.markup import picture_element, rectangle, with_stand_in
 
 _RELATIONSHIP = "http://schemas.microsoft.com/office/2017/06/relationships/model3d"
 _METRE, _AXES = 36_000_000, ("ax", "ay", "az")
@@ -45,8 +45,7 @@ class Model(Frame):
             for x, y, z, power in _LIGHTS
         )
         model = (
-            f"<am3d:model3d><am3d:spPr><a:xfrm>{Box(0, 0, *box[2:]).markup()}</a:xfrm>"
-            '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></am3d:spPr>'
+            f"<am3d:model3d><am3d:spPr>{rectangle(Box(0, 0, *box[2:]))}</am3d:spPr>"
             f'<am3d:camera><am3d:pos x="0" y="0" z="81469202"/>'
             f'<am3d:up dx="0" dy="{_METRE}" dz="0"/>'
             '<am3d:lookAt x="0" y="0" z="0"/><am3d:perspective fov="2700000"/></am3d:camera>'

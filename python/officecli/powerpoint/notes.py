@@ -14,6 +14,7 @@ from officecli.opc.xml import Xml, build, new
 from officecli.powerpoint import deck
 from officecli.powerpoint.ids import shape_ids
 from officecli.powerpoint.inheritance import placeholders_of, slide_size
+from officecli.powerpoint.markup import rectangle
 
 
 def notes_body(slide: Part) -> Xml | None:
@@ -24,8 +25,7 @@ def notes_body(slide: Part) -> Xml | None:
 
 
 def _shape(key: int, name: str, marker: str, box: Box | None = None) -> str:
-    outline = '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
-    geometry = f"<a:xfrm>{box.markup()}</a:xfrm>{outline}" if box else ""
+    geometry = rectangle(box) if box else ""
     body = "<p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody>" * ("body" in marker)
     return (
         f'<p:sp><p:nvSpPr><p:cNvPr id="{key}" name="{name}"/><p:cNvSpPr><a:spLocks noGrp="1"/>'
@@ -98,5 +98,4 @@ class Notes(TextHolder):
         return cls.under(parent)[0]
 
     def remove(self, props: Props) -> None:
-        for link in self.parent.part.rels.of_type("notesSlide"):
-            self.parent.part.rels.remove(link.id)
+        deck.drop_related(self.parent.part, "notesSlide")

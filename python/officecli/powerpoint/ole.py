@@ -18,7 +18,7 @@ from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, clone, find_all, new
 from officecli.powerpoint.drawable import missing
 from officecli.powerpoint.frame import Frame
-from officecli.powerpoint.picture import picture_element
+from officecli.powerpoint.markup import picture_element
 
 
 def _load(element: Element, props: Props) -> embedded.Payload:

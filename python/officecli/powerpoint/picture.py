@@ -7,13 +7,12 @@ from typing import Any
 from officecli.base.errors import not_found
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.core.units import parse_length
 from officecli.drawing.pictures import blip_fill, crop_to_cover, image_part
-from officecli.drawing.transform import Box
 from officecli.opc.names import qns
-from officecli.opc.xml import Xml, build, find, find_all
-from officecli.powerpoint.drawable import Drawable, missing
+from officecli.opc.xml import Xml, find, find_all
+from officecli.powerpoint.drawable import Drawable, given_size, missing
 from officecli.powerpoint.inheritance import slide_size
+from officecli.powerpoint.markup import picture_element
 
 _PLAYABLE = qns("a:videoFile a:audioFile a:wavAudioFile a:quickTimeFile a:audioCd")
 
@@ -22,16 +21,6 @@ def playable(xml: Xml) -> Xml | None:
     """The element that makes a `p:pic` a video or a sound."""
     holder = find(xml, "p:nvPicPr/p:nvPr")
     return None if holder is None else next(holder.iterchildren(*_PLAYABLE), None)
-
-
-def picture_element(fill: Xml, box: Box) -> Xml:
-    picture = build(
-        '<p:pic><p:nvPicPr><p:cNvPr/><p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr>'
-        f"<p:nvPr/></p:nvPicPr><p:spPr><a:xfrm>{box.markup()}</a:xfrm>"
-        '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr></p:pic>'
-    )
-    picture.insert(1, fill)
-    return picture
 
 
 class Picture(Drawable):
@@ -53,11 +42,9 @@ class Picture(Drawable):
         context, (across, down) = parent.document.context, slide_size(parent.package)
         image = load_image(context, props.pop("src"))
         fallback = load_image(context, props["fallback"]) if props.get("fallback") else None
-        sides = [
-            round(parse_length(props[k])) if props.get(k) else None for k in ("width", "height")
-        ]
+        sides = given_size(props)
         most = min(across, down * image.width // image.height)
-        box = cls.box_from(parent, props, *image.sized(sides[0], sides[1], most))
+        box = cls.box_from(parent, props, *image.sized(*sides, most))
         fill = blip_fill(parent.part, image, "p:blipFill", fallback)
         into_placeholder = bool(props.get("placeholder"))
         picture = cls.insert(parent, picture_element(fill, box), props, place)

@@ -9,7 +9,7 @@ from officecli.core.element import Element
 from officecli.core.root import Root
 from officecli.core.schema import Kind
 from officecli.core.syntax import Step
-from officecli.core.units import parse_length, show_length
+from officecli.core.units import INCH, parse_length, show_length
 from officecli.drawing.values import bounded
 from officecli.opc.xml import Xml, new
 from officecli.powerpoint import deck
@@ -47,11 +47,10 @@ class Presentation(Root):
         return narrow(titles, step.filters)
 
     def on_settings(self, create: bool) -> list[Xml]:
+        if create:
+            name, media_type = "/ppt/presProps.xml", "presentationml.presProps"
+            deck.ensure_related(self.part, "presProps", name, media_type, new("p:presentationPr"))
         part = self.part.rels.first("presProps")
-        if part is None and create:
-            empty = new("p:presentationPr")
-            part = self.package.add("/ppt/presProps.xml", "presentationml.presProps", empty)
-            self.part.rels.add("presProps", part)
         return [part.xml] if part else []
 
     @property
@@ -97,4 +96,4 @@ class Presentation(Root):
 
 
 def _side(value: str) -> int:
-    return round(914400 * bounded(parse_length(value) / 914400, 1, 56, f"{value} (in inches)"))
+    return round(INCH * bounded(parse_length(value) / INCH, 1, 56, f"{value} (in inches)"))

@@ -11,10 +11,11 @@ from officecli.drawing.text import FIELD, body_text, paragraphs, piece_text
 from officecli.drawing.text_holder import TextHolder
 from officecli.drawing.transform import Box
 from officecli.opc.names import qns
-from officecli.opc.xml import Xml, attribute, build, find
+from officecli.opc.xml import Xml, attribute, find
 from officecli.powerpoint import equation
 from officecli.powerpoint.drawable import Drawable
 from officecli.powerpoint.inheritance import TITLES, marker_of, type_of
+from officecli.powerpoint.markup import shape_element
 
 _DESIGNS = qns("p:sldMaster p:sldLayout")
 
@@ -78,14 +79,9 @@ class Shape(TextHolder, Drawable):
 
     @classmethod
     def create(cls, parent: Any, props: Props, place: Place) -> Element:
-        is_box = ' txBox="1"' * (cls.name == "textbox")
-        markup = (
-            f"<p:sp><p:nvSpPr><p:cNvPr/><p:cNvSpPr{is_box}/><p:nvPr/></p:nvSpPr>"
-            f"<p:spPr><a:xfrm>{Box(0, 0, 10 * CM, 5 * CM).markup()}</a:xfrm>"
-            '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr>'
-            "<p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>"
-        )
-        return cls.insert(parent, build(markup), props, place)
+        box, body = Box(0, 0, 10 * CM, 5 * CM), "<a:bodyPr/><a:lstStyle/><a:p/>"
+        shape = shape_element(box, body, is_text_box=cls.name == "textbox")
+        return cls.insert(parent, shape, props, place)
 
 
 class TextBox(Shape):

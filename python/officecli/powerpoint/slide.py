@@ -140,10 +140,10 @@ class Slide(Page):
         return swapped
 
     def _in_section(self, entry: Xml | None) -> Xml | None:
-        members = self.parent.xml.iter(qn("p14:sldId")) if entry is not None else ()
-        return next(
-            (m for m in members if entry is not None and m.get("id") == entry.get("id")), None
-        )
+        if entry is None:
+            return None
+        members = self.parent.xml.iter(qn("p14:sldId"))
+        return next((member for member in members if member.get("id") == entry.get("id")), None)
 
     def _join_section(self, place: Place) -> None:
         """Sections must list every slide, in the deck's order."""

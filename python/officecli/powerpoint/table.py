@@ -15,7 +15,7 @@ from officecli.drawing.fills import Fill
 from officecli.drawing.transform import Box
 from officecli.drawing.values import bounded, read_emu
 from officecli.opc.names import qn
-from officecli.opc.xml import Xml, find, new
+from officecli.opc.xml import Xml, find, find_all, new
 from officecli.powerpoint import table_styles
 from officecli.powerpoint.frame import Frame
 from officecli.powerpoint.table_grid import CELL, ROW_HEIGHT, Grid, new_cell
@@ -99,14 +99,9 @@ class Table(CellGroup, Frame):
         self.box = Box(*self.box[:2], *self.grid.extent())
 
     def on_settings(self, create: bool) -> list[Xml]:
-        found = find(self.container, "a:tblPr")
-        return (
-            [found]
-            if found is not None
-            else [self.package.ensure(self.container, "a:tblPr")]
-            if create
-            else []
-        )
+        if create:
+            return [self.package.ensure(self.container, "a:tblPr")]
+        return find_all(self.container, "a:tblPr")
 
     def get_text(self) -> str:
         rows = ([bodies.body_text(find(c, "a:txBody")) for c in row] for row in self.grid.cells())

@@ -22,8 +22,11 @@ from officecli.powerpoint.table_grid import CELL, Grid, Merge, is_covered, new_c
 
 _LINES = {"left": "a:lnL", "right": "a:lnR", "top": "a:lnT", "bottom": "a:lnB"}
 _DIAGONALS = {"tl2br": "a:lnTlToBr", "tr2bl": "a:lnBlToTr"}
-_ACROSS = {"left": (0, -1, "right"), "right": (0, 1, "left"), "top": (-1, 0, "bottom")} | {
-    "bottom": (1, 0, "top")
+_ACROSS = {
+    "left": (0, -1, "right"),
+    "right": (0, 1, "left"),
+    "top": (-1, 0, "bottom"),
+    "bottom": (1, 0, "top"),
 }
 
 

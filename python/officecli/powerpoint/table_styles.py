@@ -10,6 +10,7 @@ from officecli.drawing.colors import colored
 from officecli.opc.names import qn
 from officecli.opc.package import Package
 from officecli.opc.xml import Xml, build, clone, new
+from officecli.powerpoint import deck
 from officecli.powerpoint.table_style_ids import FAMILIES
 
 _GRID, _BOX = "left,right,top,bottom,insideH,insideV", "left,right,top,bottom"
@@ -152,19 +153,17 @@ def store(package: Package, style: Xml | None) -> None:
     """Keep a style in the deck, for programs that do not know it by its id."""
     if style is None or style.get("styleId", "").upper() in stored_styles(package):
         return
-    if (part := package.main.rels.first("tableStyles")) is None:
-        empty = new("a:tblStyleLst", {"def": built_in()["medium2-accent1"]})
-        part = package.add("/ppt/tableStyles.xml", "presentationml.tableStyles", empty)
-        package.main.rels.add("tableStyles", part)
+    empty = new("a:tblStyleLst", {"def": built_in()["medium2-accent1"]})
+    name, media_type = "/ppt/tableStyles.xml", "presentationml.tableStyles"
+    part = deck.ensure_related(package.main, "tableStyles", name, media_type, empty)
     package.append(part.xml, clone(style))
 
 
 @cache
 def _built(name: str) -> Xml:
     family, _, accent = name.partition("-")
-    titled = re.sub(r"(\d)", r" Style \1", family.title()) + f" - Accent {accent[-1:]}" * bool(
-        accent
-    )
+    titled = re.sub(r"(\d)", r" Style \1", family.title())
+    titled += f" - Accent {accent[-1]}" if accent else ""
     titled = {"none": "No Style, No Grid", "grid": "No Style, Table Grid"}.get(name, titled)
     style = new("a:tblStyle", {"styleId": built_in()[name], "styleName": titled})
     second = f"accent{int(accent[-1]) + 1}" if accent else "dk1"

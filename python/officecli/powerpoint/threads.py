@@ -14,7 +14,7 @@ from officecli.drawing.text_holder import TextHolder
 from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, build, find_all, new
-from officecli.powerpoint import comments
+from officecli.powerpoint import comments, deck
 from officecli.powerpoint.slide import Slide
 
 _THREADS = "http://schemas.microsoft.com/office/2018/10/relationships/comments"
@@ -33,7 +33,9 @@ def _author_id(parent: Element, name: str, initials: str | None = None) -> str:
         if key and author.get("name") == name and initials in (None, author.get("initials")):
             return key
     media_type = "application/vnd.ms-powerpoint.authors+xml"
-    part = comments.related(main, _AUTHORS, "/ppt/authors.xml", media_type, "p188:authorLst")
+    part = deck.ensure_related(
+        main, _AUTHORS, "/ppt/authors.xml", media_type, new("p188:authorLst")
+    )
     keys = {"id": new_guid(parent.document.context, part), "name": name}
     keys["initials"] = initials or comments.initials_of(name)
     main.package.append(part.xml, new("p188:author", keys | {"userId": name, "providerId": "None"}))
@@ -118,7 +120,7 @@ class Thread(Remark):
             "/ppt/comments/modernComment{}.xml",
             "application/vnd.ms-powerpoint.comments+xml",
         )
-        part = comments.related(slide, _THREADS, name, media_type, "p188:cmLst")
+        part = deck.ensure_related(slide, _THREADS, name, media_type, new("p188:cmLst"))
         if next(slide.xml.iter(qn("p188:commentRel")), None) is None:
             link = f'<p188:commentRel r:id="{slide.rels.ensure(_THREADS, part)}"/>'
             package.append(
@@ -144,7 +146,7 @@ class Thread(Remark):
         if not self.under(self.parent):
             for link in list(self.parent.xml.iter(qn("p188:commentRel"))):
                 self.package.remove(link.getparent())
-            comments.drop(self.parent.part, _THREADS)
+            deck.drop_related(self.parent.part, _THREADS)
 
 
 class Reply(Remark):

@@ -12,8 +12,8 @@ from officecli.core.units import is_on
 from officecli.opc.names import prefixed, qn, qns
 from officecli.opc.xml import Xml, clone, new
 from officecli.powerpoint import deck
-from officecli.powerpoint.frame import with_stand_in
 from officecli.powerpoint.ids import NAMES
+from officecli.powerpoint.markup import with_stand_in
 from officecli.powerpoint.times import parse_milliseconds
 
 Keys = dict[str, str]
@@ -216,13 +216,9 @@ class Setting(Binding):
         transition = _current(xml)[1]
         if transition is None or (stored := transition.get(self._name)) is None:
             return None
-        return (
-            is_on(stored)
-            if self._name == "advClick"
-            else int(stored)
-            if stored.isdecimal()
-            else stored
-        )
+        if self._name == "advClick":
+            return is_on(stored)
+        return int(stored) if stored.isdecimal() else stored
 
     def write(self, element: Element, xml: Xml, value: Any) -> None:
         if self._name == "advClick":

@@ -14,10 +14,10 @@ from officecli.drawing.transform import Box
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, attribute, find_all
 from officecli.powerpoint.drawable import missing
-from officecli.powerpoint.frame import Frame, with_stand_in
+from officecli.powerpoint.frame import Frame
 from officecli.powerpoint.inheritance import slide_size
 from officecli.powerpoint.links import SlideLink, slide_part
-from officecli.powerpoint.picture import picture_element
+from officecli.powerpoint.markup import picture_element, rectangle, with_stand_in
 from officecli.powerpoint.slide import Slide
 
 
@@ -41,8 +41,7 @@ class Zoom(Frame):
             f'transitionDur="1000"><p166:blipFill>'
             f'<a:blip r:embed="{attribute(fill, "a:blip/@r:embed")}"/>'
             "<a:stretch><a:fillRect/></a:stretch></p166:blipFill><p166:spPr>"
-            f'<a:xfrm>{Box(0, 0, *box[2:]).markup()}</a:xfrm><a:prstGeom prst="rect"><a:avLst/>'
-            "</a:prstGeom></p166:spPr></pslz:zmPr></pslz:sldZmObj></pslz:sldZm>"
+            f"{rectangle(Box(0, 0, *box[2:]))}</p166:spPr></pslz:zmPr></pslz:sldZmObj></pslz:sldZm>"
         )
         outer = with_stand_in("pslz", cls.frame_element(zoom, box), picture_element(fill, box))
         return cls.insert(parent, outer, props, place)

@@ -44,13 +44,9 @@ def _blocks(part: Part, shape: Xml) -> list[str]:
         lines = [(_marker(part, shape, p), _inline(part, p)) for p in written]
         runs = groupby(lines, key=lambda line: bool(line[0]))
         return [("\n" if listed else "\n\n").join(map("".join, run)) for listed, run in runs]
-    label = _escaped(
-        " ".join(
-            (
-                attribute(names_of(shape), "@descr") or attribute(names_of(shape), "@name") or ""
-            ).split()
-        )
-    )
+    names = names_of(shape)
+    words = (attribute(names, "@descr") or attribute(names, "@name") or "").split()
+    label = _escaped(" ".join(words))
     if shape.tag == content.PICTURE:
         image = image_part(part, find(shape, "p:blipFill"))
         return [f"![{label}](<{image.name[1:] if image else ''}>)"]
