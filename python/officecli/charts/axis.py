@@ -11,6 +11,8 @@ from officecli.core.element import Element
 from officecli.opc.names import local_name
 from officecli.opc.xml import Xml
 
+CLASSIC_AXES = ("catAx", "dateAx", "valAx", "serAx")
+
 
 def measures(axis: Xml | None) -> bool:
     """Whether it is a scale of numbers or dates, rather than a row of labels."""
@@ -50,5 +52,5 @@ class Axis(InChart):
         lambda self: [tagged(self.xml, "valAx", "axis")] * measures(self.xml),
         "It is for a value axis.",
     )
-    on_classic = target(lambda self: [tagged(self.xml, "valAx", "catAx", "dateAx", "serAx")])
+    on_classic = target(lambda self: [tagged(self.xml, *CLASSIC_AXES)])
     on_row = target(lambda self: [tagged(self.xml, "catAx")], "It is for a category axis.")

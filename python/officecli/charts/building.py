@@ -9,7 +9,7 @@ from officecli.base.errors import OfficeError, invalid
 from officecli.charts import extended, plots, waterfall
 from officecli.charts.entry import DATA_PROPS, Entry, mismatch
 from officecli.charts.markup import child, children, drop, ensure, indexed, is_extended, put
-from officecli.charts.paint import color_line, stroke
+from officecli.charts.paint import GRID, INK, color_line, stroke
 from officecli.charts.sources import Source
 from officecli.charts.space import Space, type_of
 from officecli.charts.text import write_font
@@ -150,9 +150,9 @@ def _lay_out(space: Space, kind: ChartType, data: list[SeriesData], columns: int
     if kind.family == "stock" and len(data) == 4:
         bars = ensure(space.plots[0], "upDownBars")
         put(bars, "gapWidth", 150)
-        for name, color in (("upBars", "bg1"), ("downBars", "tx1+lumMod65+lumOff35")):
+        for name, color in (("upBars", "bg1"), ("downBars", INK)):
             ensure(bars, f"{name}/spPr").append(colored("a:solidFill", color, strict))
-            stroke(ensure(bars, name), "tx1+lumMod65+lumOff35:0.75", strict)
+            stroke(ensure(bars, name), f"{INK}:0.75", strict)
     elif kind.family == "stock":
         ensure(plots.show_marker(space.series[2], "dash"), "spPr").append(
             colored("a:solidFill", "tx1")
@@ -168,7 +168,7 @@ def _finish(space: Space, kind: ChartType, size: float, framed: bool, titled: bo
     assert space.area is not None
     strict, root = space.part.package.strict, space.root
     ensure(root, "spPr").append(colored("a:solidFill", "bg1") if framed else new("a:noFill"))
-    stroke(root, "tx1+lumMod15+lumOff85:0.75" if framed else "none", strict)
+    stroke(root, f"{GRID}:0.75" if framed else "none", strict)
     write_font(root, "size", size, strict)
     write_font(root, "color", "tx1+lumMod75+lumOff25", strict)
     if not space.extended:
@@ -258,9 +258,10 @@ def remove_series(space: Space, series: Xml) -> None:
     gone, legend = every.index(series), child(space.chart, "legend")
     entries = {} if type_of(series).family in ROUND else indexed(legend, "legendEntry")
     for index, entry in entries.items():  # they count series by position
-        parent_of(entry).remove(entry) if index == gone else put(
-            entry, "idx", index - (index > gone)
-        )
+        if index == gone:
+            parent_of(entry).remove(entry)
+        else:
+            put(entry, "idx", index - (index > gone))
     second = space.axes.get("category2")
     parent_of(series).remove(series)
     plots.prune(space)

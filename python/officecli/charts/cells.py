@@ -113,7 +113,7 @@ def with_cells(data: SeriesData, cells: Cells) -> SeriesData:
     """Read from the cells what has no cache, as in Excel's newer charts and openpyxl's."""
 
     def filled(role: str, vector: Vector) -> Vector:
-        if vector.points or not vector.ref:
+        if not vector.ref or any(point is not None for point in vector.points):
             return vector
         blocks = blocks_of(vector.ref) or blocks_of(cells.definition(vector.ref))
         numeric = None if role == "categories" else role != "name"

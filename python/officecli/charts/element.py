@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from officecli.base.errors import invalid
-from officecli.charts.axis import tagged
+from officecli.charts.axis import CLASSIC_AXES, tagged
 from officecli.charts.building import change_data, ensure_legend
 from officecli.charts.entry import DATA_PROPS, Entry, join_list, mismatch
 from officecli.charts.markup import child, ensure, is_extended
@@ -27,10 +27,9 @@ from officecli.opc.xml import Xml, parent_of
 
 _GAPPED = ("column", "bar", "pieOfPie", "barOfPie")
 _TELLING = {"marked": "marker/symbol", "trended": "trendline"}
-_AXIS_TAGS = ("catAx", "dateAx", "valAx", "serAx")
 
 
-def _axes(*roles: str, tags: tuple[str, ...] = (*_AXIS_TAGS, "axis")) -> Target:
+def _axes(*roles: str, tags: tuple[str, ...] = (*CLASSIC_AXES, "axis")) -> Target:
     def find(self: ChartElement) -> list[Xml | None]:
         axes = self.space.axes
         return [tagged(axes.get(role), *tags) for role in roles]
@@ -139,11 +138,11 @@ class ChartElement(InChart):
         "It is for 3-D charts.",
     )
     on_axes = _axes("value", "category", "value2", "series")
-    on_classic_axes = _axes("value", "category", tags=_AXIS_TAGS)
+    on_classic_axes = _axes("value", "category", tags=CLASSIC_AXES)
     on_value_axis = _axes("value")
-    on_classic_value_axis = _axes("value", tags=_AXIS_TAGS)
+    on_classic_value_axis = _axes("value", tags=CLASSIC_AXES)
     on_category_axis = _axes("category")
-    on_classic_category_axis = _axes("category", tags=_AXIS_TAGS)
+    on_classic_category_axis = _axes("category", tags=CLASSIC_AXES)
     on_label_axis = _axes("category", tags=("catAx",))
     on_plots = series_of(*STACKING, *ROUND, "scatter", "bubble", "radar", plots=True)
     on_flat_bars = series_of("column", "bar", deep=False, plots=True)

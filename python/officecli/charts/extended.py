@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from officecli.charts.markup import append, child, children, drop, ensure, put
-from officecli.charts.paint import GRID, accent, stroke
+from officecli.charts.paint import GRID, INK, accent, stroke
 from officecli.charts.space import Space
 from officecli.drawing.colors import colored
 from officecli.opc.names import NS
@@ -57,7 +57,7 @@ def lay_out(space: Space, family: str, count: int, has_categories: bool) -> None
         elif family != "waterfall":
             ensure(series, "spPr").append(colored("a:solidFill", accent(index), strict))
         if family == "boxWhisker":
-            stroke(series, "tx1+lumMod65+lumOff35:0.75", strict)
+            stroke(series, f"{INK}:0.75", strict)
         if layout := _BINS if family == "pareto" and not has_categories else _LAYOUTS[family]:
             ensure(series, "layoutPr").extend(build_all(layout))
         if family == "pareto":

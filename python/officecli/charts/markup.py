@@ -69,6 +69,12 @@ def flag(xml: Xml | None, path: str, missing: bool = False) -> bool:
     return missing if found is None else is_on(found.get("val"), default=True)
 
 
+def own_format(xml: Xml | None) -> str | None:
+    """The number format of an axis or of labels; None where it follows the data's."""
+    code = child(xml, "numFmt")
+    return None if code is None or is_on(code.get("sourceLinked")) else code.get("formatCode")
+
+
 def put(xml: Xml, path: str, stored: object) -> None:
     ensure(xml, path).set("val", str(int(stored) if isinstance(stored, bool) else stored))
 

@@ -9,7 +9,7 @@ from officecli.charts import plots
 from officecli.charts.building import change_data, remove_series
 from officecli.charts.markup import append, child, children, drop, ensure, number, put
 from officecli.charts.markup import value as stored
-from officecli.charts.paint import dash_line, line_of, paint, read_paint, stroke
+from officecli.charts.paint import INK, dash_line, line_of, paint, read_paint, stroke
 from officecli.charts.space import Space, is_reference_line, type_of
 from officecli.charts.types import XY, ChartType
 from officecli.charts.vectors import SeriesData, Vector, point_text, read_series, write_vector
@@ -21,7 +21,6 @@ from officecli.drawing.lines import DASHES
 from officecli.drawing.values import bounded, is_none
 from officecli.opc.xml import Xml, attribute
 
-_INK = "tx1+lumMod65+lumOff35"
 _TRENDS = {
     **{name.lower(): name for name in ("linear", "exp", "log", "poly", "power", "movingAvg")},
     **{"true": "linear", "exponential": "exp", "logarithmic": "log", "polynomial": "poly"},
@@ -60,7 +59,7 @@ class Trendline(Binding):
         for name in ("dispRSqr", "dispEq"):
             put(line, name, stored(line, name) or 0)
         if line_of(line) is None:
-            color = read_color(plots.main_fill(xml)) or _INK
+            color = read_color(plots.main_fill(xml)) or INK
             stroke(line, f"{color}:1.5:dot", element.package.strict)
 
 
@@ -97,7 +96,7 @@ class ErrorBars(Binding):
         elif kind != "stdErr":
             amount = parse_number(amounts[0], "%") if amounts else 5 if "percent" in kind else 1
             put(bars, "val", point_text(amount))
-        stroke(bars, f"{_INK}:0.75", element.package.strict)
+        stroke(bars, f"{INK}:0.75", element.package.strict)
 
 
 class UpDownBars(Binding):

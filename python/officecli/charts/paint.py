@@ -17,7 +17,7 @@ from officecli.opc.names import local_name
 from officecli.opc.order import place
 from officecli.opc.xml import Xml, attribute, find, find_all, new
 
-GRID = "tx1+lumMod15+lumOff85"
+GRID, INK = "tx1+lumMod15+lumOff85", "tx1+lumMod65+lumOff35"
 _DASHES = {"dash": "sysDash", "dot": "sysDot", "dashdot": "sysDashDot"}
 """Charts use the tight dashes, which read better on thin lines."""
 _SHADES = ("", "+lumMod60", "+lumMod80+lumOff20", "+lumMod80", "+lumMod60+lumOff40", "+lumMod50")

@@ -19,6 +19,7 @@ from officecli.charts.markup import (
 )
 from officecli.charts.markup import value as stored
 from officecli.charts.paint import (
+    INK,
     accent,
     color_line,
     dash_line,
@@ -163,7 +164,7 @@ class Opacity(Binding):
 def _outlined(element: Any, series: Xml) -> None:
     """A width or a dash shows only on a line that has a colour."""
     if read_fill(line_of(series)) in (None, "none") and type_of(series).family != "stock":
-        own = Color().read(element, series) if is_lined(series) else "tx1+lumMod65+lumOff35"
+        own = Color().read(element, series) if is_lined(series) else INK
         color_line(series, own or accent(int(number(series, "idx") or 0)), element.package.strict)
 
 

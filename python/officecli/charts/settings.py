@@ -9,7 +9,17 @@ from officecli.base.errors import invalid
 from officecli.charts import plots
 from officecli.charts.building import ensure_legend
 from officecli.charts.entry import split_list
-from officecli.charts.markup import child, children, drop, ensure, flag, is_extended, number, put
+from officecli.charts.markup import (
+    child,
+    children,
+    drop,
+    ensure,
+    flag,
+    is_extended,
+    number,
+    own_format,
+    put,
+)
 from officecli.charts.markup import value as stored
 from officecli.charts.series_format import Color, color_point
 from officecli.charts.space import Space, is_reference_line, type_of
@@ -17,7 +27,7 @@ from officecli.charts.types import ROUND, parse_type
 from officecli.charts.vectors import point_text, read_series
 from officecli.core.bindings import Binding, XmlBinding
 from officecli.core.codecs import Codec
-from officecli.core.units import is_on, parse_number, trim
+from officecli.core.units import parse_number, trim
 from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.values import bounded, choose, is_none
 from officecli.opc.names import qn
@@ -43,8 +53,7 @@ class Either(Binding):
 
 class NumberFormat(Binding):
     def read(self, element: Any, xml: Xml) -> str | None:
-        code = child(xml, "numFmt")
-        return None if code is None or is_on(code.get("sourceLinked")) else code.get("formatCode")
+        return own_format(xml)
 
     def write(self, element: Any, xml: Xml, value: str) -> None:
         keys = {"formatCode": value or "General", "sourceLinked": int(not value)}

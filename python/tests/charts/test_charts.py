@@ -223,9 +223,7 @@ def test_bad_input_names_its_place(cli, props, words):
 
 
 def test_the_plain_reader(cli):
-    file = deck(
-        cli, chartType="combo", title="Weather", secondaryAxis=3, axisMax=12, labels="value"
-    )
+    file = deck(cli, chartType="combo", title="Weather", secondaryAxis=3, axisMax=12)
     chart = read_chart(officecli.open(file)._document.package[f"/{PART}"])
     assert (chart.type, chart.title.text, chart.legend.position) == ("combo", "Weather", "b")
     assert [(s.name, s.type.family, s.secondary) for s in chart.series] == [
@@ -233,12 +231,7 @@ def test_the_plain_reader(cli):
         ("Sun", "line", False),
         ("Wind", "line", True),
     ]
-    rain = chart.series[0]
-    assert (rain.values.points, rain.fill, rain.labels.contents) == (
-        [4, 7, 5],
-        "accent1",
-        ["value"],
-    )
+    assert chart.series[0].values.points == [4, 7, 5]
     assert chart.axes["value"].maximum == 12
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from officecli.charts.cells import Cells
 from officecli.charts.markup import child, flag, is_extended, to_number
-from officecli.charts.model import Chart, Series, read_chart
+from officecli.charts.model import Series, read_chart
 from officecli.charts.space import REFERENCES
 from officecli.charts.types import ROUND
 from officecli.charts.vectors import Vector
@@ -22,15 +23,13 @@ _MARGIN, _MOST_BLANKS = 7, 5000
 
 def draw_frame(scene: Scene, data: Xml, rect: Rect, path: str | None) -> list[Item] | None:
     part = scene.related(next(data.iter(*REFERENCES), None))
-    if part is None or (chart := read_chart(part)).type == "regionMap":
+    if part is None or (chart := read_chart(part, _cells(scene))).type == "regionMap":
         return None
     scene = scene.within(part)
     theme, colors = part.rels.first("themeOverride"), child(chart.xml, "clrMapOvr")
     if theme or colors is not None:
         mapped = None if colors is None else dict(colors.items())
         scene.palette = Palette(theme.xml if theme else scene.palette.theme, mapped)
-    if scene.document.format == "xlsx":
-        chart = _with_cells(scene, chart)
     canvas = Canvas(scene, chart._replace(series=list(map(_trimmed, chart.series))), rect)
     on_paper = scene.document.format != "pptx"
     ground = canvas.box(
@@ -68,35 +67,15 @@ def _trimmed(series: Series) -> Series:
     )
 
 
-def _with_cells(scene: Scene, chart: Chart) -> Chart:
+def _cells(scene: Scene) -> Cells | None:
     """Some programs store no values in a chart, since Excel reads them from the cells."""
-    from officecli.charts.cells import blocks_of, read_cells
+    if scene.document.format != "xlsx":
+        return None
     from officecli.excel.chart_cells import WorkbookCells
     from officecli.excel.document import ExcelDocument
-    from officecli.excel.names import find_name
 
-    document = scene.document
-    assert isinstance(document, ExcelDocument)
-
-    def filled(vector: Vector, numeric: bool | None) -> Vector:
-        if not vector.ref or any(point is not None for point in vector.points):
-            return vector
-        named = find_name(document, vector.ref.rpartition("!")[2])
-        blocks = blocks_of(vector.ref if named is None else named.text)
-        if not blocks or not all(document.find_sheet(sheet) for sheet, _ in blocks):
-            return vector
-        return read_cells(WorkbookCells(document), blocks, numeric)
-
-    def complete(series: Series) -> Series:
-        name = Vector(ref=series.xml.findtext("{*}tx//{*}f"))
-        return series._replace(
-            name=series.name or " ".join(filled(name, False).texts()),
-            categories=filled(series.categories, None),
-            values=filled(series.values, True),
-            sizes=filled(series.sizes, True),
-        )
-
-    return chart._replace(series=list(map(complete, chart.series)))
+    assert isinstance(scene.document, ExcelDocument)
+    return WorkbookCells(scene.document)
 
 
 def _content(canvas: Canvas) -> list[Item]:

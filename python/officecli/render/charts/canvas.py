@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 from officecli.charts.markup import child, flag, indexed, is_extended, number, to_number, value
 from officecli.charts.model import Chart, Series, Title
-from officecli.charts.paint import accent
+from officecli.charts.paint import GRID, INK, accent
 from officecli.drawing.colors import color_element
+from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.palette import Rgba, transformed
 from officecli.opc.xml import Xml, attribute, find, find_all, new
 from officecli.render.display import BLACK, WHITE, Group, Item, Paint, Shape, Stroke
 from officecli.render.geometry import Outline, Point, Rect, extent, rotation
 from officecli.render.lettering import Label, Look
 from officecli.render.shapes.effects import with_effects
-from officecli.render.shapes.paints import FILLS, first, paint_of, stroke_of, themed
+from officecli.render.shapes.paints import first, paint_of, stroke_of, themed
 from officecli.render.shapes.paragraphs import run_look, run_style
 from officecli.render.shapes.scene import Scene
 from officecli.text.inline import Span
@@ -38,10 +39,8 @@ class Canvas:
         self._style = int(to_number(attribute(style, "@val")) or 2)
         self._dark = 40 < self._style <= 48
         self.paper = self.color("dk1+lumMod75+lumOff25" if self._dark else "bg1")
-        self.ink = self.color(
-            "lt1" if self._dark else "tx1+lumMod65+lumOff35" if self.modern else "tx1"
-        )
-        self.rule = Stroke(self.color("tx1+lumMod15+lumOff85" if self.modern else "868686"))
+        self.ink = self.color("lt1" if self._dark else INK if self.modern else "tx1")
+        self.rule = Stroke(self.color(GRID if self.modern else "868686"))
         intense = not self.modern and (16 < self._style <= 32 or self._dark)
         self._themed_fill = themed(scene, new("a:fillRef", {"idx": "3"})).xml if intense else None
 
@@ -75,14 +74,14 @@ class Canvas:
     # Fills and lines
 
     def fill(self, owners: Sequence[Owner], usual: Paint | None, rect: Rect) -> Paint | None:
-        chosen = first((child(owner, "spPr") for owner in owners), FILLS)
+        chosen = first((child(owner, "spPr") for owner in owners), FILL_TAGS)
         return usual if chosen is None else paint_of(self.scene, chosen, rect)
 
     def stroke(self, owners: Sequence[Owner], usual: Stroke | None) -> Stroke | None:
         lines = [line for owner in owners for line in find_all(child(owner, "spPr"), "a:ln")]
         if not lines:
             return usual
-        if first(lines, FILLS) is not None:
+        if first(lines, FILL_TAGS) is not None:
             found = stroke_of(self.scene, lines, self.rect)
         elif usual is None:
             return None
@@ -132,7 +131,7 @@ class Canvas:
     def _pen(self, own: list[Xml]) -> tuple[Style, Look]:
         settings = own + _fonts(self.chart.xml)
         look = run_look(self.scene, settings)
-        if first(settings, FILLS) is None:
+        if first(settings, FILL_TAGS) is None:
             look = look._replace(fill=self.ink)
         return run_style(self.scene, settings, size=self._size("valueAxis", 9, 10)), look
 
@@ -147,7 +146,7 @@ class Canvas:
     def title(self, title: Title, width: float, main: bool = False) -> Label:
         usual = new("a:defRPr", {"b": str(int(not self.modern))})
         if main:
-            size = self.chart.font.get("size")
+            size = self.chart.font_size
             usual.set("sz", str(round(size * 120 if size else 100 * self._size("title", 14, 18))))
         spans: list[Span] = []
         for paragraph in find_all(child(title.xml, "tx/rich"), "a:p"):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from officecli.charts.labels import label_contents, labels_of
-from officecli.charts.markup import child, flag, indexed, value
+from officecli.charts.markup import child, flag, indexed, own_format, value
 from officecli.charts.model import Series
 from officecli.charts.vectors import read_vector
 from officecli.core.units import is_on
@@ -102,13 +102,7 @@ class Tags:
         if not contents or index in self._hidden:
             return None
         owners = [each for each in (own, self.xml) if each is not None]
-        formats = (found for owner in owners if (found := child(owner, "numFmt")) is not None)
-        stored = next(formats, None)
-        code = (
-            None
-            if stored is None or is_on(stored.get("sourceLinked"))
-            else stored.get("formatCode")
-        )
+        code = own_format(next((o for o in owners if child(o, "numFmt") is not None), None))
         as_share = share is not None and "percent" in contents
         for_share = as_share and (code and ("%" in code or "value" not in contents))
         size = _nth(series.sizes.points, index)

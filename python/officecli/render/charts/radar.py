@@ -37,8 +37,8 @@ def draw(canvas: Canvas, room: Rect) -> list[Item]:
 
     items: list[Item] = []
     front: list[Item] = []
-    if outward and outward.gridlines:
-        stroke = canvas.stroke([child(outward.xml, "majorGridlines")], canvas.rule)
+    if outward and (gridlines := child(outward.xml, "majorGridlines")) is not None:
+        stroke = canvas.stroke([gridlines], canvas.rule)
         webs = (polyline((at(n, tick) for n in range(count)), True) for tick in ruler.ticks)
         items += (Shape(web, None, stroke) for web in webs)
     if outward and outward.visible:

@@ -102,12 +102,7 @@ class Stage:
         return lightened(paint, -(0.38 * x * x + 0.2 * y * y) / (x * x + y * y + z * z or 1))
 
     def walls(self) -> list[Item]:
-        canvas, (x, y, _, _), right, bottom = (
-            self._canvas,
-            self.rect,
-            self.rect.right,
-            self.rect.bottom,
-        )
+        canvas, (x, y), (right, bottom) = self._canvas, self.rect[:2], self.rect.corners[2]
         walls: dict[str, list[Spot]] = {
             "backWall": [(*corner, 1) for corner in self.rect.corners],
             "sideWall": [(x, y, 0), (x, y, 1), (x, bottom, 1), (x, bottom, 0)],

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from officecli.base.errors import OfficeError
 from officecli.core.units import POINT, is_on
+from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.transform import orientation, read_box
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml, find, find_all
@@ -17,7 +18,7 @@ from officecli.render.shapes.compound import strands
 from officecli.render.shapes.effects import bevelled, with_effects
 from officecli.render.shapes.line_ends import stroked
 from officecli.render.shapes.outlines import Figure, geometry_of
-from officecli.render.shapes.paints import FILLS, first, paint_of, themed
+from officecli.render.shapes.paints import first, paint_of, themed
 from officecli.render.shapes.scene import Scene, child, points
 from officecli.render.shapes.text_body import body_of, has_text
 
@@ -129,7 +130,7 @@ def draw_shape(
 
 
 def _group(scene: Scene, group: Xml, xfrm: Xml | None, rect: Rect, space: Space) -> list[Item]:
-    fill = first([child(group, "grpSpPr")], FILLS[:-1])
+    fill = first([child(group, "grpSpPr")], FILL_TAGS[:-1])
     paint = space.fill if fill is None else paint_of(scene, fill, rect)
     inner = Space(inner_space(xfrm, rect), space.mirrored, paint)
     items = [item for xml in members(group) for item in draw_shape(scene, xml, space=inner)]
@@ -175,7 +176,7 @@ def _figure(
     properties = [found for xml in chain if (found := child(xml, "spPr")) is not None]
     style = next((found for xml in chain if (found := child(xml, "style")) is not None), None)
     fill, line, effect = (themed(scene, find(style, f"a:{n}Ref")) for n in ("fill", "ln", "effect"))
-    chosen = first(properties, FILLS)
+    chosen = first(properties, FILL_TAGS)
     paint = paint_of(scene, fill.xml if chosen is None else chosen, rect, fill.color)
     if chosen is not None and chosen.tag == qn("a:grpFill"):
         paint = space.fill

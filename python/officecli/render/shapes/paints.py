@@ -7,6 +7,7 @@ from math import cos, dist, hypot, radians, sin
 from typing import NamedTuple
 
 from officecli.core.units import is_on
+from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.palette import Rgba
 from officecli.drawing.values import DEGREE, choice, read_percent
 from officecli.opc.names import local_name, qns
@@ -17,7 +18,6 @@ from officecli.render.shapes import blips
 from officecli.render.shapes.patterns import concentric, hatch
 from officecli.render.shapes.scene import Scene, points
 
-FILLS = qns("a:noFill a:solidFill a:gradFill a:blipFill a:pattFill a:grpFill")
 DASHES = {
     **{"dot": (1, 3), "dash": (4, 3), "lgDash": (8, 3), "dashDot": (4, 3, 1, 3)},
     **{"lgDashDot": (8, 3, 1, 3), "lgDashDotDot": (8, 3, 1, 3, 1, 3), "sysDash": (3, 1)},
@@ -69,7 +69,7 @@ def setting(holders: Iterable[Xml], key: str, default: str = "") -> str:
 def paint_of(
     scene: Scene, fill: Xml | None, rect: Rect = _ANYWHERE, placeholder: Rgba | None = None
 ) -> Paint | None:
-    """`fill` is one of FILLS."""
+    """`fill` is one of FILL_TAGS."""
     resolve = scene.palette.resolve
     if fill is None:
         return None
@@ -117,7 +117,7 @@ def stroke_of(
     scene: Scene, lines: Sequence[Xml], rect: Rect = _ANYWHERE, placeholder: Rgba | None = None
 ) -> Stroke | None:
     """From `a:ln` elements, nearest first."""
-    if not (paint := paint_of(scene, first(lines, FILLS), rect, placeholder)):
+    if not (paint := paint_of(scene, first(lines, FILL_TAGS), rect, placeholder)):
         return None
     sized = next((line for line in lines if line.get("w")), None)
     width = points(sized, "w", 0.75) or 0.25
@@ -142,7 +142,7 @@ def lightened(paint: Paint, amount: float) -> Paint:
 
 def overlaid(scene: Scene, overlay: Xml, under: Paint, rect: Rect) -> Paint | None:
     """An `a:fillOverlay`, blended with the average colour of what it covers."""
-    paint, base = paint_of(scene, first([overlay], FILLS), rect), flat_color(under)
+    paint, base = paint_of(scene, first([overlay], FILL_TAGS), rect), flat_color(under)
     blend = _BLENDS.get(overlay.get("blend", ""), lambda own, _: own)
     return paint and _recolored(paint, lambda v, channel: blend(v, base[channel]))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from officecli.base.lazy import load
 from officecli.core.units import POINT, is_on, quantity
+from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.palette import Rgba
 from officecli.drawing.text import BREAK, FIELD, RUN, piece_text
 from officecli.drawing.values import read_emu, read_percent
@@ -17,7 +18,7 @@ from officecli.render.display import Image, Paint, flat_color
 from officecli.render.geometry import Rect
 from officecli.render.lettering import Look
 from officecli.render.shapes import blips, numbering
-from officecli.render.shapes.paints import FILLS, first, paint_of, setting, stroke_of
+from officecli.render.shapes.paints import first, paint_of, setting, stroke_of
 from officecli.render.shapes.scene import Scene, points
 from officecli.render.shapes.text_effects import Finish
 from officecli.text.inline import Flow, InlineBox, Span, TabStop
@@ -66,7 +67,7 @@ def run_style(
 
 
 def run_look(scene: Scene, settings: Sequence[Xml]) -> Look:
-    chosen = first(settings, FILLS)
+    chosen = first(settings, FILL_TAGS)
     fill: Paint | None = scene.palette.slot("tx1") if chosen is None else paint_of(scene, chosen)
     underline = setting(settings, "u", "none")
     click = find(settings[0], "a:hlinkClick") if settings else None

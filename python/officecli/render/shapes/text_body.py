@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from officecli.core.units import POINT, is_on
+from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.text import paragraphs
 from officecli.drawing.values import DEGREE, read_emu, read_percent
 from officecli.opc.names import local_name, qn, qns
@@ -13,13 +14,13 @@ from officecli.opc.xml import Xml, attribute, build, clone, find, find_all
 from officecli.render.display import Group
 from officecli.render.geometry import IDENTITY, Matrix, Rect, rotation, translation
 from officecli.render.lettering import stood_up, text_box_clip
-from officecli.render.shapes.paints import FILLS, first, setting
+from officecli.render.shapes.paints import first, setting
 from officecli.render.shapes.paragraphs import LINE, Paragraph, Shrink, level_of
 from officecli.render.shapes.scene import Scene, child
 from officecli.render.shapes.text_effects import Placed, finished, warped
 from officecli.text.inline import InlineBox, Line
 
-FITS = qns("a:noAutofit a:normAutofit a:spAutoFit")
+_FITS = qns("a:noAutofit a:normAutofit a:spAutoFit")
 _INSETS = {"lIns": "91440", "tIns": "45720", "rIns": "91440", "bIns": "45720"}
 _TURNS = {"vert": 90, "eaVert": 90, "mongolianVert": 90, "vert270": -90}
 _ABOVE_BASELINE = 0.8
@@ -67,7 +68,7 @@ class TextBody:
         self.direction = setting(settings, "vert", "horz")
         self._columns = max(1, min(16, int(setting(settings, "numCol", "1"))))
         self._gutter = read_emu(setting(settings, "spcCol", "0")) / POINT
-        fit = first(settings, FITS)
+        fit = first(settings, _FITS)
         self.autofit = "noAutofit" if fit is None else local_name(fit.tag)
         own = find_all(settings[0], "a:normAutofit") if settings else []
         scale, reduction = (setting(own, key) for key in ("fontScale", "lnSpcReduction"))
@@ -272,7 +273,7 @@ def body_of(scene: Scene, shape: Xml) -> TextBody:
 
 
 def _is_filled(chain: list[Xml]) -> bool:
-    if (fill := first((child(xml, "spPr") for xml in chain), FILLS)) is not None:
+    if (fill := first((child(xml, "spPr") for xml in chain), FILL_TAGS)) is not None:
         return fill.tag != qn("a:noFill")
     return any(attribute(child(xml, "style"), "a:fillRef/@idx") not in (None, "0") for xml in chain)
 

@@ -12,6 +12,7 @@ from officecli.core.document import Document
 from officecli.core.element import Element
 from officecli.core.resolve import resolve
 from officecli.core.units import POINT, is_on
+from officecli.drawing.fills import FILL_TAGS
 from officecli.opc.xml import find, find_all
 from officecli.powerpoint import inheritance
 from officecli.powerpoint.slide import Slide
@@ -21,7 +22,7 @@ from officecli.render.geometry import Rect
 from officecli.render.layout import Layout
 from officecli.render.lettering import labelled_box
 from officecli.render.shapes.drawing import draw_shape, members
-from officecli.render.shapes.paints import FILLS, first, paint_of, themed
+from officecli.render.shapes.paints import first, paint_of, themed
 from officecli.render.slides.scene import SlideScene
 
 _LARGEST = 14400
@@ -73,7 +74,7 @@ class DeckLayout(Layout):
         items: list[Item] = [Anchor(0, title=title)]
         if source := inheritance.background_of(slide.part):
             fill, color = themed(scene, find(source.xml, "p:bgRef"))
-            fill = first([find(source.xml, "p:bgPr")], FILLS) if fill is None else fill
+            fill = first([find(source.xml, "p:bgPr")], FILL_TAGS) if fill is None else fill
             items.append(
                 Shape(self.rect.outline(), paint := paint_of(scene, fill, self.rect, color))
             )

@@ -6,14 +6,16 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from officecli.core.units import is_on
+from officecli.drawing.colors import color_in
+from officecli.drawing.fills import FILL_TAGS
 from officecli.drawing.palette import Rgba
 from officecli.opc.xml import Xml, find, find_all, new
 from officecli.powerpoint.table_styles import definition, regions_of
 from officecli.render.display import Group, Item, Paint, Shape, Stroke, rule
 from officecli.render.geometry import Point, Rect
 from officecli.render.shapes.compound import strands
-from officecli.render.shapes.paints import FILLS, first, paint_of, setting, stroke_of, themed
-from officecli.render.shapes.scene import Scene, child, points
+from officecli.render.shapes.paints import first, paint_of, setting, stroke_of, themed
+from officecli.render.shapes.scene import Scene, points
 from officecli.render.shapes.text_body import TextBody, font_defaults, has_text
 
 _MARGINS = {"marL": "lIns", "marT": "tIns", "marR": "rIns", "marB": "bIns"}
@@ -117,7 +119,7 @@ def _body(scene: Scene, cell: Xml, regions: dict[str, Xml]) -> TextBody:
     defaults = []
     for text in (xml for region in regions.values() for xml in find_all(region, "a:tcTxStyle")):
         switches = {k: str(int(v == "on")) for k in "bi" if (v := text.get(k, "def")) != "def"}
-        color = child(text, "schemeClr", "srgbClr", "prstClr", "sysClr", "scrgbClr", "hslClr")
+        color = color_in(text)
         defaults.append(font_defaults(find(text, "a:fontRef"), color, **switches))
     return TextBody(scene, find(cell, "a:txBody"), [frame], None, defaults)
 
@@ -133,11 +135,13 @@ def _heights(rows: list[Xml], cells: list[_Cell], xs: list[float]) -> list[float
 
 
 def _fill(scene: Scene, own: Xml | None, styles: list[Xml | None], box: Rect) -> Paint | None:
-    if (fill := first([own], FILLS)) is not None:
+    if (fill := first([own], FILL_TAGS)) is not None:
         return paint_of(scene, fill, box)
     for style in styles:
         fill, color = themed(scene, find(style, "a:fillRef"))
-        if (fill := first([find(style, "a:fill")], FILLS) if fill is None else fill) is not None:
+        if (
+            fill := first([find(style, "a:fill")], FILL_TAGS) if fill is None else fill
+        ) is not None:
             return paint_of(scene, fill, box, color)
     return None
 
