@@ -67,7 +67,7 @@ def _get(
             with closing(kind(url.hostname, port)) as connection:
                 connection.sock = _secure(link, url.hostname) if url.scheme == "https" else link
                 target = quote(
-                    url._replace(scheme="", netloc="", fragment="").geturl(), "%/?=&:+,;@"
+                    url._replace(scheme="", netloc="", fragment="").geturl(), "%/?=&:+,;@!$'()*[]"
                 )
                 connection.request("GET", target or "/", headers={"User-Agent": "officecli"})
                 with connection.getresponse() as response:

@@ -88,3 +88,8 @@ def test_data_uris(tmp_path):
     assert fetch(context, "data:,a%20b").data == b"a b"
     with pytest.raises(OfficeError, match="malformed"):
         fetch(context, "data:image/png;base64,***")
+
+
+def test_a_signed_address_is_sent_as_it_was_given(server):
+    download(f"{server.url}/a(1)!.png?key=$x*y'&name=é z", allowed="127.0.0.1".__eq__)
+    assert server.requests == ["/a(1)!.png?key=$x*y'&name=%C3%A9%20z"]
