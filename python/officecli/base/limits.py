@@ -10,6 +10,7 @@ XML_DEPTH = 256
 REGEX_SECONDS = 2.0
 SOURCE_BYTES, SOURCE_SECONDS, REDIRECTS = 100 << 20, 60.0, 10
 LOCK_SECONDS = 120.0
+CELL_CHARACTERS = 32_767
 
 
 def exceeded(what: str, limit: object) -> OfficeError:

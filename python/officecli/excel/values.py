@@ -6,6 +6,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, TypeAlias
 
 from officecli.base.errors import invalid
+from officecli.base.limits import CELL_CHARACTERS
 from officecli.excel.store.markup import (
     decode_controls,
     encode_controls,
@@ -19,7 +20,6 @@ from officecli.excel.store.records import Record
 if TYPE_CHECKING:
     from officecli.excel.document import ExcelDocument
 
-LONGEST_TEXT = 32_767
 ERRORS = ("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A")
 
 
@@ -85,10 +85,10 @@ def emptied(record: Record) -> Record:
 
 
 def check_length(text: str) -> None:
-    if len(text) > LONGEST_TEXT // 2:
+    if len(text) > CELL_CHARACTERS // 2:
         length = len(text.encode("utf-16-le", "surrogatepass")) // 2
-        if length > LONGEST_TEXT:
-            raise invalid(f"The text has {length:,} characters; a cell holds {LONGEST_TEXT:,}.")
+        if length > CELL_CHARACTERS:
+            raise invalid(f"The text has {length:,} characters; a cell holds {CELL_CHARACTERS:,}.")
 
 
 def number_text(number: float) -> str:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 
-_ROMAN = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
+from officecli.text.numerals import HAN_DIGITS, han, roman
+
 _ALPHABETS = {
     "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
     "upperLetter": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -23,10 +21,9 @@ _ALPHABETS = {
     "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
     "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
 }
-_HAN = "〇一二三四五六七八九"
 _DIGITS = {
     **dict.fromkeys(("decimalFullWidth", "decimalFullWidth2"), "０１２３４５６７８９"),
-    **dict.fromkeys(("ideographDigital", "japaneseDigitalTenThousand"), _HAN),
+    **dict.fromkeys(("ideographDigital", "japaneseDigitalTenThousand"), HAN_DIGITS),
     "hindiNumbers": "०१२३४५६७८९",
     "thaiNumbers": "๐๑๒๓๔๕๖๗๘๙",
 }
@@ -52,14 +49,9 @@ def format_number(number: int, form: str) -> str:
     if digits := _DIGITS.get(form):
         return "".join(digits[int(digit)] for digit in str(number))
     if form.endswith("Roman"):
-        text = ""
-        for value, numeral in _ROMAN:
-            times, number = divmod(number, value)
-            text += numeral * times
-        return text.upper() if form == "upperRoman" else text
+        return roman(number).upper() if form == "upperRoman" else roman(number)
     if re.match("(chinese|japanese|taiwanese)Counting", form) and number < 100:
-        tens, ones = divmod(number, 10)
-        return _HAN[tens] * (tens > 1) + "十" * (tens > 0) + _HAN[ones] * (ones > 0)
+        return han(number)
     if form.startswith("decimalEnclosedCircle") and number <= 20:
         return chr(0x245F + number)
     if form in ("cardinalText", "ordinalText") and number < 100:

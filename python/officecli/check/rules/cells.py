@@ -12,6 +12,7 @@ from math import isfinite
 from typing import NamedTuple
 
 from officecli.base.errors import OfficeError
+from officecli.base.limits import CELL_CHARACTERS
 from officecli.check.findings import Report, quoted
 from officecli.check.inspection import integer
 from officecli.check.markup import MarkupCheck
@@ -34,7 +35,6 @@ from officecli.formula.references import (
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, escape, find, find_all, parse
 
-MOST_CHARACTERS = 32_767
 _TALLEST = 409.6  # as Excel writes its own 409 pt
 _NUMBER = re.compile(rf"\s*[-+]?{NUMBER}\s*")
 _WORTH_A_SHAPE = 32
@@ -69,7 +69,7 @@ class Cells:
             "b": (lambda value: value.strip() in ("0", "1", "true", "false"), "0 or 1"),
             "e": (lambda value: value.startswith("#"), "an error such as #N/A"),
             "d": (is_date, "an ISO 8601 date"),
-            **dict.fromkeys(("str", "inlineStr"), (_fits, f"{MOST_CHARACTERS} characters at most")),
+            **dict.fromkeys(("str", "inlineStr"), (_fits, f"{CELL_CHARACTERS} characters at most")),
         }
 
     def check(self, data: Xml, markup: str | None) -> None:
@@ -233,4 +233,4 @@ def _is_number(value: str) -> bool:
 
 
 def _fits(value: str) -> bool:
-    return len(value) <= MOST_CHARACTERS
+    return len(value) <= CELL_CHARACTERS

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
+from officecli.base.limits import CELL_CHARACTERS
 from officecli.check.findings import Report, quoted
 from officecli.check.inspection import Inspection, integer, repeats
 from officecli.check.rules import excel_tables, styles, worksheet
-from officecli.check.rules.cells import MOST_CHARACTERS, Cells, Lookups, string_of
+from officecli.check.rules.cells import Cells, Lookups, string_of
 from officecli.check.rules.formulas import check_formula, is_legal_name
 from officecli.formula.references import parse_cell, split_sheet
 from officecli.opc.names import qn
@@ -102,8 +103,8 @@ def _strings(inspection: Inspection) -> list[Xml]:
     for part, root in inspection.related(inspection.package.main, "sharedStrings")[:1]:
         strings = find_all(root, "x:si")
         for item in strings:
-            if sum(map(len, item.itertext())) > MOST_CHARACTERS < len(string_of(item)):
-                message = f"The text is over {MOST_CHARACTERS} characters."
+            if sum(map(len, item.itertext())) > CELL_CHARACTERS < len(string_of(item)):
+                message = f"The text is over {CELL_CHARACTERS} characters."
                 inspection.report(part).add("grid-limit", item, message, "Shorten it.")
     return strings
 

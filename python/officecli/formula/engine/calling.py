@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from officecli.base.limits import CELL_CHARACTERS
 from officecli.formula.engine.frame import Frame
-from officecli.formula.engine.operators import MAX_TEXT
 from officecli.formula.functions.registry import COERCIONS, SCALAR_KINDS, Function
 from officecli.formula.values import (
     DIV0,
@@ -37,7 +37,7 @@ def tidy(result: Any) -> Value:
         return float(result) if abs(result) <= _LARGEST else NUM
     if kind is complex:
         return NUM
-    return VALUE if kind is str and len(result) > MAX_TEXT else result
+    return VALUE if kind is str and len(result) > CELL_CHARACTERS else result
 
 
 def caller(function: Function, annotations: list[str], empty: Sequence[int] = ()) -> Caller:

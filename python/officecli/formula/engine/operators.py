@@ -6,10 +6,10 @@ import math
 import operator
 from collections.abc import Callable
 
+from officecli.base.limits import CELL_CHARACTERS
 from officecli.formula.coercion import compare, snapped_sum, to_number, to_text
 from officecli.formula.values import DIV0, NUM, VALUE, Error, Fault, Scalar, require
 
-MAX_TEXT = 32_767
 Operator = Callable[[Scalar, Scalar], Scalar]
 
 
@@ -62,7 +62,7 @@ def _join(left: Scalar, right: Scalar) -> Scalar:
         text = to_text(left) + to_text(right)
     except Fault as fault:
         return fault.error
-    return text if len(text) <= MAX_TEXT else VALUE
+    return text if len(text) <= CELL_CHARACTERS else VALUE
 
 
 OPERATORS: dict[str, Operator] = {

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import cycle
 
+from officecli.base.limits import CELL_CHARACTERS
 from officecli.formula.coercion import to_number, to_text
 from officecli.formula.engine.frame import Frame
-from officecli.formula.engine.operators import MAX_TEXT
 from officecli.formula.functions.collecting import lists_of
 from officecli.formula.functions.matching import wildcard_pattern
 from officecli.formula.functions.maths import round_to
@@ -112,7 +112,7 @@ def substitute(text: str, old: str, new: str, instance: int | None = None) -> st
     require(instance is None or instance >= 1, VALUE)
     pieces = text.split(old) if old else [text]
     if instance is None:
-        require(len(pieces) * len(new) <= 2 * MAX_TEXT, VALUE)
+        require(len(pieces) * len(new) <= 2 * CELL_CHARACTERS, VALUE)
         return new.join(pieces)
     if instance >= len(pieces):
         return text
@@ -121,7 +121,7 @@ def substitute(text: str, old: str, new: str, instance: int | None = None) -> st
 
 @function("REPT")
 def repeat(text: str, times: float) -> str:
-    require(times >= 0 and len(text) * int(times) <= MAX_TEXT, VALUE)
+    require(times >= 0 and len(text) * int(times) <= CELL_CHARACTERS, VALUE)
     return text * int(times) if text else ""
 
 
@@ -159,7 +159,7 @@ def _texts(values: Iterable[Value]) -> list[str]:
 @function("CONCAT")
 def concat(first: Forced, *rest: Forced) -> Scalar:
     text = "".join(_texts((first, *rest)))
-    return text if len(text) <= MAX_TEXT else CALC
+    return text if len(text) <= CELL_CHARACTERS else CALC
 
 
 @function("TEXTJOIN")
@@ -170,7 +170,7 @@ def text_join(delimiters: Forced, skip_empty: bool | None, first: Forced, *rest:
     else:
         texts = [text for text in _texts((first, *rest)) if text]
     joined = "".join(texts[:1]) + "".join([next(between) + text for text in texts[1:]])
-    return joined if len(joined) <= MAX_TEXT else CALC
+    return joined if len(joined) <= CELL_CHARACTERS else CALC
 
 
 @function("CHAR")
