@@ -47,6 +47,10 @@ def extension_of(path: str) -> str:
     return os.path.splitext(path)[1][1:].lower()
 
 
+def has_macros(document: Document) -> bool:
+    return any(link.type.endswith("/vbaProject") for link in document.main.rels)
+
+
 def document_class(format_name: str) -> type[Document]:
     return load(f"{PACKAGES[format_name]}.document:{_CLASSES[format_name]}")  # type: ignore[no-any-return]
 

@@ -63,11 +63,8 @@ def _show_time(step: Step) -> str:
 
 def travel(context: Context, command: Command) -> Reply:
     """`undo` and `redo`: each exchanges the document's parts with those that a step holds."""
-    path, count, back = (
-        context.resolve_output(command.file),
-        command.steps or 1,
-        command.command == "undo",
-    )
+    path = context.resolve_output(command.file)
+    count, back = command.steps or 1, command.command == "undo"
     with disk.locked(path):
         history, source = History(context, path), FileSource(path)
         index = history.index

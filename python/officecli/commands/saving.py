@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from officecli.base.context import Context
 from officecli.base.errors import OfficeError
 from officecli.base.settings import read_settings
-from officecli.commands.formats import MAIN_TYPES, extension_of
+from officecli.commands.formats import MAIN_TYPES, extension_of, has_macros
 from officecli.commands.history_store import MOST_BYTES_A_FILE, History, Step, fingerprint_of
 from officecli.core.document import Document
 from officecli.opc import disk, revisions
@@ -57,8 +57,7 @@ def _match_extension(document: Document, path: str) -> None:
     if format_name != document.format:
         message = f"A {document.format} file cannot be saved as .{extension}."
         raise OfficeError("invalid_argument", message)
-    has_macros = any(link.type.endswith("/vbaProject") for link in document.main.rels)
-    if has_macros and "macroEnabled" not in media_type:
+    if has_macros(document) and "macroEnabled" not in media_type:
         message = f"The file holds macros, which a .{extension} file cannot."
         raise OfficeError("invalid_argument", message, f"End the name in .{extension[:3]}m.")
     document.package.content_types.declare(document.main.name, media_type)

@@ -31,7 +31,7 @@ def rearrange(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> No
         follow(document, change)
     else:
         rules.follow_move(sheet, change)
-    moving.move_cells(sheet, change, extent)
+    moving.carry_cells(sheet, change, extent)
     formulas.forget_groups(sheet)
     document.drop_calculation_chain()
     _move_dimension(sheet, change, extent)

@@ -22,7 +22,7 @@ Extent: TypeAlias = Literal["rows", "columns"] | Area
 """What moves: whole rows, whole columns, or some of the cells in an area."""
 
 
-def move_cells(sheet: Worksheet, change: GridChange, extent: Extent) -> None:
+def carry_cells(sheet: Worksheet, change: GridChange, extent: Extent) -> None:
     if extent == "rows":
         _move_rows(sheet, change)
     elif extent == "columns":
