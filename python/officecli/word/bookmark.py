@@ -23,7 +23,6 @@ from officecli.word import (
     tags,
 )
 from officecli.word.base import Scattered
-from officecli.word.cloning import bookmark_names
 from officecli.word.tags import ID, RANGES
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ START, END, NAME = qns("w:bookmarkStart w:bookmarkEnd w:name")
 
 
 def bookmark_named(document: WordDocument, name: str) -> Xml | None:
-    start = bookmark_names(document).get(name.lower())
+    start = ids.bookmark_names(document).get(name.lower())
     if start is None or start.get(NAME, "").lower() != name.lower():
         return None
     return start if document.holds(start) else None
@@ -46,7 +45,7 @@ def claim_name(document: WordDocument, start: Xml, name: str) -> None:
     if bookmark_named(document, name) not in (None, start):
         raise OfficeError("duplicate_name", f"There is a bookmark {name} already.")
     document.package.set(start, NAME, name)
-    document.package.journal.put(bookmark_names(document), name.lower(), start)
+    document.package.journal.put(ids.bookmark_names(document), name.lower(), start)
 
 
 def new_bookmark(document: WordDocument, name: str) -> tuple[Xml, Xml]:

@@ -95,7 +95,7 @@ class Cloner:
                 parent_of(parent).remove(parent)
         markers = list(holder.iter(*tags.RANGE_MARKERS))
         counts = Counter(map(ids.range_key, markers))
-        taken = bookmark_names(self.target) if markers else {}
+        taken = ids.bookmark_names(self.target) if markers else {}
         renamed: dict[object, str] = {}
         for marker in markers:
             key, name = ids.range_key(marker), marker.get(_NAME, "")
@@ -185,15 +185,3 @@ def _declare(root: Xml, prefix: str, uri: str | None) -> None:
 
         keep = [name for name in (*root.nsmap, prefix) if name]
         etree.cleanup_namespaces(root, top_nsmap={prefix: uri}, keep_ns_prefixes=keep)
-
-
-def bookmark_names(document: WordDocument) -> dict[str, Xml]:
-    """Bookmarks by their names in lower case. One may have been removed or renamed since."""
-
-    def scan() -> dict[str, Xml]:
-        starts = (
-            s for part in parts.stories(document) for s in part.xml.iter(qn("w:bookmarkStart"))
-        )
-        return {start.get(_NAME, "").lower(): start for start in starts if start.get(_NAME)}
-
-    return document.main.memo("bookmarks", scan)

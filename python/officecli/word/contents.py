@@ -22,9 +22,9 @@ from officecli.word import (
 )
 from officecli.word.cascade import cascade
 from officecli.word.field_codes import FieldCode, field_at, fields_in
-from officecli.word.field_values import switch, unquoted, words
+from officecli.word.instructions import first_argument, switch
 from officecli.word.labels import Label, labels
-from officecli.word.notes import styled_paragraph
+from officecli.word.stylesheet import styled_paragraph
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
@@ -38,10 +38,6 @@ class Entry(NamedTuple):
     text: str
     label: str = ""
     """The number that the text starts with, if a tab follows it."""
-
-
-def tables_of_contents(document: WordDocument) -> list[FieldCode]:
-    return [field for field in fields_in(document.main.xml) if field.keyword == "TOC"]
 
 
 def _levels(text: str | None) -> range:
@@ -72,8 +68,7 @@ def entries(document: WordDocument, field: FieldCode) -> list[Entry]:
     for paragraph in content.paragraphs(document.package.ensure(root, "w:body")):
         if inside is not None and paragraph not in inside:
             continue
-        style = styles.style_of(paragraph)
-        name = "" if style is None else stylesheet.name_of(style).lower()
+        name = stylesheet.name_of(styles.style_of(paragraph)).lower()
         is_heading = by_outline or name.startswith("heading")
         level = styles.heading_level(paragraph) if is_heading and name != "toc heading" else None
         level = by_name.get(name) or (level if level in levels else None)
@@ -97,7 +92,7 @@ def _marked(root: Xml, code: str, series: str | None) -> dict[Xml, list[Entry]]:
     found: dict[Xml, list[Entry]] = {}
     group = switch(code, "f")
     for field in fields_in(root) if series or group is not None else ():
-        name = unquoted([*words(field.instruction), "", ""][1])
+        name = first_argument(field.instruction)
         if (paragraph := content.enclosing(field.begin, tags.P)) is None:
             continue
         if field.keyword == "SEQ" and series and name.lower() == series.lower():
@@ -120,9 +115,7 @@ def rebuild(
     if field.end is None:
         return 0
     found, code = entries(document, field), field.instruction
-    for edge in (field.end, field.separator, field.begin):
-        if edge is not None:
-            splitting.own_run(document, edge)
+    splitting.own_runs(document, field.end, field.separator, field.begin)
     if field.separator is None:
         package.insert_before(
             parent_of(field.end), content.new_run(field_codes.character("separate"))
@@ -145,10 +138,8 @@ def _swap_in(document: WordDocument, field: FieldCode, made: list[Xml]) -> None:
     """Text that only shares a paragraph with the field's start or end stays where it is."""
     package = document.package
     assert field.separator is not None and field.end is not None
-    opening, closing = (
-        field.runs[: field.runs.index(parent_of(field.separator)) + 1],
-        field.runs[-1],
-    )
+    opening = field.runs[: field.runs.index(parent_of(field.separator)) + 1]
+    closing = field.runs[-1]
     head, tail = (next(run.iterancestors(tags.P)) for run in (opening[0], closing))
     old = list(dict.fromkeys(next(run.iterancestors(tags.P)) for run in field.runs))
     between = list(head.itersiblings(tags.P))
@@ -176,8 +167,9 @@ def _swap_in(document: WordDocument, field: FieldCode, made: list[Xml]) -> None:
         removal.discard(document, paragraph)
     for before, now in zip(spent, made, strict=False):  # so that paths stay good
         package.set(now, "w14:paraId", before.get(tags.PARA_ID) or now.get(tags.PARA_ID))
-    for paragraph in made if document.tracker and document.tracker.is_new(head) else ():
-        document.tracker.add(paragraph)  # type: ignore[union-attr]
+    if document.tracker and document.tracker.is_new(head):
+        for paragraph in made:
+            document.tracker.add(paragraph)
 
 
 def _target(document: WordDocument, paragraph: Xml) -> str:
@@ -197,10 +189,8 @@ def _target(document: WordDocument, paragraph: Xml) -> str:
 def _add_label_stop(document: WordDocument, paragraph: Xml, style: Xml | None, label: str) -> None:
     """Without a stop just past the number, the text would go to that of the page number."""
     given, font = (cascade(document).of_style(style, name) for name in ("w:pPr", "w:rPr"))
-    em, hanging = (
-        10 * (font.number("sz", unit=TWIP * 10) or 22),
-        given.number("ind", "hanging") or 0,
-    )
+    em = 10 * (font.number("sz", unit=TWIP * 10) or 22)
+    hanging = given.number("ind", "hanging") or 0
     indent = given.number("ind", "left") or 0
     start = indent + (given.number("ind", "firstLine") or 0) - hanging
     end = start + em * sum(0.3 if c in ".,()Iil " else 0.7 if c.isupper() else 0.55 for c in label)
@@ -229,10 +219,8 @@ def _paragraph(
         if not any(
             k.startswith("tabs/") and v.get("val") in ("right", "end") for k, v in stops.items()
         ):
-            side, width = (
-                "end" if document.package.strict else "right",
-                grid.text_width(document, at),
-            )
+            side = "end" if document.package.strict else "right"
+            width = grid.text_width(document, at)
             stop = new("w:tab", {"w:val": side, "w:leader": "dot", "w:pos": width})
             document.package.ensure(paragraph, "w:pPr/w:tabs").append(stop)
         page = str((pages or {}).get(entry.paragraph, ""))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from officecli.base.errors import OfficeError, invalid
+from officecli.base.errors import OfficeError
 from officecli.core.bindings import Binding
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
@@ -14,80 +13,19 @@ from officecli.opc.xml import Xml, parent_of
 from officecli.word import field_codes, field_values, splitting, tags
 from officecli.word.base import Inline, Scattered
 from officecli.word.field_codes import FieldCode, field_at, fields_in
-from officecli.word.field_values import COMPARISONS, quoted, switch, unquoted, words
-
-_NAMED = ("MERGEFIELD", "REF", "PAGEREF", "NOTEREF", "SEQ", "STYLEREF", "DOCPROPERTY")
-_DATES = ("DATE", "TIME", "CREATEDATE", "SAVEDATE", "PRINTDATE")
-_GENERAL_FORMATS = (
-    "arabic arabicdash roman alphabetic ordinal cardtext ordtext dollartext hex "
-    "upper lower caps firstcap mergeformat charformat"
+from officecli.word.instructions import (
+    NAMED,
+    parse,
+    revised,
+    switch,
+    unquoted,
 )
+
 _CODE_PROPS = (
     *("fieldType", "name", "id", "expression", "trueText", "falseText"),
     *("hyperlink", "format", "instruction"),
 )
 FORM_FIELDS = ("FORMTEXT", "FORMCHECKBOX", "FORMDROPDOWN")
-
-
-def _parse(instruction: str) -> tuple[str, list[str], list[str]]:
-    """The keyword, the arguments and the switches."""
-    keyword, *rest = words(instruction) or [""]
-    first = next((n for n, word in enumerate(rest) if word[0] == "\\"), len(rest))
-    return keyword.upper(), rest[:first], rest[first:]
-
-
-def without(switches: list[str], names: str) -> list[str]:
-    kept, dropping = [], False
-    for word in switches:
-        dropping = word[1:].lower() in names if word[0] == "\\" else dropping
-        kept += [] if dropping else [word]
-    return kept
-
-
-def _format_switch(keyword: str, value: str) -> list[str]:
-    if not value or value.lstrip()[0] == "\\":
-        return words(value)
-    if keyword not in _DATES and value.lower() in _GENERAL_FORMATS.split():
-        return ["\\*", value]
-    is_number = keyword not in _DATES and re.search("[0#]", value)
-    return ["\\#" if is_number else "\\@", quoted(value)]
-
-
-def _parts_of_if(arguments: list[str]) -> dict[str, str]:
-    """Either text may be left out, and then the comparison shows where the test ends."""
-    sign = next((n for n, word in enumerate(arguments) if word in COMPARISONS), None)
-    end = max(len(arguments) - 2, 0 if sign is None else sign + 2)
-    yes, no, *_ = [*(arguments[end:] if end else []), '""', '""']
-    return {"expression": " ".join(arguments[:end]), "trueText": yes, "falseText": no}
-
-
-def revised(instruction: str, key: str, value: Any) -> str:
-    """An instruction with one of the props that describe it changed."""
-    if key == "instruction":
-        if not value.strip():
-            raise invalid("A field's instruction cannot be empty.")
-        return str(value).strip()
-    keyword, arguments, switches = _parse(instruction)
-    if key == "fieldType":
-        is_alike = any({keyword, value.upper()} <= set(group) for group in (_NAMED, _DATES))
-        keyword = value.upper()
-        arguments, switches = (arguments, switches) if is_alike else ([], [])
-    elif key in ("name", "id"):
-        if keyword not in _NAMED:
-            raise invalid(f"A {keyword} field takes no {key}.")
-        is_bare = keyword not in ("STYLEREF", "DOCPROPERTY") and re.fullmatch(r'[^\s"\\]+', value)
-        arguments = [value if is_bare else quoted(value)]
-    elif key == "hyperlink":
-        switches = without(switches, "h") + ["\\h"] * value
-    elif key == "format":
-        added = _format_switch(keyword, value)
-        switches = without(switches, added[0][1:] if added else "@#*") + added
-    elif keyword != "IF":
-        raise invalid(f"{key} belongs to an IF field, not to a {keyword} field.")
-    else:
-        given = _parts_of_if(arguments)
-        arguments = list((given | {key: value if key == "expression" else quoted(value)}).values())
-    return " ".join(filter(None, [keyword, *arguments, *switches]))
 
 
 class FieldLike(Scattered, Inline):
@@ -141,8 +79,8 @@ class Field(FieldLike):
         for key in _CODE_PROPS:
             if key in props:
                 instruction = revised(instruction, key, props.pop(key))
-        keyword, arguments, _ = _parse(instruction)
-        if not keyword or (keyword in (*_NAMED, "IF") and not arguments):
+        keyword, arguments, _ = parse(instruction)
+        if not keyword or (keyword in (*NAMED, "IF") and not arguments):
             wanted = {"": "fieldType or instruction", "IF": "expression", "SEQ": "id"}
             raise OfficeError("missing_property", f"The field needs {wanted.get(keyword, 'name')}.")
         runs = field_codes.field_runs(instruction, "")
@@ -155,7 +93,7 @@ class Field(FieldLike):
     def refresh(self) -> None:
         code, document = self.code, self.document
         if code.keyword == "SEQ" and self.part is document.main:
-            name = unquoted("".join(_parse(code.instruction)[1][:1]))
+            name = unquoted("".join(parse(code.instruction)[1][:1]))
             document.later(("SEQ", name), lambda: field_values.renumber_sequences(document, name))
             return
         result = field_values.evaluate(document, code.instruction)
@@ -197,8 +135,8 @@ class CodePart(Binding):
 
     def read(self, element: Any, xml: Xml) -> Any:
         instruction = element.code.instruction
-        keyword, arguments, _ = _parse(instruction)
-        name = unquoted(arguments[0]) if arguments and keyword in _NAMED else None
+        keyword, arguments, _ = parse(instruction)
+        name = unquoted(arguments[0]) if arguments and keyword in NAMED else None
         formats = (switch(instruction, sign) for sign in "@#*")
         return {
             "instruction": instruction,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -11,13 +10,12 @@ from officecli.core.units import quantity
 from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, field_codes, ids, removal, rewriting, splitting, tags
 from officecli.word.field_codes import FieldCode
+from officecli.word.instructions import COMPARISONS, first_argument, switch, unquoted, words
 from officecli.word.numerals import format_number
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
-WORD = r'"(?:[^"\\]|\\.)*"|\{[^{}]*\}|\\[@#*]|[^\s"]+'
-"""One word of an instruction."""
 _PROPERTIES = {
     **{"AUTHOR": "author", "TITLE": "title", "SUBJECT": "subject", "KEYWORDS": "keywords"},
     **{"COMMENTS": "description", "LASTSAVEDBY": "lastModifiedBy", "REVNUM": "revisionNumber"},
@@ -28,36 +26,13 @@ NUMERALS = {
     **{"ROMAN": "upperRoman", "Roman": "upperRoman", "roman": "lowerRoman"},
     **{"ALPHABETIC": "upperLetter", "Alphabetic": "upperLetter", "alphabetic": "lowerLetter"},
 }
-COMPARISONS = {
-    **{"=": operator.eq, "<>": operator.ne, "<": operator.lt},
-    **{">": operator.gt, "<=": operator.le, ">=": operator.ge},
-}
 PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTION", "SECTIONPAGES", "PAGEREF")
-
-
-def words(instruction: str) -> list[str]:
-    return re.findall(WORD, instruction)
-
-
-def unquoted(word: str) -> str:
-    return re.sub(r'\\(["\\])', r"\1", word[1:-1]) if word[:1] == '"' else word
-
-
-def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def switch(instruction: str, name: str) -> str | None:
-    """The argument of `\\@`, say: empty for a switch without one, and None if it is absent."""
-    found = [*words(instruction), "\\"]
-    at = next((n for n, word in enumerate(found) if word.lower() == f"\\{name}"), None)
-    return None if at is None else "" if found[at + 1][0] == "\\" else unquoted(found[at + 1])
 
 
 def evaluate(document: WordDocument, instruction: str) -> str | None:
     """None where only Word can tell."""
     keyword, *rest = [*words(instruction), ""]
-    keyword, name = keyword.upper(), unquoted(rest[0]) if rest else ""
+    keyword, name = keyword.upper(), first_argument(instruction)
     if keyword in ("DATE", "TIME"):
         return show_date(document.context.local_now(), switch(instruction, "@"), keyword == "TIME")
     if keyword in ("CREATEDATE", "SAVEDATE"):
@@ -153,7 +128,7 @@ def renumber_sequences(document: WordDocument, only: str | None = None) -> None:
     fields = [f for f in field_codes.fields_in(document.main.xml) if f.keyword == "SEQ"]
     for field in fields:
         code = field.instruction
-        name = unquoted([*words(code), ""][1]).lower()
+        name = first_argument(code).lower()
         if only is not None and name != only.lower():
             continue
         if (level := switch(code, "s") or "").isdecimal():

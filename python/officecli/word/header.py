@@ -13,8 +13,8 @@ from officecli.opc.part import Part
 from officecli.opc.xml import Xml, find_all, new, parent_of
 from officecli.word import content, parts, removal, tags
 from officecli.word.base import Story
-from officecli.word.notes import styled_paragraph
 from officecli.word.section import sections
+from officecli.word.stylesheet import styled_paragraph
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument

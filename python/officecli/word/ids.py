@@ -12,6 +12,7 @@ from officecli.word.tags import ID, PARA_ID, RANGES, REVISIONS
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument
 
+_NAME = qn("w:name")
 # Bookmarks and revisions share one series. Scripts count on comments being 1, 2, 3.
 _SERIES = {
     "paragraph": ("//@w14:paraId", 16, 0x100000),
@@ -93,3 +94,15 @@ def renumber_shape_types(document: WordDocument, detached: Xml, root: Xml) -> Xm
 def range_key(marker: Xml) -> tuple[object, str | None]:
     """The same for both markers of a range."""
     return RANGES.get(str(marker.tag), marker.tag), marker.get(ID)
+
+
+def bookmark_names(document: WordDocument) -> dict[str, Xml]:
+    """Bookmarks by their names in lower case. One may have been removed or renamed since."""
+
+    def scan() -> dict[str, Xml]:
+        starts = (
+            s for part in parts.stories(document) for s in part.xml.iter(qn("w:bookmarkStart"))
+        )
+        return {start.get(_NAME, "").lower(): start for start in starts if start.get(_NAME)}
+
+    return document.main.memo("bookmarks", scan)

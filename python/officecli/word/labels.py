@@ -11,6 +11,7 @@ from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, find, find_all, new, parent_of
 from officecli.word import content, numbering, parts
 from officecli.word.cascade import Cascade, cascade
+from officecli.word.instructions import switch, unquoted, words
 from officecli.word.numerals import format_number
 from officecli.word.tags import INSTRUCTION, SIMPLE_FIELD, VAL, P
 
@@ -107,8 +108,6 @@ class _Lists:
 
     def count_field(self, code: str, follows_number: bool) -> Label | None:
         """A LISTNUM with no name goes on with the last list, a level down inside an item."""
-        from officecli.word.field_values import switch, unquoted, words
-
         keyword, name, *_ = [*words(code), ""]
         name = unquoted(name).lower() if keyword.upper() == "LISTNUM" else keyword.lower()
         key, depth = self._last

@@ -11,24 +11,11 @@ from officecli.core.listing import Listing
 from officecli.core.normalise import Props
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, new
-from officecli.word import content, ids, parts, placing, removal, splitting, stylesheet, tags
+from officecli.word import content, parts, placing, removal, splitting, tags
 from officecli.word.base import Story
 from officecli.word.note_store import store_note
+from officecli.word.stylesheet import styled_paragraph, styled_run
 from officecli.word.tags import ID
-
-
-def styled_run(document: Any, node: Xml, style: str) -> Xml:
-    run = content.new_run(node)
-    reference = document.package.ensure(run, "w:rPr/w:rStyle")
-    reference.set(tags.VAL, stylesheet.use(document, style))
-    return run
-
-
-def styled_paragraph(document: Any, style: str) -> Xml:
-    paragraph = ids.new_paragraph(document)
-    reference = document.package.ensure(paragraph, "w:pPr/w:pStyle")
-    reference.set(tags.VAL, stylesheet.use(document, style))
-    return paragraph
 
 
 class Annotation(Story):

@@ -11,7 +11,8 @@ from officecli.opc.xml import Xml
 from officecli.word import bookmark, content, contents, stylesheet, tags
 from officecli.word.cascade import cascade
 from officecli.word.field_codes import FieldCode, fields_in
-from officecli.word.field_values import set_result, switch, unquoted, words
+from officecli.word.field_values import set_result
+from officecli.word.instructions import first_argument, switch, words
 from officecli.word.labels import Label, labels
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _CASES: dict[str, Callable[[str], str]] = {
 
 def target_of(document: WordDocument, field: FieldCode) -> Xml | None:
     """The start of the bookmark that a field names."""
-    name = unquoted([*words(field.instruction), "", ""][1])
+    name = first_argument(field.instruction)
     if (start := bookmark.bookmark_named(document, name)) is None:
         message = f"No bookmark is named {name}, so a field that refers to it keeps its old text."
         document.warn("broken_reference", message)

@@ -9,7 +9,7 @@ from officecli.core.units import is_on
 from officecli.opc.names import qn, qns
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, build
-from officecli.word import parts
+from officecli.word import content, ids, parts
 from officecli.word.tags import VAL
 
 if TYPE_CHECKING:
@@ -95,6 +95,20 @@ def use(document: WordDocument, wanted: str, kind: str | None = None) -> str:
             raise invalid(f"{wanted} is a {type_of(style)} style, and a {kind} style is needed.")
         return id_of(linked)
     return id_of(style)
+
+
+def styled_run(document: WordDocument, node: Xml, style: str) -> Xml:
+    run = content.new_run(node)
+    reference = document.package.ensure(run, "w:rPr/w:rStyle")
+    reference.set(VAL, use(document, style))
+    return run
+
+
+def styled_paragraph(document: WordDocument, style: str) -> Xml:
+    paragraph = ids.new_paragraph(document)
+    reference = document.package.ensure(paragraph, "w:pPr/w:pStyle")
+    reference.set(VAL, use(document, style))
+    return paragraph
 
 
 def _define(document: WordDocument, key: str) -> Xml:

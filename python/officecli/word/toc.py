@@ -21,9 +21,9 @@ from officecli.word import (
     stylesheet,
     tags,
 )
-from officecli.word.field import FieldLike, without
-from officecli.word.field_values import quoted, switch, words
-from officecli.word.notes import styled_paragraph
+from officecli.word.field import FieldLike
+from officecli.word.instructions import quoted, switch, without, words
+from officecli.word.stylesheet import styled_paragraph
 
 
 class Contents(FieldLike):

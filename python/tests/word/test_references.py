@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 import officecli
-from officecli.word import contents
+from officecli.word import contents, field_codes
 from support import add_item, parts
 from word_support import (
     ANN,
@@ -73,7 +73,7 @@ def test_a_table_of_contents_lists_headings_that_the_batch_adds_later():
     )
     opened = document._document
     for _ in range(2):
-        field = contents.tables_of_contents(opened)[0]
+        field = field_codes.fields_in(opened.main.xml)[0]
         pages = {entry.paragraph: n for n, entry in enumerate(contents.entries(opened, field), 4)}
         contents.rebuild(opened, field, pages)
         assert texts(document) == ["Contents", "Scope\t4", "Annex\t5", "Scope", "Deep", "Annex"]

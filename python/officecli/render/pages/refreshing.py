@@ -11,7 +11,8 @@ from officecli.render.pages.pagination import PageLayout
 from officecli.word import contents, parts, references, tags
 from officecli.word.content import enclosing
 from officecli.word.field_codes import FieldCode, fields_in, is_locked
-from officecli.word.field_values import NUMERALS, renumber_sequences, set_result, switch
+from officecli.word.field_values import NUMERALS, renumber_sequences, set_result
+from officecli.word.instructions import switch
 from officecli.word.numerals import format_number
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, attribute, find
 from officecli.word import content, field_codes, grid, stylesheet, tags
 from officecli.word.cascade import cascade
-from officecli.word.field_values import switch, unquoted, words
+from officecli.word.instructions import switch, unquoted, words
 from officecli.word.labels import labels
 from officecli.word.note_store import note_with_id
 from officecli.word.views import lines as shared

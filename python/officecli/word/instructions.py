@@ -1,0 +1,105 @@
+"""The text of a field's instruction: its keyword, arguments and switches."""
+
+from __future__ import annotations
+
+import operator
+import re
+from typing import Any
+
+from officecli.base.errors import invalid
+
+_WORD = r'"(?:[^"\\]|\\.)*"|\{[^{}]*\}|\\[@#*]|[^\s"]+'
+COMPARISONS = {
+    **{"=": operator.eq, "<>": operator.ne, "<": operator.lt},
+    **{">": operator.gt, "<=": operator.le, ">=": operator.ge},
+}
+NAMED = ("MERGEFIELD", "REF", "PAGEREF", "NOTEREF", "SEQ", "STYLEREF", "DOCPROPERTY")
+_DATES = ("DATE", "TIME", "CREATEDATE", "SAVEDATE", "PRINTDATE")
+_GENERAL_FORMATS = (
+    "arabic arabicdash roman alphabetic ordinal cardtext ordtext dollartext hex "
+    "upper lower caps firstcap mergeformat charformat"
+)
+
+
+def words(instruction: str) -> list[str]:
+    return re.findall(_WORD, instruction)
+
+
+def unquoted(word: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", word[1:-1]) if word[:1] == '"' else word
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def switch(instruction: str, name: str) -> str | None:
+    """The argument of `\\@`, say: empty for a switch without one, and None if it is absent."""
+    found = [*words(instruction), "\\"]
+    at = next((n for n, word in enumerate(found) if word.lower() == f"\\{name}"), None)
+    return None if at is None else "" if found[at + 1][0] == "\\" else unquoted(found[at + 1])
+
+
+def first_argument(instruction: str) -> str:
+    return unquoted([*words(instruction), "", ""][1])
+
+
+def parse(instruction: str) -> tuple[str, list[str], list[str]]:
+    """The keyword, the arguments and the switches."""
+    keyword, *rest = words(instruction) or [""]
+    first = next((n for n, word in enumerate(rest) if word[0] == "\\"), len(rest))
+    return keyword.upper(), rest[:first], rest[first:]
+
+
+def without(switches: list[str], names: str) -> list[str]:
+    kept, dropping = [], False
+    for word in switches:
+        dropping = word[1:].lower() in names if word[0] == "\\" else dropping
+        kept += [] if dropping else [word]
+    return kept
+
+
+def _format_switch(keyword: str, value: str) -> list[str]:
+    if not value or value.lstrip()[0] == "\\":
+        return words(value)
+    if keyword not in _DATES and value.lower() in _GENERAL_FORMATS.split():
+        return ["\\*", value]
+    is_number = keyword not in _DATES and re.search("[0#]", value)
+    return ["\\#" if is_number else "\\@", quoted(value)]
+
+
+def _parts_of_if(arguments: list[str]) -> dict[str, str]:
+    """Either text may be left out, and then the comparison shows where the test ends."""
+    sign = next((n for n, word in enumerate(arguments) if word in COMPARISONS), None)
+    end = max(len(arguments) - 2, 0 if sign is None else sign + 2)
+    yes, no, *_ = [*(arguments[end:] if end else []), '""', '""']
+    return {"expression": " ".join(arguments[:end]), "trueText": yes, "falseText": no}
+
+
+def revised(instruction: str, key: str, value: Any) -> str:
+    """An instruction with one of the props that describe it changed."""
+    if key == "instruction":
+        if not value.strip():
+            raise invalid("A field's instruction cannot be empty.")
+        return str(value).strip()
+    keyword, arguments, switches = parse(instruction)
+    if key == "fieldType":
+        is_alike = any({keyword, value.upper()} <= set(group) for group in (NAMED, _DATES))
+        keyword = value.upper()
+        arguments, switches = (arguments, switches) if is_alike else ([], [])
+    elif key in ("name", "id"):
+        if keyword not in NAMED:
+            raise invalid(f"A {keyword} field takes no {key}.")
+        is_bare = keyword not in ("STYLEREF", "DOCPROPERTY") and re.fullmatch(r'[^\s"\\]+', value)
+        arguments = [value if is_bare else quoted(value)]
+    elif key == "hyperlink":
+        switches = without(switches, "h") + ["\\h"] * value
+    elif key == "format":
+        added = _format_switch(keyword, value)
+        switches = without(switches, added[0][1:] if added else "@#*") + added
+    elif keyword != "IF":
+        raise invalid(f"{key} belongs to an IF field, not to a {keyword} field.")
+    else:
+        given = _parts_of_if(arguments)
+        arguments = list((given | {key: value if key == "expression" else quoted(value)}).values())
+    return " ".join(filter(None, [keyword, *arguments, *switches]))
