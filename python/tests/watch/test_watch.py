@@ -207,5 +207,6 @@ def test_over_mcp_it_starts_detached(cli):
         try:
             assert "http://localhost:" in wire.text("watch a.docx --port 0")
             assert json.loads(wire.text("get a.docx selected --json"))["data"]["matches"] == 0
+            assert "Nothing is selected" in wire.text("get a.docx selected --format csv")
         finally:
             assert not wire.call("unwatch a.docx")["isError"]
