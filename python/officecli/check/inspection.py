@@ -82,11 +82,3 @@ def repeats(keyed: Iterable[tuple[K | None, Xml]]) -> Iterator[tuple[K, Xml]]:
         if key is not None and key in seen:
             yield key, element
         seen.add(key)
-
-
-def integer(text: str | None, default: int = 0) -> int:
-    """A malformed number is the grammar's to report."""
-    try:
-        return int(text or "")
-    except ValueError:
-        return default

@@ -72,3 +72,11 @@ def parse_bool(value: object) -> bool:
 def is_on(text: str | None, default: bool = False) -> bool:
     """An XML boolean, in any of its spellings."""
     return default if text is None else text.lower() in ("1", "true", "on", "t")
+
+
+def as_int(text: str | None, default: int = 0) -> int:
+    """A stored whole number; the default if it is missing or malformed."""
+    try:
+        return int(text or "")
+    except ValueError:
+        return default

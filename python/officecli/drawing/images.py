@@ -109,7 +109,9 @@ def _svg_size(root: etree._Element) -> tuple[int, int]:
 
 
 def rasterised(image: Image) -> Image:
-    """An SVG as a PNG, for programs that cannot show SVG."""
+    """An SVG as a PNG, for programs that cannot show SVG; any other picture as it is."""
+    if image.extension != "svg":
+        return image
     import resvg_py
 
     root = _parse_svg(image.data, image.name)

@@ -30,7 +30,7 @@ def new_blip(owner: Part, image: Image, fallback: Image | None = None) -> Xml:
     if image.extension != "svg":
         return new("a:blip", {"r:embed": embed_image(owner, image)})
     fallback = fallback or image
-    raster = embed_image(owner, rasterised(fallback) if fallback.extension == "svg" else fallback)
+    raster = embed_image(owner, rasterised(fallback))
     return build(
         f'<a:blip r:embed="{raster}"><a:extLst><a:ext uri="{_SVG}">'
         f'<asvg:svgBlip r:embed="{embed_image(owner, image)}"/></a:ext></a:extLst></a:blip>'

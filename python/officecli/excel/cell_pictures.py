@@ -101,7 +101,7 @@ class Image(Binding):
         from officecli.drawing.images import load_image, media_part, rasterised
 
         image = load_image(element.document.context, value)
-        image = rasterised(image) if image.extension == "svg" else image
+        image = rasterised(image)
         name = f"image{{}}.{image.extension}"
         part = media_part(element.package, image.data, image.media_type, name)
         _place(element, part, element.props.get("alt"))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from officecli.core.units import TWIP, is_on, parse_length, quantity
+from officecli.core.units import TWIP, as_int, is_on, parse_length, quantity
 from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, attribute, find
 from officecli.word import content, numbering, parts, stylesheet, tags, theming
@@ -184,7 +184,7 @@ class Cascade:
                 )
                 if linked == stylesheet.id_of(style):
                     return str(key), candidate
-        return str(key), min(8, max(0, numbering.as_int(depth)))
+        return str(key), min(8, max(0, as_int(depth)))
 
     def heading_level(self, paragraph: Xml) -> int | None:
         """From 1; None for body text."""
@@ -196,7 +196,7 @@ class Cascade:
             name = stylesheet.name_of(self.styles.ids[name]) if name in self.styles.ids else name
             named = re.fullmatch(r"heading ?([1-9])", name, re.I)
             return int(named[1]) if named else None
-        return depth + 1 if 0 <= (depth := numbering.as_int(level, 9)) < 9 else None
+        return depth + 1 if 0 <= (depth := as_int(level, 9)) < 9 else None
 
     def font(self, formatting: Formatting, slot: str = "ascii") -> str | None:
         """The typeface for `ascii`, `hAnsi`, `eastAsia` or `cs` text, through the theme."""
@@ -244,7 +244,7 @@ def _conditions(table: Xml, formatting: Formatting) -> Iterable[tuple[Xml, list[
     look, rows = table_look(formatting.values.get("tblLook", {})), content.rows(table)
 
     def band(index: int, skipped: bool, size: str) -> int:
-        return (index - skipped) // max(1, numbering.as_int(formatting.get(size), 1)) % 2 + 1
+        return (index - skipped) // max(1, as_int(formatting.get(size), 1)) % 2 + 1
 
     for y, row in enumerate(rows):
         top, bottom = look["firstRow"] and y == 0, look["lastRow"] and y == len(rows) - 1

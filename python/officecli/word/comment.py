@@ -7,13 +7,12 @@ from typing import Any
 from officecli.base.errors import OfficeError, invalid, not_found
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.core.units import is_on
+from officecli.core.units import as_int, is_on
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, new, parent_of
 from officecli.word import bookmark, content, ids, parts, placing, rewriting, tags, threads
 from officecli.word.locating import element_at
 from officecli.word.notes import Annotation
-from officecli.word.numbering import as_int
 from officecli.word.stylesheet import styled_paragraph, styled_run
 from officecli.word.tags import COMMENT_MARKS, ID
 from officecli.word.tracking import timestamp

@@ -8,11 +8,10 @@ from typing import Any
 from officecli.base.errors import invalid, nearest
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.core.units import is_on, parse_bool
+from officecli.core.units import as_int, is_on, parse_bool
 from officecli.opc.xml import Xml, attribute, build, find, find_all, new, parent_of
 from officecli.word import bookmark, field_codes, field_values, ids
 from officecli.word.field import FORM_FIELDS, FieldLike
-from officecli.word.numbering import as_int
 from officecli.word.tags import VAL
 
 _SETTINGS = {

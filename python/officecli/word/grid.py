@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from officecli.base.errors import invalid
+from officecli.core.units import as_int
 from officecli.opc.names import NS, qn
 from officecli.opc.xml import Xml, attribute, clone, find, find_all, new, parent_of
 from officecli.word import content, ids, tags
 from officecli.word.formatting import stored_twips
-from officecli.word.numbering import as_int
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument

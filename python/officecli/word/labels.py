@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from officecli.core.units import is_on
+from officecli.core.units import as_int, is_on
 from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, find, find_all, new, parent_of
 from officecli.word import content, numbering, parts
@@ -114,8 +114,8 @@ class _Lists:
         if name and name[0] != "\\":
             key = named if (named := self._named(name)) else name
             depth = depth if key == self._last[0] else -follows_number
-        depth = min(8, max(0, numbering.as_int(switch(code, "l"), depth + follows_number + 1) - 1))
-        start = None if (given := switch(code, "s")) is None else numbering.as_int(given, 1)
+        depth = min(8, max(0, as_int(switch(code, "l"), depth + follows_number + 1) - 1))
+        start = None if (given := switch(code, "s")) is None else as_int(given, 1)
         if key not in _FIELD_LISTS:
             return self.count(key, depth, start)
         counts = self._counters.setdefault(key, {})
@@ -174,7 +174,7 @@ def _advance(document: WordDocument, key: str, depth: int, counts: dict[int, int
     counts[depth] = counts[depth] + 1 if depth in counts else numbering.start(document, key, depth)
     for below in [other for other in counts if other > depth]:
         after = attribute(numbering.level(document, key, below), "w:lvlRestart/@w:val")
-        if depth < numbering.as_int(after, below):
+        if depth < as_int(after, below):
             del counts[below]
 
 

@@ -11,12 +11,13 @@ from officecli.core.conditions import narrow
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
 from officecli.core.syntax import LAST, Step
+from officecli.core.units import as_int
 from officecli.opc.names import qns
 from officecli.opc.xml import Xml, attribute, clone, find, find_all
 from officecli.word import numbering, parts
 from officecli.word.base import WordElement
 from officecli.word.holders import Holder
-from officecli.word.numbering import ABSTRACT_ID, ILVL, NUM_ID, as_int
+from officecli.word.numbering import ABSTRACT_ID, ILVL, NUM_ID
 from officecli.word.tags import VAL
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from officecli.base.errors import invalid
 from officecli.core.bindings import Binding, Many
+from officecli.core.units import as_int
 from officecli.opc.xml import Xml, attribute, find
 from officecli.word import numbering, tags
 from officecli.word.cascade import cascade
@@ -53,7 +54,7 @@ class ListStyle(Binding):
         definition = numbering.add_definition(document, value)
         join(element, xml, numbering.add_instance(document, definition).get(numbering.NUM_ID))
         if start is not None:
-            depth = numbering.as_int(attribute(xml, "w:pPr/w:numPr/w:ilvl/@w:val"))
+            depth = as_int(attribute(xml, "w:pPr/w:numPr/w:ilvl/@w:val"))
             first = find(numbering.level_of(definition, depth), "w:start")
             element.package.set(first, "w:val", start)
             element.props = {k: v for k, v in element.props.items() if k != "start"}

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from officecli.core.units import as_int
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, new
 from officecli.word import ids, parts
-from officecli.word.numbering import as_int
 from officecli.word.tags import ID
 
 if TYPE_CHECKING:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from officecli.base.errors import OfficeError
+from officecli.core.units import as_int
 from officecli.opc.names import qns
 from officecli.opc.xml import Xml, attribute, build, escape, find, new
 from officecli.word import parts, stylesheet
@@ -17,13 +18,6 @@ LEVEL, OVERRIDE, ILVL = qns("w:lvl w:lvlOverride w:ilvl")
 BULLETS = "•◦▪"
 _KEYS = {ABSTRACT: ABSTRACT_ID, NUM: NUM_ID}
 _OUTLINE = ("decimal", "lowerLetter", "lowerRoman")
-
-
-def as_int(text: str | None, default: int = 0) -> int:
-    try:
-        return int(text or "")
-    except ValueError:
-        return default
 
 
 def _with_id(document: WordDocument, tag: str, key: str | None) -> Xml | None:

@@ -34,7 +34,7 @@ class EmbeddedObject(RunLike):
         )
         if preview := props.pop("preview", None):
             image = load_image(parent.document.context, preview)
-            image = rasterised(image) if image.extension == "svg" else image
+            image = rasterised(image)
         else:
             label = (
                 "Object"

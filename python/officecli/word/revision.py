@@ -10,12 +10,12 @@ from officecli.core.conditions import narrow
 from officecli.core.element import Element
 from officecli.core.listing import Listing
 from officecli.core.syntax import Step
+from officecli.core.units import as_int
 from officecli.opc.names import local_name, qn
 from officecli.opc.xml import Xml, parent_of
 from officecli.word import content, parts, tags
 from officecli.word.base import Scattered, scopes
 from officecli.word.locating import element_at
-from officecli.word.numbering import as_int
 from officecli.word.resolving import resolve
 from officecli.word.revision_info import described, own_name, type_of
 

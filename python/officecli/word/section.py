@@ -9,13 +9,12 @@ from officecli.base.errors import invalid
 from officecli.core.bindings import Binding, Many
 from officecli.core.element import Element, Place
 from officecli.core.normalise import Props
-from officecli.core.units import parse_number
+from officecli.core.units import as_int, parse_number
 from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, clone, find, find_all, new, parent_of
 from officecli.word import content, ids, parts, placing, removal, tags
 from officecli.word.base import WordElement
 from officecli.word.formatting import stored_twips, twips
-from officecli.word.numbering import as_int
 
 if TYPE_CHECKING:
     from officecli.word.document import WordDocument

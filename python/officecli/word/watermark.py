@@ -115,7 +115,7 @@ class Watermark(WordElement):
         from officecli.drawing.images import embed_image, load_image, rasterised
 
         document, image = self.document, load_image(self.document.context, source)
-        image = rasterised(image) if image.extension == "svg" else image
+        image = rasterised(image)
         width, height = image.sized(None, None, TWIP * grid.text_width(document, document.main.xml))
         for shape in _shapes(document):
             part, old = self.package.part_of(shape), parent_of(shape)

@@ -14,13 +14,13 @@ from typing import NamedTuple
 from officecli.base.errors import OfficeError
 from officecli.base.limits import CELL_CHARACTERS
 from officecli.check.findings import Report, quoted
-from officecli.check.inspection import integer
 from officecli.check.markup import MarkupCheck
 from officecli.check.rules import plain_rows
 from officecli.check.rules.formulas import check_formula
 from officecli.check.rules.plain_rows import CELL, RowShape, Test, is_sound_formula
 from officecli.check.rules.styles import check_index
 from officecli.check.values import is_date
+from officecli.core.units import as_int
 from officecli.excel.store.markup import decode_controls
 from officecli.formula.patterns import NUMBER
 from officecli.formula.references import (
@@ -155,7 +155,7 @@ class Cells:
 
     def _check_row(self, element: Xml) -> None:
         report, last = self._report, 0
-        row = integer(element.get("r"), self._row + 1)
+        row = as_int(element.get("r"), self._row + 1)
         if not 1 <= row <= MAX_ROW:
             report.add("grid-limit", element, f"There is no row {row}.", f"Use 1 to {MAX_ROW}.")
         elif row <= self._row:
@@ -214,7 +214,7 @@ class Cells:
             check_formula(formula.text, formula, self._report, one_cell=kind != "array")
 
     def _is_string_index(self, value: str) -> bool:
-        return 0 <= integer(value, -1) < len(self._book.strings)
+        return 0 <= as_int(value, -1) < len(self._book.strings)
 
 
 def string_of(item: Xml) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from officecli.check.findings import Report
-from officecli.check.inspection import integer
+from officecli.core.units import as_int
 from officecli.formula.references import MAX_COLUMN, MAX_ROW
 from officecli.generated.preset_adjusts import ADJUSTS
 from officecli.opc.names import local_name, qn, qns
@@ -27,6 +27,6 @@ def check(root: Xml, report: Report) -> None:
                 report.add("table-row-cells", row, message, fix)
     for edge in root.iter(*qns("xdr:col xdr:row")):
         size = MAX_COLUMN if local_name(edge.tag) == "col" else MAX_ROW
-        if integer(edge.text) >= size:
+        if as_int(edge.text) >= size:
             message = f"The anchor's {local_name(edge.tag)} {edge.text} lies outside the grid."
             report.add("grid-limit", edge, message, f"Use 0 to {size - 1}.")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from officecli.check.findings import Report, quoted
-from officecli.check.inspection import integer, repeats
+from officecli.check.inspection import repeats
 from officecli.check.rules.cells import Cells
 from officecli.check.rules.formulas import is_legal_name
+from officecli.core.units import as_int
 from officecli.excel.store.markup import decode_controls
 from officecli.formula.references import Area, cell_name, parse_area
 from officecli.opc.xml import Xml, find, find_all
@@ -16,11 +17,11 @@ def check(table: Xml, cells: Cells, report: Report) -> None:
         report.off_grid(table, "range", table.get("ref"))
         return
     columns = find_all(table, "x:tableColumns/x:tableColumn")
-    headers = integer(table.get("headerRowCount"), 1)
+    headers = as_int(table.get("headerRowCount"), 1)
     if len(columns) != area.width:
         message = f"The table is {area.width} cells wide, but has {len(columns)} columns."
         report.add("table-size", table, message, "Give it one x:tableColumn for each.")
-    if area.height <= headers + integer(table.get("totalsRowCount")):
+    if area.height <= headers + as_int(table.get("totalsRowCount")):
         report.add("table-size", table, "The table has no data row.", "Extend its ref by a row.")
     if not headers and (sieve := find(table, "x:autoFilter")) is not None:
         message = "A table with no header row cannot have a filter."

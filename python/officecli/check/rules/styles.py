@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from officecli.check.findings import Report, quoted
-from officecli.check.inspection import Inspection, integer
+from officecli.check.inspection import Inspection
+from officecli.core.units import as_int
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, find
 from officecli.text.number_format.sections import read_sections
@@ -29,7 +30,7 @@ def check(inspection: Inspection) -> tuple[int, int]:
 
 def check_index(element: Xml, name: str, count: int, report: Report) -> None:
     """Index 0 stands for the default even where there is no list."""
-    if (index := integer(element.get(name))) and index >= count:
+    if (index := as_int(element.get(name))) and index >= count:
         message = f"{name} is {index}, but the style sheet has {count} such entries."
         report.add("style-index", element, message, "Use an entry's position, from 0.")
 
@@ -41,11 +42,11 @@ def _count(root: Xml, name: str) -> int:
 
 def _check_indexes(root: Xml, report: Report) -> None:
     counts = {name: _count(root, listing) for name, listing in _LISTS.items()}
-    custom = {integer(code.get("numFmtId")) for code in root.iter(qn("x:numFmt"))}
+    custom = {as_int(code.get("numFmtId")) for code in root.iter(qn("x:numFmt"))}
     for style in root.iter(qn("x:xf"), qn("x:cellStyle")):
         for name, count in counts.items():
             check_index(style, name, count, report)
-        if (key := integer(style.get("numFmtId"))) >= _FIRST_CUSTOM_FORMAT and key not in custom:
+        if (key := as_int(style.get("numFmtId"))) >= _FIRST_CUSTOM_FORMAT and key not in custom:
             message = f"There is no number format {key}."
             report.add("style-index", style, message, "Add it to x:numFmts.")
 

@@ -6,8 +6,9 @@ import re
 
 from officecli.check.findings import Report, quoted
 from officecli.check.grammar import name_of
-from officecli.check.inspection import Inspection, integer, live, repeats
+from officecli.check.inspection import Inspection, live, repeats
 from officecli.check.rules.word_tables import check_table
+from officecli.core.units import as_int
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.xml import Xml
 
@@ -36,9 +37,7 @@ _LARGEST_PAGE = 22 * 1440
 def check(inspection: Inspection, root: Xml) -> None:
     main = inspection.package.main
     notes = {
-        kind: {
-            integer(note.get(_ID)) for _, tree in inspection.related(main, kind) for note in tree
-        }
+        kind: {as_int(note.get(_ID)) for _, tree in inspection.related(main, kind) for note in tree}
         for kind in _NOTES
     }
     annotations: dict[int, Xml] = {}
@@ -58,7 +57,7 @@ def check(inspection: Inspection, root: Xml) -> None:
 
 def _check_annotation_ids(story: Xml, taken: dict[int, Xml], report: Report) -> None:
     for element in live(story, _ANNOTATIONS):
-        key = integer(element.get(_ID), -1)
+        key = as_int(element.get(_ID), -1)
         if key >= 0 and (first := taken.setdefault(key, element)) is not element:
             message = f"A {name_of(str(first.tag))} already has the id {key}."
             fix = "Number bookmarks and revisions in one series."
@@ -68,7 +67,7 @@ def _check_annotation_ids(story: Xml, taken: dict[int, Xml], report: Report) -> 
 def _check_references(story: Xml, notes: dict[str, set[int]], report: Report) -> None:
     for kind, tags in _NOTES.items():
         for reference in story.iter(*tags):
-            if integer(reference.get(_ID)) not in notes[kind]:
+            if as_int(reference.get(_ID)) not in notes[kind]:
                 message = f"There is no {kind[:-1]} with the id {reference.get(_ID)}."
                 report.add("note-reference", reference, message, "Add it, or remove this mark.")
 
@@ -117,6 +116,6 @@ def _check_moves(story: Xml, report: Report) -> None:
 
 def _check_pages(root: Xml, report: Report) -> None:
     for size in root.iter(qn("w:pgSz")):
-        if max(integer(size.get(side)) for side in qns("w:w w:h")) > _LARGEST_PAGE:
+        if max(as_int(size.get(side)) for side in qns("w:w w:h")) > _LARGEST_PAGE:
             fix = f"Use at most {_LARGEST_PAGE} twips."
             report.add("word-limit", size, "A side of the page is over 22 inches.", fix)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from officecli.check.findings import Report
-from officecli.check.inspection import integer
+from officecli.core.units import as_int
 from officecli.opc.names import qn, qns
 from officecli.opc.xml import Xml, attribute, find, find_all
 
@@ -22,7 +22,7 @@ def check_table(table: Xml, report: Report) -> None:
         if len(cells) > _MOST_COLUMNS:
             message = f"The row has {len(cells)} cells; Word allows {_MOST_COLUMNS}."
             report.add("word-limit", row, message, "Split the table.")
-        at = integer(attribute(row, "w:trPr/w:gridBefore/@w:val"))
+        at = as_int(attribute(row, "w:trPr/w:gridBefore/@w:val"))
         above, merging = merging, set()
         for cell in cells:
             blocks = list(_members(cell, *_BLOCKS))
@@ -34,7 +34,7 @@ def check_table(table: Xml, report: Report) -> None:
                     message = "The vertical merge has no starting cell above it."
                     report.add("table-grid", merge, message, 'Start it with w:val="restart".')
                 merging.add(at)
-            at += integer(attribute(cell, "w:tcPr/w:gridSpan/@w:val"), 1)
+            at += as_int(attribute(cell, "w:tcPr/w:gridSpan/@w:val"), 1)
         if 0 < columns < at:  # Word works out a grid that is left empty
             message = f"The row spans {at} columns, but the grid has {columns}."
             report.add("table-grid", row, message, "Add w:gridCol elements, or narrow a span.")

@@ -6,10 +6,11 @@ import re
 
 from officecli.base.limits import CELL_CHARACTERS
 from officecli.check.findings import Report, quoted
-from officecli.check.inspection import Inspection, integer, repeats
+from officecli.check.inspection import Inspection, repeats
 from officecli.check.rules import excel_tables, styles, worksheet
 from officecli.check.rules.cells import Cells, Lookups, string_of
 from officecli.check.rules.formulas import check_formula, is_legal_name
+from officecli.core.units import as_int
 from officecli.formula.references import parse_cell, split_sheet
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, find_all
@@ -29,7 +30,7 @@ def check(inspection: Inspection, root: Xml) -> None:
     pivots: set[str | None] = set()
     slicers = []
     for sheet in sheets:
-        link, key = main.rels.get(sheet.get(qn("r:id"))), integer(sheet.get("sheetId"))
+        link, key = main.rels.get(sheet.get(qn("r:id"))), as_int(sheet.get("sheetId"))
         cells[key] = None
         if link and (part := link.part) and (tree := inspection.root(part)) is not None:
             own = [(inspection.report(p), table) for p, table in inspection.related(part, "table")]
@@ -78,7 +79,7 @@ def _check_names(root: Xml, sheets: list[str], report: Report) -> None:
         elif formula:
             check_formula(formula, element, report)
         if (scope := element.get("localSheetId")) is not None:
-            _check_scope(element, integer(scope), sheets, report)
+            _check_scope(element, as_int(scope), sheets, report)
     keyed = (((e.get("name", "").lower(), e.get("localSheetId")), e) for e in names)
     for (name, _), element in repeats(keyed):
         report.add("defined-name", element, f"{quoted(name)} is defined twice.", "Keep one.")
@@ -112,7 +113,7 @@ def _strings(inspection: Inspection) -> list[Xml]:
 def _check_chain(chain: Xml, sheets: dict[int, Cells | None], report: Report) -> None:
     key = 0
     for entry in chain.iterchildren(qn("x:c")):
-        key, place = integer(entry.get("i")) or key, parse_cell(entry.get("r", ""))
+        key, place = as_int(entry.get("i")) or key, parse_cell(entry.get("r", ""))
         cells = sheets.get(key)
         if key not in sheets or not place or (cells and not cells.is_computed(*place)):
             message = f"{entry.get('r')} on the sheet with id {key} has no formula."

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from officecli.check.findings import Report
-from officecli.check.inspection import Inspection, integer
+from officecli.check.inspection import Inspection
 from officecli.check.rules import excel_tables
 from officecli.check.rules.cells import Cells, Lookups, exceeds
 from officecli.check.rules.formulas import check_formula
 from officecli.check.rules.styles import check_index
+from officecli.core.units import as_int
 from officecli.formula.references import MAX_COLUMN, Area, parse_area, parse_areas
 from officecli.opc.names import local_name, qn, qns
 from officecli.opc.part import Part
@@ -71,8 +72,8 @@ def _check_validation(validation: Xml, report: Report) -> None:
 
 def _check_columns(root: Xml, book: Lookups, report: Report) -> None:
     reached = 0
-    for column in sorted(find_all(root, "x:cols/x:col"), key=lambda e: integer(e.get("min"))):
-        first, last = integer(column.get("min")), integer(column.get("max"))
+    for column in sorted(find_all(root, "x:cols/x:col"), key=lambda e: as_int(e.get("min"))):
+        first, last = as_int(column.get("min")), as_int(column.get("max"))
         if not 1 <= first <= last <= MAX_COLUMN:
             message = f"The columns {first} to {last} are not a span inside the grid."
             report.add("grid-limit", column, message, f"Use 1 to {MAX_COLUMN}.")

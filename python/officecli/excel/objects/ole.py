@@ -44,7 +44,7 @@ class EmbeddedObject(Placed):
         image = (
             images.load_image(context, source) if source else images.stand_in(payload.name, 2, 1)
         )
-        image = images.rasterised(image) if image.extension == "svg" else image
+        image = images.rasterised(image)
         shape = build(
             '<v:shape filled="t" fillcolor="window [65]" stroked="t" o:insetmode="auto">'
             f'<v:imagedata o:relid="{images.embed_image(legacy.ensure_legacy(sheet), image)}" '

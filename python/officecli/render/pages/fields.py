@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from officecli.core.units import is_on
+from officecli.core.units import as_int, is_on
 from officecli.opc.xml import Xml, attribute, find, find_all
 from officecli.render.pages.area import Note
 from officecli.word import content, stylesheet
 from officecli.word.field_values import NUMERALS
 from officecli.word.instructions import switch, unquoted, words
 from officecli.word.labels import NUMBERING_FIELDS
-from officecli.word.numbering import as_int
 from officecli.word.numerals import format_number
 from officecli.word.tags import VAL, P
 

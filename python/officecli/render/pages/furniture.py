@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from officecli.core.units import as_int
 from officecli.opc.part import Part
 from officecli.opc.xml import find
 from officecli.render.display import BLACK, Item, Shape
@@ -14,7 +15,6 @@ from officecli.render.pages.run_styles import RunStyle
 from officecli.render.pages.sections import Section
 from officecli.render.pages.values import SIDES, attributes, points
 from officecli.word import parts
-from officecli.word.numbering import as_int
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
-from officecli.core.units import is_on
+from officecli.core.units import as_int, is_on
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, attribute, find
 from officecli.render.display import Item, Stroke, rule
@@ -14,7 +14,6 @@ from officecli.render.pages.area import NOTE_RULE, TEXT, Area, Block, Note, Stor
 from officecli.render.pages.sections import is_break
 from officecli.word import content, tags
 from officecli.word.note_store import note_with_id
-from officecli.word.numbering import as_int
 from officecli.word.numerals import format_number
 
 if TYPE_CHECKING:

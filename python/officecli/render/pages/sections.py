@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from officecli.core.units import is_on
+from officecli.core.units import as_int, is_on
 from officecli.opc.names import qn
 from officecli.opc.part import Part
 from officecli.opc.xml import Xml, attribute, find, find_all
@@ -14,7 +14,6 @@ from officecli.render.pages.area import Paper
 from officecli.render.pages.values import SIDES, attributes, points
 from officecli.word import content, tags
 from officecli.word.cascade import Formatting
-from officecli.word.numbering import as_int
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source

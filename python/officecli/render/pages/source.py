@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from officecli.core.units import is_on
+from officecli.core.units import as_int, is_on
 from officecli.drawing.palette import Palette, Rgba
 from officecli.opc.names import qn
 from officecli.opc.part import Part
@@ -21,7 +21,6 @@ from officecli.text.fonts import Fonts
 from officecli.word import parts, tags
 from officecli.word.cascade import cascade
 from officecli.word.labels import Label, each_label
-from officecli.word.numbering import as_int
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from officecli.core.units import as_int
 from officecli.drawing.palette import Rgba
 from officecli.opc.names import qns
 from officecli.opc.xml import Xml, find
@@ -14,7 +15,6 @@ from officecli.render.pages.paragraph_format import paragraph_format
 from officecli.render.pages.values import SIDES, Attributes, Border, points
 from officecli.word import content, stylesheet, tags
 from officecli.word.cascade import Formatting
-from officecli.word.numbering import as_int
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source

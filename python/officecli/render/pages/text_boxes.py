@@ -6,6 +6,7 @@ import re
 from math import inf
 from typing import TYPE_CHECKING
 
+from officecli.core.units import as_int
 from officecli.drawing.palette import Rgba
 from officecli.opc.names import qn
 from officecli.opc.xml import Xml, attribute, find, parent_of
@@ -13,7 +14,6 @@ from officecli.render.geometry import Rect
 from officecli.render.pages.area import Box, Position
 from officecli.render.pages.values import EMU, PIXEL, css, points
 from officecli.word import content, tags
-from officecli.word.numbering import as_int
 
 if TYPE_CHECKING:
     from officecli.render.pages.source import Source
