@@ -25,8 +25,9 @@ class _Guards:
     def possible(self, xml: Xml) -> Iterator[Property]:
         yield from self.properties
         if self.below:
-            for child in xml.iterchildren(*self.below):  # type: ignore[call-overload]
-                yield from self.below[child.tag].possible(child)
+            for child in xml:
+                if below := self.below.get(child.tag):
+                    yield from below.possible(child)
 
 
 @cache

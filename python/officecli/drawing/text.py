@@ -27,7 +27,7 @@ def piece_text(piece: Xml) -> str:
 
 
 def paragraph_text(paragraph: Xml) -> str:
-    return "".join(map(piece_text, paragraph.iterchildren(*_PIECES)))
+    return "".join([piece_text(piece) for piece in paragraph if piece.tag in _PIECES])
 
 
 def paragraphs(body: Xml | None) -> list[Xml]:

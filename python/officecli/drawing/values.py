@@ -72,7 +72,10 @@ def is_none(value: object) -> bool:
 
 def choice(holder: Xml | None, tags: tuple[str, ...]) -> Xml | None:
     """The child that is one of some alternatives."""
-    return None if holder is None else next(holder.iterchildren(*tags), None)
+    for child in () if holder is None else holder:
+        if child.tag in tags:
+            return child
+    return None
 
 
 def choose(holder: Xml, tags: tuple[str, ...], child: Xml | None) -> None:

@@ -12,10 +12,10 @@ _WORTH_KEEPING = 32
 
 def iter_members(container: Xml, tags: Tags, through: Tags) -> Iterator[Xml]:
     """Children with one of `tags`, looking inside the wrappers named by `through`."""
-    for child in container.iterchildren(*tags, *through):
-        if child.tag in tags:
+    for child in container:  # lxml takes longer to prepare a filter than to visit a few children
+        if (tag := child.tag) in tags:
             yield child
-        else:
+        elif tag in through:
             yield from iter_members(child, tags, through)
 
 

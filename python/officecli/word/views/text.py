@@ -23,7 +23,6 @@ def view(document: WordDocument, command: Any) -> Reply:
         found = labels(document, root).items()
         prefixes = {p: f"{'  ' * label.depth}{label.text} " for p, label in found if label.text}
     extras = {p for node in root.iter(tags.TEXTBOX, *tags.MATH) for p in node.iterancestors(tags.P)}
-
     texts = content.paragraph_texts(root) if len(blocks) > total // 4 else {}
 
     def shown(paragraph: Xml) -> str:
