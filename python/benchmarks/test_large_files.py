@@ -64,7 +64,7 @@ def test_workbook_read_all(race, tool, scale):
             return len(officecli.open(file).view("text")["sheets"][0]["rows"])
         return sum(1 for _ in openpyxl.load_workbook(file, read_only=True)["Data"].values)
 
-    assert race("xlsx", job, rounds=2) >= int(100_000 * scale)
+    assert race("xlsx", job) >= int(100_000 * scale)
 
 
 @beside("openpyxl")
@@ -84,7 +84,7 @@ def test_workbook_edit_inputs(race, tool, scale):
             book.save(file)
         return file
 
-    assert read(race("xlsx", job, rounds=2), f"/Data/{cells[-1]}") == "7"
+    assert read(race("xlsx", job), f"/Data/{cells[-1]}") == "7"
 
 
 @beside("openpyxl")
