@@ -1,5 +1,6 @@
 """Large files, generated once a run. BENCH_SCALE=0.1 makes them a tenth of the size."""
 
+import gc
 import json
 import os
 import shutil
@@ -42,6 +43,7 @@ def race(benchmark, large, tmp_path, monkeypatch, request):
 
     def run(extension, job, rounds=3):
         def fresh():
+            gc.collect()  # or a job may be charged for what its rival left behind
             return (str(shutil.copyfile(large(extension), tmp_path / f"copy.{extension}")),), {}
 
         return benchmark.pedantic(job, setup=fresh, rounds=rounds)
