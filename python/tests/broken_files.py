@@ -50,10 +50,6 @@ def related(owner, name, kind, markup, media_type="application/vnd.example+xml")
     ]
 
 
-def xmlns(*prefixes):
-    return " ".join(f'xmlns:{prefix}="{NS[prefix]}"' for prefix in prefixes)
-
-
 def rules(data):
     findings = validate(data)
     assert all(all(finding) for finding in findings)

@@ -10,9 +10,10 @@ from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 
 from officecli.opc.names import NS
+from support import xmlns
 
 DRAWING = "http://schemas.microsoft.com/office/2007/relationships/diagramDrawing"
-DECLARED = " ".join(f'xmlns:{prefix}="{NS[prefix]}"' for prefix in ("a", "dgm", "dsp", "p", "r"))
+DECLARED = xmlns("a", "dgm", "dsp", "p", "r")
 
 
 def write_all(folder):

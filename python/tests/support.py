@@ -6,9 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
+import docx
 import pytest
 from lxml import etree
 
@@ -20,6 +22,7 @@ from officecli.shell.run import run_argv
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "officecli"]
+BODY, SHEET, SLIDE = "word/document.xml", "xl/worksheets/sheet1.xml", "ppt/slides/slide1.xml"
 
 
 class Cli:
@@ -79,6 +82,19 @@ def set_item(path, props=None, **more):
     return {"command": "set", "path": path, "props": {**(props or {}), **more}}
 
 
+def warning_codes(envelope):
+    return [warning["code"] for warning in envelope.get("warnings", ())]
+
+
+def paragraph_texts(file):
+    """The body of a Word file or stream, as python-docx reads it."""
+    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
+
+
+def xmlns(*prefixes):
+    return " ".join(f'xmlns:{prefix}="{NS[prefix]}"' for prefix in prefixes)
+
+
 def parts(file):
     """The entries of a package, given as a path or as bytes."""
     with zipfile.ZipFile(io.BytesIO(file) if isinstance(file, bytes) else file) as package:
@@ -96,6 +112,27 @@ def repack(file, changes):
         for name, data in entries.items():
             if data is not None:
                 package.writestr(name, data)
+
+
+def edit_part(file, name, old, new, count=-1):
+    """Replace bytes that must be there, so that no test runs on a file it failed to prepare."""
+    data = parts(file)[name]
+    assert old in data, f"{old} is not in {name}"
+    repack(file, {name: data.replace(old, new, count)})
+
+
+def run_after(preparation, *argv, **options):
+    """The command line in a process of its own, once some Python has run there."""
+    script = f"{preparation}\nimport runpy\nrunpy.run_module('officecli', run_name='__main__')"
+    argv = [sys.executable, "-c", script, *argv]
+    return subprocess.run(argv, capture_output=True, text=True, **options)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen within 30 s"
+        time.sleep(0.02)
 
 
 def need_program(name):

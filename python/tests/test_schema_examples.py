@@ -1,16 +1,12 @@
 """Every example of every property is written, undone, written again, saved and read back."""
 
-import sys
-
 import pytest
+from generators import schema_files
 from lxml import etree
 
 import officecli
 from officecli.core.conditions import same_value
-from support import ROOT, add_item, parts, set_item
-
-sys.path.insert(0, str(ROOT / "python" / "tools"))
-from generators import schema_files
+from support import add_item, parts, set_item, warning_codes
 
 CHART_GROUPS = {
     name: position
@@ -116,7 +112,7 @@ def test_example_is_written_and_read_back(path, name, prop, samples, monkeypatch
                     unset = read in (None, False) and found.get(read_key) is None
                     assert unset or same_value(found.get(read_key), read), (verb, read_key, found)
             elif "x-warns" in prop:
-                assert prop["x-warns"] in [warning["code"] for warning in envelope["warnings"]]
+                assert prop["x-warns"] in warning_codes(envelope)
             elif number == 0:
                 without, plain_item = prepare(folder, example, verb, needs)
                 without.send(plain_item)

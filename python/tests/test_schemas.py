@@ -2,18 +2,14 @@
 
 import importlib
 import pkgutil
-import sys
 
 import jsonschema
 import pytest
+from generators import schema_files
 
 import officecli
 from officecli.core.bindings import Binding
 from officecli.core.schema import kinds
-from support import ROOT
-
-sys.path.insert(0, str(ROOT / "python" / "tools"))
-from generators import schema_files
 
 KINDS = [kind for name in schema_files.FORMATS for kind in kinds(name).values()]
 

@@ -7,7 +7,7 @@ from lxml import etree
 
 import officecli
 from officecli.opc.names import NS
-from support import parts
+from support import paragraph_texts, parts
 
 W = f"{{{NS['w']}}}"
 ANN = {"revision.author": "Ann"}
@@ -16,6 +16,27 @@ BEN = {"revision.author": "Ben"}
 
 def run(text, formatting=""):
     return f'<w:r><w:rPr>{formatting}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def field_char(kind):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+def control(inside, settings=""):
+    return f"<w:sdt><w:sdtPr>{settings}</w:sdtPr><w:sdtContent>{inside}</w:sdtContent></w:sdt>"
+
+
+def vml_text_box(text):
+    inner = f"<w:txbxContent><w:p>{run(text)}</w:p></w:txbxContent>"
+    return f"<v:shape><v:textbox>{inner}</v:textbox></v:shape>"
+
+
+def with_fallback(markup):
+    """A paragraph that holds a drawing twice, once for older programs."""
+    return (
+        f'<w:p><w:r><mc:AlternateContent><mc:Choice Requires="w14">{markup}</mc:Choice>'
+        f"<mc:Fallback>{markup}</mc:Fallback></mc:AlternateContent></w:r></w:p>"
+    )
 
 
 def document_with(*blocks):
@@ -53,7 +74,7 @@ def reread(document):
 
 
 def texts(document):
-    return [paragraph.text for paragraph in reread(document).paragraphs]
+    return paragraph_texts(io.BytesIO(document.to_bytes()))
 
 
 def decided(document, action, path="/revision"):

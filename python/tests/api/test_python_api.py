@@ -19,11 +19,7 @@ import officecli
 from officecli.generated.models.docx.paragraph import ParagraphProps
 from officecli.generated.models.pptx.table import TableProps
 from officecli.opc.encryption import encrypt
-from support import add_item
-
-
-def texts(file):
-    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
+from support import add_item, paragraph_texts
 
 
 def test_it_saves_once_and_only_without_an_error(tmp_path):
@@ -40,12 +36,12 @@ def test_it_saves_once_and_only_without_an_error(tmp_path):
         )
         document.remove(path)
         document.set("/body/p[1]", italic=True, bolt=True)
-    assert raised.value.code == "unsupported_property" and texts(file) == ["zero", "one"]
+    assert raised.value.code == "unsupported_property" and paragraph_texts(file) == ["zero", "one"]
     with pytest.raises(officecli.OfficeError, match="exists"):
         officecli.create(file)
     officecli.create(file, "--force").close()
     officecli.undo(file)
-    assert texts(file) == ["zero", "one"]
+    assert paragraph_texts(file) == ["zero", "one"]
 
 
 def test_transactions_nest():
@@ -73,7 +69,7 @@ def test_streams_and_the_other_libraries():
     with officecli.open(stream) as document:
         document.add("/body", "p", text="x")
     assert (
-        texts(stream) == ["x"]
+        paragraph_texts(stream) == ["x"]
         and officecli.open(docx.Document(stream)).get("/body/p[1]").text == "x"
     )
     book = officecli.open(openpyxl.Workbook())
@@ -128,7 +124,7 @@ def test_values_of_python_and_of_the_other_libraries(samples):
 def test_no_edit_is_lost_in_silence(tmp_path, monkeypatch):
     document = officecli.create(file := tmp_path / "a.docx")
     document.add("/body", "p", text="one")
-    assert document.send({"command": "save"})["success"] and texts(file) == ["one"]
+    assert document.send({"command": "save"})["success"] and paragraph_texts(file) == ["one"]
     document.add("/body", "p", text="two")
     with officecli.open(file) as other:
         other.add("/body", "p", text="theirs")
@@ -138,7 +134,10 @@ def test_no_edit_is_lost_in_silence(tmp_path, monkeypatch):
         document.add("/body", "p")
     monkeypatch.chdir(tmp_path)
     document.save("rescued.docx")
-    assert (texts(file), texts("rescued.docx")) == (["one", "theirs"], ["one", "two"])
+    assert (paragraph_texts(file), paragraph_texts("rescued.docx")) == (
+        ["one", "theirs"],
+        ["one", "two"],
+    )
     with pytest.warns(officecli.OfficeWarning, match="never saved") as warned:
         officecli.open(file).add("/body", "p")
     assert warned[0].filename == __file__
@@ -152,7 +151,7 @@ def test_a_stream_keeps_its_password_and_is_replaced_whole(tmp_path):
         document.add("/body", "p", text="secret")
     with pytest.raises(officecli.OfficeError, match="encrypted"):
         officecli.open(file)
-    assert texts(io.BytesIO(officecli.open(file, password="pw").to_bytes())) == ["secret"]
+    assert paragraph_texts(io.BytesIO(officecli.open(file, password="pw").to_bytes())) == ["secret"]
 
 
 def test_whole_file_verbs_and_protection(tmp_path):

@@ -11,7 +11,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 import officecli
 from officecli.charts.model import read_chart
-from support import add_item, parts, repack, set_item, xpath
+from support import BODY, add_item, edit_part, parts, set_item, warning_codes, xpath
 
 DATA = {"data": "Rain:4,7,5;Sun:6,2,9;Wind:1,3,2", "categories": "1,2,3"}
 HOMES = {"docx": "/body", "xlsx": "/Sheet1", "pptx": "/slide[1]"}
@@ -47,10 +47,6 @@ def chart_of(file, slide=0):
 def rows_of(chart):
     book = openpyxl.load_workbook(io.BytesIO(chart.part.chart_workbook.xlsx_part.blob))
     return [list(row) for row in book.active.values]
-
-
-def warnings(envelope):
-    return [warning["code"] for warning in envelope.get("warnings", ())]
 
 
 def book(cli, **props):
@@ -123,11 +119,8 @@ def test_editing_a_cloned_slides_chart_leaves_the_original(cli, samples):
 def test_a_linked_workbook_is_warned_of(cli):
     file, name = deck(cli), "ppt/charts/_rels/chart1.xml.rels"
     target = xpath(file, name, "//@Target")[0].encode()
-    linked = parts(file)[name].replace(
-        target + b'"', b'file:///C:/rain.xlsx" TargetMode="External"'
-    )
-    repack(file, {name: linked})
-    assert warnings(cli("set", file, CHART, series1="1,1,1")) == ["linked_data"]
+    edit_part(file, name, target + b'"', b'file:///C:/rain.xlsx" TargetMode="External"')
+    assert warning_codes(cli("set", file, CHART, series1="1,1,1")) == ["linked_data"]
     assert xpath(file, PART, "//c:ser[1]/c:val//text()") == ["Sheet1!$B$2:$B$4", "General", *"111"]
 
 
@@ -171,7 +164,7 @@ def test_a_chart_with_no_cache_reads_its_cells(cli):
 def test_typed_values_never_overwrite_cells(cli):
     file = book(cli)
     reply = cli("set", file, "/Sheet1/chart[1]/series[1]", values="1,1")
-    assert warnings(reply) == ["series_detached"]
+    assert warning_codes(reply) == ["series_detached"]
     assert openpyxl.load_workbook(file).active["B2"].value == 4
 
 
@@ -202,7 +195,7 @@ def test_a_tracked_change_keeps_the_old_chart(cli):
     before = parts(file)["word/charts/chart1.xml"]
     cli("set", file, "/chart[1]", series1="9,9,9", **{"revision.author": "Ann"})
     assert parts(file)["word/charts/chart1.xml"] == before
-    assert len(xpath(file, "word/document.xml", "//w:del//c:chart | //w:ins//c:chart")) == 2
+    assert len(xpath(file, BODY, "//w:del//c:chart | //w:ins//c:chart")) == 2
 
 
 @pytest.mark.parametrize(
@@ -254,7 +247,7 @@ def test_categories_name_the_boxes_of_their_series(cli):
     data = "A:10,40,70,90;B:20,30,80"
     file = deck(cli, chartType="boxWhisker", data=data, categories="East,West")
     assert {"East", "West"} <= set(drawn_words(cli, file))
-    assert not warnings(cli("set", file, CHART, data="A:10,50;B:20,30,60"))
+    assert not warning_codes(cli("set", file, CHART, data="A:10,50;B:20,30,60"))
     labels = xpath(file, "ppt/charts/chartEx1.xml", "//cx:strDim//cx:pt/text()")
     assert labels == ["East"] * 2 + ["West"] * 3
     cli.assert_valid(file)
@@ -263,7 +256,9 @@ def test_categories_name_the_boxes_of_their_series(cli):
 def test_categories_that_group_nothing_are_left_out_with_a_warning(cli):
     file = cli.create("a.pptx", add_item("/", "slide"))
     props = {"chartType": "boxWhisker", "data": "A:10,40,70,90", "categories": "a,b,c,d"}
-    assert warnings(cli("add", file, "/slide[1]", "--type", "chart", **props)) == ["not_applicable"]
+    assert warning_codes(cli("add", file, "/slide[1]", "--type", "chart", **props)) == [
+        "not_applicable"
+    ]
     assert "1" not in drawn_words(cli, file)
     cli("set", file, CHART, categories="May,May,June,June")
     assert {"May", "June"} <= set(drawn_words(cli, file))

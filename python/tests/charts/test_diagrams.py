@@ -7,7 +7,7 @@ import pptx
 import pytest
 from pptx.shapes.connector import Connector
 
-from support import add_item, libreoffice_convert, xpath
+from support import BODY, add_item, libreoffice_convert, xpath
 
 TALK = """sequenceDiagram
     participant A as Ann
@@ -77,8 +77,8 @@ def test_a_sequence_runs_down_the_slide(cli):
 def test_a_document_with_a_diagram_opens_elsewhere(cli):
     file = cli.create("a.docx", add_item("/body", "diagram", mermaid=TALK, theme="dark"))
     cli.assert_valid(file)
-    ids = set(xpath(file, "word/document.xml", "//wps:cNvPr/@id"))
-    assert set() < set(xpath(file, "word/document.xml", "//a:stCxn/@id | //a:endCxn/@id")) <= ids
+    ids = set(xpath(file, BODY, "//wps:cNvPr/@id"))
+    assert set() < set(xpath(file, BODY, "//a:stCxn/@id | //a:endCxn/@id")) <= ids
     assert "Ready?" in libreoffice_convert(file, "fodt").read_text()
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import add_item, xpath
+from support import BODY, SLIDE, add_item, xpath
 
 FORMULAS = {
     r"\frac{p + 1}{q}": "m:f/m:num",
@@ -20,7 +20,7 @@ FORMULAS = {
     r"\underbrace{1 + 1}_2": "m:limLow/m:e/m:groupChr",
     r"g''(t) \neq\Omega": "m:sSup",
 }
-PARTS = {"docx": "word/document.xml", "pptx": "ppt/slides/slide1.xml"}
+PARTS = {"docx": BODY, "pptx": SLIDE}
 
 
 @pytest.mark.parametrize("kind", PARTS)

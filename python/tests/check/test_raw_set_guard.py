@@ -1,7 +1,7 @@
 import docx
 import pytest
 
-from support import xpath
+from support import BODY, xpath
 
 TABLE = "<w:tbl><w:tblPr/><w:tr><w:tc><w:p/></w:tc></w:tr></w:tbl>"
 
@@ -45,7 +45,7 @@ def test_old_faults_do_not_block_an_edit_but_one_more_does(cli, file):
     cli("raw-set", file, *edit("//w:p[2]", "append", "<w:r><w:t>fine</w:t></w:r>"))
     cli("raw-set", file, *edit("//w:p[2]", "replace", "<w:p><w:odd/></w:p>"))
     cli.refuses("raw-set", file, *edit("//w:p[2]", "append", "<w:odd/>"))
-    assert len(xpath(file, "word/document.xml", "//w:odd")) == 1
+    assert len(xpath(file, BODY, "//w:odd")) == 1
 
 
 def test_removing_a_required_child_is_refused(cli, file):

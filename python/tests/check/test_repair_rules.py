@@ -5,14 +5,13 @@ import zipfile
 
 import pytest
 
-from broken_files import changed, deck, ledger, letter, related, rules, xmlns
+from broken_files import changed, deck, ledger, letter, related, rules
 from officecli.opc.names import NS
-from support import parts
+from support import BODY, SHEET, SLIDE, parts, xmlns
 
-TYPES, BODY = "[Content_Types].xml", "word/document.xml"
-BOOK, SHEET = "xl/workbook.xml", "xl/worksheets/sheet1.xml"
+TYPES, BOOK = "[Content_Types].xml", "xl/workbook.xml"
 TABLE, STYLES = "xl/tables/table1.xml", "xl/styles.xml"
-SHOW, SLIDE, CHART = "ppt/presentation.xml", "ppt/slides/slide1.xml", "ppt/charts/chart1.xml"
+SHOW, CHART = "ppt/presentation.xml", "ppt/charts/chart1.xml"
 BY = 'w:author="A"'
 X = f'xmlns="{NS["x"]}"'
 

@@ -5,9 +5,7 @@ from broken_files import changed, deck, ledger, letter, rules
 from officecli.check.validation import Validator, validate
 from officecli.opc import dialect
 from officecli.opc.names import NS
-from support import parts, xpath
-
-BODY = "word/document.xml"
+from support import BODY, SHEET, parts, xpath
 
 
 def alternate(*branches):
@@ -44,7 +42,7 @@ def test_a_finding_says_what_where_and_how_to_mend_it(cli):
 
 
 def test_the_path_of_a_cell_leads_to_it():
-    data = changed(ledger(), ("xl/worksheets/sheet1.xml", "<v>77</v>", "<v>many</v>"))
+    data = changed(ledger(), (SHEET, "<v>77</v>", "<v>many</v>"))
     (finding,) = validate(data)
     assert xpath(data, finding.part[1:], f"{finding.path}/@r") == ["B7"]
 

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 from referencing import Registry, Resource
 
-from support import ROOT, add_item, need_program, xpath
+from support import BODY, ROOT, add_item, need_program, warning_codes, xpath
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def file(cli):
 
 
 def texts(file):
-    return ["".join(p.itertext()) for p in xpath(file, "word/document.xml", "//w:p")]
+    return ["".join(p.itertext()) for p in xpath(file, BODY, "//w:p")]
 
 
 @pytest.mark.parametrize(
@@ -88,13 +88,13 @@ def test_refusals_name_the_cause(cli, file, argv, code, hint):
 def test_an_unknown_prop_is_dropped_with_exit_2_or_refused_under_strict(cli, file):
     assert cli.refuses("set", file, "/body/p[1]", "--strict", italic="yes", nonsense=1)
     reply = cli("set", file, "/body/p[1]", exit=2, ITALIC="yes", nonsense=1)
-    assert [warning["code"] for warning in reply["warnings"]] == ["unsupported_property"]
-    assert xpath(file, "word/document.xml", "//w:p[1]//w:i")
+    assert warning_codes(reply) == ["unsupported_property"]
+    assert xpath(file, BODY, "//w:p[1]//w:i")
 
 
 def test_an_empty_value_removes_a_setting(cli, file):
     cli("set", file, "/body/p[1]", align="")
-    assert not xpath(file, "word/document.xml", "//w:jc")
+    assert not xpath(file, BODY, "//w:jc")
 
 
 def test_no_match_is_a_warning_and_writes_nothing(cli, file):

@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 from openpyxl.cell.rich_text import CellRichText
 
-from support import add_item, parts, set_item, xpath
+from support import SHEET, add_item, parts, set_item, xpath
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_text_that_starts_with_equals_can_stay_text(blank, cli):
 
 def test_control_characters_are_spelled_as_excel_does(blank):
     blank("set", "/Sheet1/A1", value="a\x01b_x0041_")
-    assert b"a_x0001_b_x005F_x0041_" in parts(blank.file)["xl/worksheets/sheet1.xml"]
+    assert b"a_x0001_b_x005F_x0041_" in parts(blank.file)[SHEET]
     assert blank.get("/Sheet1/A1")["text"] == "a\x01b_x0041_"
 
 
@@ -103,7 +103,7 @@ def test_a_column_format_reaches_old_and_new_cells(stock):
 def test_column_settings_split_a_span(blank):
     blank("set", "/Sheet1/A:E", italic=True)
     blank("set", "/Sheet1/col[C]", width=30)
-    spans = xpath(blank.file, "xl/worksheets/sheet1.xml", "x:cols/x:col")
+    spans = xpath(blank.file, SHEET, "x:cols/x:col")
     assert [(x.get("min"), x.get("max"), x.get("style")) for x in spans] == [
         ("1", "2", "1"),
         ("3", "3", "1"),
@@ -187,7 +187,7 @@ def test_views_keep_to_their_window(stock, cli):
 
 
 def test_a_picture_in_a_cell_can_be_saved_again(blank, cli, samples):
-    picture = next(samples.glob("*.png"))
+    picture = samples / "logo.png"
     items = [
         add_item("/Sheet1", "cell", ref=ref, image=str(picture), alt=ref) for ref in ("A1", "A2")
     ]

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from support import libreoffice_convert
+from support import libreoffice_convert, warning_codes
 
 CLEAN = (
     "Town,Code,Amount,Day\nLyon,007,1234.5,2031-03-25\n"
@@ -49,16 +49,12 @@ def load(blank, cli):
     return run
 
 
-def codes(reply):
-    return [warning["code"] for warning in reply.get("warnings", ())]
-
-
 @pytest.mark.parametrize("name", VARIANTS)
 def test_any_ordinary_spelling_imports_like_the_clean_one(blank, load, name):
     reply = load(VARIANTS[name])
     assert blank.rows() == ROWS
     assert [column["type"] for column in reply["columns"]] == ["text", "text", "number", "date"]
-    assert codes(reply) == ["title_rows"] * (name == "title")
+    assert warning_codes(reply) == ["title_rows"] * (name == "title")
 
 
 def test_gbk(blank, load):
@@ -78,7 +74,7 @@ def test_ambiguous_dates_stay_text_until_told(blank, load):
     data = dated("03/04/2031", "02/04/2031")
     assert "--date-order" in load(data)["warnings"][0]["message"]
     assert blank.rows()[1][3] == "03/04/2031"
-    assert not codes(load(data, "--date-order", "dmy"))
+    assert not warning_codes(load(data, "--date-order", "dmy"))
     assert blank.rows()[1][3] == datetime(2031, 4, 3)
 
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import officecli
-from support import parts, repack
+from support import edit_part
 
 ROWS = 120
 CONDITIONS = [
@@ -88,7 +88,6 @@ def test_an_infinite_number_does_not_answer_for_the_others(blank):
 
 def test_a_view_computes_the_zeros_that_stand_in_for_results(blank):
     blank.with_rows('<row r="1"><c r="A1"><f>2+3</f><v>0</v></c></row>')
-    workbook = parts(blank.file)["xl/workbook.xml"]
-    asking = workbook.replace(b"</sheets>", b'</sheets><calcPr fullCalcOnLoad="1"/>')
-    repack(blank.file, {"xl/workbook.xml": asking})
+    asking = b'</sheets><calcPr fullCalcOnLoad="1"/>'
+    edit_part(blank.file, "xl/workbook.xml", b"</sheets>", asking)
     assert blank("view", "text")["data"]["sheets"][0]["rows"][0]["cells"] == {"A1": "5"}

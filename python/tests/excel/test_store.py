@@ -6,13 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import officecli
-from support import parts, repack, set_item
+from book_support import worksheet
+from support import SHEET, parts, repack, set_item
 
-SHEET = "xl/worksheets/sheet1.xml"
-MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 TEXT = '<c r="B1" t="inlineStr"><is><t>a&amp;b</t></is></c>'
 REGULAR = f'<row r="1"><c r="A1"><v>1</v></c>{TEXT}</row><row r="2"><c r="A2"><v>2</v></c></row>'
-WHOLE = f'<worksheet xmlns="{MAIN}"><sheetData>{REGULAR}</sheetData></worksheet>'
+WHOLE = worksheet(REGULAR)
 SPELLINGS = {
     "regular": WHOLE,
     "prefixed": WHOLE.replace("<", "<x:").replace("<x:/", "</x:").replace("xmlns=", "xmlns:x="),

@@ -14,9 +14,7 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.table import Table
 
 import officecli
-from support import add_item, parts, set_item, xpath
-
-SHEET = "xl/worksheets/sheet1.xml"
+from support import SHEET, add_item, parts, set_item, xpath
 
 
 def furnish(workbook, sheet):

@@ -1,5 +1,6 @@
 import pytest
 
+from book_support import Book
 from support import add_item, set_item
 
 ORDERS = [
@@ -13,40 +14,10 @@ ORDERS = [
 ]
 
 
-class Book:
-    """A workbook with some orders in Sheet1!A1:E7, and an empty sheet Out."""
-
-    def __init__(self, cli):
-        self.cli, self.name = cli, "book.xlsx"
-        items = set_item("/Sheet1/A1", values=ORDERS), add_item("/", "sheet", name="Out")
-        self.file = cli.create(self.name, *items)
-
-    def add(self, kind, parent="/Sheet1", **props):
-        return self.cli("add", self.name, parent, "--type", kind, **props)["path"]
-
-    def set(self, path, **props):
-        return self.cli("set", self.name, path, **props)
-
-    def remove(self, path):
-        return self.cli("remove", self.name, path)
-
-    def get(self, path):
-        return self.cli.get(self.name, path)
-
-    def refuses(self, kind, parent="/Sheet1", **props):
-        return self.cli.refuses("add", self.name, parent, "--type", kind, **props)["error"]
-
-    def read(self, **options):
-        """Through openpyxl, once the file is known to be valid."""
-        import openpyxl
-
-        self.cli.assert_valid(self.name)
-        return openpyxl.load_workbook(self.file, **options)
-
-    def rows(self, area, sheet="Out"):
-        return [[cell.value for cell in row] for row in self.read(data_only=True)[sheet][area]]
-
-
 @pytest.fixture
 def book(cli):
+    """Some orders in Sheet1!A1:E7, and an empty sheet Out."""
+    cli.create(
+        "book.xlsx", set_item("/Sheet1/A1", values=ORDERS), add_item("/", "sheet", name="Out")
+    )
     return Book(cli)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from lxml import etree
 
-from support import parts, xpath
+from support import SHEET, parts, xpath
 
 DRAWING = "xl/drawings/drawing1.xml"
 PIVOT = {"source": "A1:E7", "rows": "City", "values": "Units"}
@@ -18,7 +18,7 @@ def files(book, samples):
 def structure(book):
     """The parts, and the elements of the sheet and the workbook outside their grid."""
     found = parts(book.file)
-    roots = [etree.fromstring(found[x]) for x in ("xl/workbook.xml", "xl/worksheets/sheet1.xml")]
+    roots = [etree.fromstring(found[x]) for x in ("xl/workbook.xml", SHEET)]
     return {name for name in found if "_rels" not in name}, [
         x.tag for root in roots for x in root if not x.tag.endswith("}cols")
     ]
@@ -52,7 +52,7 @@ def test_removing_an_object_removes_what_only_it_used(book, kind, props):
 
 def test_a_picture_that_another_shows_stays(book):
     first = book.add("picture", src="logo.png")
-    book.cli("add", book.name, "/Out", "--from", first)
+    book("add", "/Out", "--from", first)
     book.remove(first)
     assert len(book.read()["Out"]._images) == 1
 
@@ -68,8 +68,8 @@ def test_moving_a_shape_keeps_its_size_and_stays_on_the_sheet(book):
     path = book.add("shape", text="<a> & b", anchor="B2:D5")
     book.set(path, x=7, y=10)
     assert (book.get(path)["format"]["anchor"], book.get(path)["text"]) == ("H11:J14", "<a> & b")
-    assert "edge of the sheet" in book.refuses("shape", x=16383)
-    assert "negative" in book.refuses("shape", y=-1)
+    assert "edge of the sheet" in book.refuses_to_add("shape", x=16383)
+    assert "negative" in book.refuses_to_add("shape", y=-1)
 
 
 def test_a_note_is_read_by_openpyxl_and_moves(book):
@@ -77,7 +77,7 @@ def test_a_note_is_read_by_openpyxl_and_moves(book):
     book.set(path, ref="D4")
     note = book.read()["Sheet1"]["D4"].comment
     assert (note.text, note.author) == ("Net <of> tax & fees", "Audit")
-    assert "already has a comment" in book.refuses("comment", ref="D4", text="Again")
+    assert "already has a comment" in book.refuses_to_add("comment", ref="D4", text="Again")
 
 
 def test_a_reply_makes_a_thread_that_old_readers_see_too(book):
@@ -99,7 +99,7 @@ def test_an_embedded_file_comes_out_as_it_went_in(book):
     book.add("comment", ref="B2", text="Shares the legacy drawing")
     for source in ("memo.docx", "icon.svg"):
         path = book.add("ole", src=source)
-        book.cli("get", book.name, path, "--save", f"out-{source}")
+        book("get", path, "--save", f"out-{source}")
         folder = book.file.parent
         assert (folder / f"out-{source}").read_bytes() == (folder / source).read_bytes()
     book.remove("/Sheet1/comment[1]")
@@ -109,7 +109,7 @@ def test_an_embedded_file_comes_out_as_it_went_in(book):
 
 def test_shapes_swap_their_stacking_order_and_take_replacements(book):
     paths = [book.add("shape", text=text, x=x) for text, x in (("Old plan", 1), ("Note", 8))]
-    book.cli("set", book.name, paths[0], "--find", "Old", "--replace", "New")
-    book.cli("swap", book.name, *paths)
+    book("set", paths[0], "--find", "Old", "--replace", "New")
+    book("swap", *paths)
     found = [(node["text"], node["format"]["x"]) for node in book.cli.query(book.name, "shape")]
     assert found == [("Note", 8), ("New plan", 1)]

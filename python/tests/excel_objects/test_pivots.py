@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from support import add_item, libreoffice_convert, parts, repack, set_item, xpath
+from support import SHEET, add_item, edit_part, libreoffice_convert, parts, repack, set_item, xpath
 
 DEFINITION = "xl/pivotTables/pivotTable1.xml"
 SOURCE = "Sheet1!A1:E7"
@@ -12,7 +12,7 @@ def pivot(book, **props):
 
 
 def shown(book, path="/Out/pivottable[1]"):
-    return book.rows(book.get(path)["format"]["location"])
+    return book.results(book.get(path)["format"]["location"])
 
 
 def test_rows_cross_columns_and_case_does_not_split_an_item(book):
@@ -53,31 +53,32 @@ def test_refresh_follows_the_source_and_clears_what_is_gone(book):
     pivot(book, source="Orders", rows="City", name="Cities")
     book.set("/Sheet1/A5", value="Lima")
     book.set("/Sheet1/C5", formula="2*50")
-    assert book.cli("refresh", book.name, "Cities")["pivots"] == 1
-    assert book.rows("A3:B6") == [["Lima", 126], ["Oslo", 23], ["Grand Total", 149], [None, None]]
+    assert book("refresh", "Cities")["pivots"] == 1
+    assert book.results("A3:B6") == [
+        ["Lima", 126],
+        ["Oslo", 23],
+        ["Grand Total", 149],
+        [None, None],
+    ]
     assert b"Pune" not in parts(book.file)["xl/pivotCache/pivotCacheDefinition1.xml"]
     assert "Cities" in book.cli.refuses("refresh", book.name, "Citys")["suggestion"]
 
 
 def test_refresh_keeps_hidden_items_when_columns_move(book):
     pivot(book, rows="City")
-    hidden = parts(book.file)[DEFINITION].replace(b'<item x="1"/>', b'<item x="1" h="1"/>')
-    repack(book.file, {DEFINITION: hidden})
-    book.cli("add", book.name, "/Sheet1", "--type", "column", "--index", 2)
+    edit_part(book.file, DEFINITION, b'<item x="1"/>', b'<item x="1" h="1"/>')
+    book("add", "/Sheet1", "--type", "column", "--index", 2)
     book.set("/Sheet1/B1", value="Note")
-    book.cli("refresh", book.name)
+    book("refresh")
     assert shown(book)[2:] == [["Oslo", 23], ["Pune", 1], ["Grand Total", 24]]
 
 
 def test_what_only_excel_can_rebuild_is_left_to_it(book):
     pivot(book, rows="City")
     name = "xl/pivotCache/pivotCacheDefinition1.xml"
-    grouped = parts(book.file)[name].replace(
-        b"</cacheField>", b'<fieldGroup base="0"/></cacheField>', 1
-    )
-    repack(book.file, {name: grouped})
+    edit_part(book.file, name, b"</cacheField>", b'<fieldGroup base="0"/></cacheField>', 1)
     before = parts(book.file)[DEFINITION]
-    assert book.cli("refresh", book.name)["warnings"][0]["code"] == "pivot_not_refreshed"
+    assert book("refresh")["warnings"][0]["code"] == "pivot_not_refreshed"
     assert xpath(book.file, name, "@refreshOnLoad") == ["1"]
     assert parts(book.file)[DEFINITION] == before
 
@@ -96,7 +97,7 @@ def test_what_only_excel_can_rebuild_is_left_to_it(book):
 )
 def test_a_pivot_that_would_be_wrong_or_overwrite_is_refused(book, props, reason):
     book.set("/Out/C20", value="keep")
-    assert reason in book.refuses(
+    assert reason in book.refuses_to_add(
         "pivottable", "/Out", **{"source": SOURCE, "values": "Units"} | props
     )
 
@@ -129,7 +130,7 @@ def test_setting_a_cell_leaves_a_pivot_and_its_slicer_byte_identical(book):
     before = parts(book.file)
     book.set("/Sheet1/C2", value=5)
     changed = [name for name, data in parts(book.file).items() if data != before[name]]
-    assert changed == ["xl/worksheets/sheet1.xml"]
+    assert changed == [SHEET]
 
 
 SHAPES = [
@@ -188,13 +189,13 @@ def test_getpivotdata_reads_a_figure_and_follows_a_refresh(book):
     )
     assert results()[:3] == [12, 8, "#REF!"]
     book.set("/Sums/B4", value=13)
-    book.cli("refresh", book.name)
+    book("refresh")
     assert results()[:3] == [22, 18, "#REF!"]
 
 
 def test_a_sheet_goes_with_its_pivot_and_slicer(book):
     pivot(book, rows="City")
     book.add("slicer", "/Out", pivotTable="/Out/pivottable[1]", field="City")
-    book.cli("remove", book.name, "/Out")
+    book("remove", "/Out")
     book.cli.assert_valid(book.name)
     assert not [name for name in parts(book.file) if "slicer" in name or "pivot" in name]

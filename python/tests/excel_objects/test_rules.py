@@ -1,8 +1,6 @@
 import pytest
 
-from support import parts, repack, xpath
-
-SHEET = "xl/worksheets/sheet1.xml"
+from support import SHEET, edit_part, xpath
 
 
 def rules(book):
@@ -43,7 +41,7 @@ def test_a_validation_stores_what_excel_reads(book, kind, given, stored):
 )
 def test_bad_rules_are_refused(book, kind, props, reason):
     book.add("validation", ref="A2:A7", type="whole", operator="gt", formula1=0)
-    assert reason in book.refuses(kind, **{"ref": "C2:C7"} | props)
+    assert reason in book.refuses_to_add(kind, **{"ref": "C2:C7"} | props)
 
 
 def test_a_worded_rule_keeps_its_formula_true(book):
@@ -64,8 +62,7 @@ def test_a_rule_moves_without_those_stored_beside_it(book):
     book.add("topn", ref="C2:C7")
     book.add("uniquevalues", ref="C2:C7")
     joint = b'</conditionalFormatting><conditionalFormatting sqref="C2:C7">'
-    assert joint in parts(book.file)[SHEET]
-    repack(book.file, {SHEET: parts(book.file)[SHEET].replace(joint, b"")})
+    edit_part(book.file, SHEET, joint, b"")
     book.set("/Sheet1/cf[2]", ref="D2:D7")
     found = [(area, rule.type) for area, rule in rules(book)]
     assert found == [("C2:C7", "top10"), ("D2:D7", "uniqueValues")]
@@ -74,7 +71,7 @@ def test_a_rule_moves_without_those_stored_beside_it(book):
 def test_a_data_bar_and_its_twin_are_one_rule(book):
     path = book.add("databar", ref="C2:C7", min=0)
     book.set(path, ref="D2:D7")
-    book.cli("add", book.name, "/Sheet1", "--from", path, ref="C2:C4")
+    book("add", "/Sheet1", "--from", path, ref="C2:C4")
     assert len(book.cli.query(book.name, "databar")) == 2
     assert xpath(book.file, SHEET, "//xm:sqref/text()") == ["D2:D7", "C2:C4"]
     assert xpath(book.file, SHEET, "//x14:id/text()") == xpath(book.file, SHEET, "//x14:cfRule/@id")
@@ -85,5 +82,5 @@ def test_sparklines_pair_cells_with_rows(book):
     sources = xpath(book.file, "xl/worksheets/sheet2.xml", "//xm:f/text()")
     assert sources == ["Sheet1!C2:D2", "Sheet1!C3:D3"]
     assert book.get(path)["format"]["dataRange"] == "Sheet1!C2:D3"
-    assert "cannot draw" in book.refuses("sparkline", location="G2", dataRange="C2:D7")
-    assert "already" in book.refuses("sparkline", "/Out", location="A3", dataRange="B1:D1")
+    assert "cannot draw" in book.refuses_to_add("sparkline", location="G2", dataRange="C2:D7")
+    assert "already" in book.refuses_to_add("sparkline", "/Out", location="A3", dataRange="B1:D1")

@@ -1,6 +1,6 @@
 import pytest
 
-from support import xpath
+from support import SHEET, xpath
 
 
 def test_a_table_over_one_blank_row_gets_text_headers_and_a_data_row(book):
@@ -14,23 +14,23 @@ def test_a_table_over_one_blank_row_gets_text_headers_and_a_data_row(book):
 def test_headers_become_unique_text(book):
     book.set("/Out/A1", values='[[2030,"Cost","cost",null],[1,2,3,4]]')
     book.add("table", "/Out", ref="A1:D2")
-    assert book.rows("A1:D1") == [["2030", "Cost", "cost2", "Column4"]]
+    assert book.results("A1:D1") == [["2030", "Cost", "cost2", "Column4"]]
 
 
 def test_totals_sum_amounts_but_not_dates_and_go_again(book):
     path = book.add("table", ref="A1:E7", name="Orders", totalRow=True)
-    assert book.rows("A8:E8", "Sheet1") == [["Total", None, 50, 100, None]]
+    assert book.results("A8:E8", "Sheet1") == [["Total", None, 50, 100, None]]
     assert book.read()["Sheet1"].tables["Orders"].autoFilter.ref == "A1:E7"
     book.set(path, totalRow=False)
-    assert book.rows("A8:C8", "Sheet1") == [[None] * 3]
+    assert book.results("A8:C8", "Sheet1") == [[None] * 3]
 
 
 def test_totals_never_overwrite_data(book):
-    assert "A7" in book.refuses("table", ref="A1:E6", totalRow=True)
+    assert "A7" in book.refuses_to_add("table", ref="A1:E6", totalRow=True)
     path = book.add("table", ref="A1:D7", totalRow=True)
     book.set("/Sheet1/A9", values='[["Kyiv","Tea",5,1]]')
     book.set(path, ref="A1:D9")
-    assert book.rows("A9:C10", "Sheet1") == [["Kyiv", "Tea", 5], ["Total", None, 55]]
+    assert book.results("A9:C10", "Sheet1") == [["Kyiv", "Tea", 5], ["Total", None, 55]]
 
 
 def test_formulas_follow_renaming_and_removal(book):
@@ -42,7 +42,7 @@ def test_formulas_follow_renaming_and_removal(book):
     book.remove(path)
     assert book.read()["Out"]["A1"].value == "=SUM(Sheet1!$C$2:$C$7)"
     assert book.read()["Sheet1"]["F3"].value == "=Sheet1!$D3/Sheet1!$C3"
-    assert book.rows("F3:F3", "Sheet1") == [[5]]
+    assert book.results("F3:F3", "Sheet1") == [[5]]
 
 
 def test_a_table_with_no_header_has_no_filter(book):
@@ -71,7 +71,7 @@ def test_a_table_with_no_header_has_no_filter(book):
 def test_what_excel_would_repair_is_refused(book, kind, props, reason):
     book.add("table", ref="A1:E7", name="Orders")
     book.set("/Sheet1/H2:I2", merge=True)
-    assert reason in book.refuses(kind, **props)
+    assert reason in book.refuses_to_add(kind, **props)
 
 
 def test_a_list_is_detected_until_it_is_a_table(book):
@@ -80,7 +80,7 @@ def test_a_list_is_detected_until_it_is_a_table(book):
     book.add("autofilter", range="A1:E7")
     book.add("table", ref="A1:E7")
     assert not book.cli.query(book.name, "detectedtable")
-    assert not xpath(book.file, "xl/worksheets/sheet1.xml", "x:autoFilter")
+    assert not xpath(book.file, SHEET, "x:autoFilter")
 
 
 @pytest.mark.parametrize(

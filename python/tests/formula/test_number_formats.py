@@ -85,7 +85,7 @@ def test_serials_agree_with_openpyxl(moment):
     assert to_serial(date(1900, 3, 1)) == 61
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
+@settings(max_examples=400)
 @given(st.text('0#?.,%/ 18E+;"[]<>=ymdhs@_*\\', max_size=12), st.floats(), st.booleans())
 def test_any_code_shows_any_number(code, number, date1904):
     assert isinstance(compile_format(code).show(number, date1904).text, str)

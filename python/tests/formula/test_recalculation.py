@@ -2,12 +2,11 @@ import openpyxl
 import pytest
 
 import officecli
+from book_support import worksheet
 from officecli.base.context import Context
 from officecli.commands.files import open_document
 from officecli.excel.recalc.inspecting import Audit, Evaluator
-from support import add_item, parts, repack, set_item, xpath
-
-SHEET = "xl/worksheets/sheet1.xml"
+from support import SHEET, add_item, parts, repack, set_item, warning_codes, xpath
 
 
 def values(file, *cells):
@@ -15,16 +14,11 @@ def values(file, *cells):
     return [sheet[cell].value for cell in cells]
 
 
-def codes(reply):
-    return [warning["code"] for warning in reply.get("warnings", ())]
-
-
 def with_cells(cli, *rows, name="book.xlsx"):
     """A workbook whose rows hold this markup, as another program wrote it."""
     file = cli.create(name)
     data = "".join(f'<row r="{n}">{row}</row>' for n, row in enumerate(rows, 1))
-    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    repack(file, {SHEET: f'<worksheet xmlns="{main}"><sheetData>{data}</sheetData></worksheet>'})
+    repack(file, {SHEET: worksheet(data)})
     return file
 
 
@@ -105,7 +99,7 @@ def test_a_spill_is_saved_as_excel_saves_it_and_follows_its_input(cli):
     cli.assert_valid(file)
     cli("set", file, "/Sheet1/A1", value=2)
     assert values(file, "B2", "B3", "C1") == [2, None, 3]
-    assert codes(cli("set", file, "/Sheet1/B2", value="mine")) == ["formula_spill"]
+    assert warning_codes(cli("set", file, "/Sheet1/B2", value="mine")) == ["formula_spill"]
     assert values(file, "B1", "B2") == ["#VALUE!", "mine"]
     cli("remove", file, "/Sheet1/B2")
     assert values(file, "B1", "B2", "C1") == [1, 2, 3]
@@ -131,7 +125,7 @@ def test_a_cycle_is_reported_or_iterated(cli):
     warning = cli("set", file, "/Sheet1/B1", formula="A1/5")["warnings"][0]
     assert warning["code"] == "circular_reference"
     assert "Sheet1!A1" in warning["message"] and "Sheet1!B1" in warning["message"]
-    assert not codes(cli("set", file, "/", **{"calc.iterate": "true"}))
+    assert not warning_codes(cli("set", file, "/", **{"calc.iterate": "true"}))
     assert values(file, "A1", "C1") == pytest.approx([125, 250], abs=0.01)
 
 
@@ -140,7 +134,7 @@ def test_a_cycle_is_reported_or_iterated(cli):
 )
 def test_what_cannot_be_computed_keeps_its_value(cli, formula):
     file = with_cells(cli, f'<c r="A1"><v>1</v></c><c r="B1"><f>{formula}</f><v>42</v></c>')
-    assert codes(cli("set", file, "/Sheet1/A1", value=2)) == ["formula_not_computed"]
+    assert warning_codes(cli("set", file, "/Sheet1/A1", value=2)) == ["formula_not_computed"]
     assert values(file, "B1") == [42]
     assert xpath(file, "xl/workbook.xml", "//x:calcPr/@fullCalcOnLoad") == ["1"]
 
@@ -230,5 +224,5 @@ def test_an_array_of_lookups_into_formulas_that_read_it_is_no_cycle(cli):
         set_item("/Sheet1/B1:B50", formula="ROW()"),
         set_item("/Sheet1/B51:B60", formula="$A$1+1"),
     )
-    assert not codes(cli("refresh", file))
+    assert not warning_codes(cli("refresh", file))
     assert values(file, "A1", "B60") == [1275, 1276]

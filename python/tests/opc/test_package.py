@@ -11,9 +11,7 @@ import pytest
 import officecli
 from officecli.opc.dialect import strict_uri
 from officecli.opc.names import NS
-from support import add_item, parts, repack, xpath
-
-MAIN = "word/document.xml"
+from support import BODY, add_item, edit_part, paragraph_texts, parts, repack, xpath
 
 
 @pytest.fixture
@@ -26,10 +24,6 @@ def letter(cli):
 
 def edit(cli, file):
     cli("add", file, "/body", "--type", "paragraph", text="Regards")
-
-
-def texts(file):
-    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
 
 
 def packed(file):
@@ -49,8 +43,8 @@ def test_untouched_entries_are_copied_still_compressed(cli, letter):
     edit(cli, letter)
     after = packed(letter)
     assert list(after) == list(before)
-    assert [name for name in before if before[name] != after[name]] == [MAIN]
-    assert texts(letter) == ["Dear all", "Regards"]
+    assert [name for name in before if before[name] != after[name]] == [BODY]
+    assert paragraph_texts(letter) == ["Dear all", "Regards"]
 
 
 def test_reading_opening_and_saving_change_nothing(cli, letter):
@@ -65,9 +59,9 @@ def test_reading_opening_and_saving_change_nothing(cli, letter):
 
 def test_comments_and_unknown_markup_survive(cli, letter):
     extra = b'<!-- kept --><q:odd xmlns:q="urn:odd" q:a="1"/><w:sectPr'
-    repack(letter, {MAIN: parts(letter)[MAIN].replace(b"<w:sectPr", extra)})
+    edit_part(letter, BODY, b"<w:sectPr", extra)
     edit(cli, letter)
-    assert b'<!-- kept --><q:odd xmlns:q="urn:odd" q:a="1"/>' in parts(letter)[MAIN]
+    assert b'<!-- kept --><q:odd xmlns:q="urn:odd" q:a="1"/>' in parts(letter)[BODY]
 
 
 class Unseekable(io.BytesIO):
@@ -81,7 +75,7 @@ class Unseekable(io.BytesIO):
 def test_other_ways_of_zipping(cli, letter, way, monkeypatch):
     entries, out = parts(letter), Unseekable() if way == "descriptors" else io.BytesIO()
     if way == "utf-16":
-        entries[MAIN] = entries[MAIN].decode().replace("UTF-8", "UTF-16").encode("utf-16")
+        entries[BODY] = entries[BODY].decode().replace("UTF-8", "UTF-16").encode("utf-16")
     with monkeypatch.context() as patch:
         if way == "zip64":
             patch.setattr(zipfile, "ZIP64_LIMIT", 10)
@@ -102,7 +96,7 @@ def test_more_entries_than_a_plain_zip_counts(cli, letter):
     edit(cli, letter)
     with zipfile.ZipFile(letter) as package:
         assert len(package.namelist()) > 66_000
-        assert b"Regards" in package.read(MAIN)
+        assert b"Regards" in package.read(BODY)
 
 
 def test_a_strict_file_stays_strict(cli, letter):
@@ -114,7 +108,7 @@ def test_a_strict_file_stays_strict(cli, letter):
     repack(letter, {name: strict(data) for name, data in parts(letter).items()})
     quoted = f'see xmlns:w="{NS["w"]}" there'
     cli("add", letter, "/body", "--type", "paragraph", text=quoted, align="right", indent="1in")
-    main = parts(letter)[MAIN].decode()
+    main = parts(letter)[BODY].decode()
     assert main.count(NS["w"]) == 1 and quoted in main
     assert 'w:start="1440"' in main and '<w:jc w:val="end"/>' in main
     assert cli.get(letter, "/body/p[2]")["format"]["align"] == "right"
@@ -139,7 +133,7 @@ def test_mode_and_symlink_are_kept(cli, letter):
     (link := cli.folder / "link.docx").symlink_to(letter)
     edit(cli, link)
     assert link.is_symlink() and letter.stat().st_mode & 0o777 == 0o640
-    assert texts(letter)[-1] == "Regards"
+    assert paragraph_texts(letter)[-1] == "Regards"
     assert sorted(file.name for file in cli.folder.iterdir()) == ["letter.docx", "link.docx"]
 
 
@@ -150,7 +144,7 @@ def test_a_change_by_another_program_is_not_overwritten(cli, letter):
     with pytest.raises(officecli.OfficeError) as raised:
         document.close()
     assert raised.value.code == "file_changed"
-    assert texts(letter) == ["Dear all", "Regards"]
+    assert paragraph_texts(letter) == ["Dear all", "Regards"]
 
 
 def compound_file(stream):
@@ -193,7 +187,7 @@ def test_truncated_damaged_misnamed_and_binary_packages(cli, letter):
     whole = letter.read_bytes()
     (cli.folder / "cut.docx").write_bytes(whole[:900])
     assert "truncated" in cli.refuses("get", "cut.docx")["error"]
-    at = whole.index(MAIN.encode()) + 200
+    at = whole.index(BODY.encode()) + 200
     (cli.folder / "hurt.docx").write_bytes(whole[:at] + bytes(20) + whole[at + 20 :])
     assert "damaged" in cli.refuses("get", "hurt.docx")["error"]
     (cli.folder / "letter.xlsx").write_bytes(whole)
@@ -201,5 +195,5 @@ def test_truncated_damaged_misnamed_and_binary_packages(cli, letter):
     book = cli.create("book.xlsx")
     old = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
     binary = b"application/vnd.ms-excel.sheet.binary.macroEnabled.main"
-    repack(book, {"[Content_Types].xml": parts(book)["[Content_Types].xml"].replace(old, binary)})
+    edit_part(book, "[Content_Types].xml", old, binary)
     assert ".xlsb" in cli.refuses("get", book)["error"]

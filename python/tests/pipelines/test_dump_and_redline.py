@@ -10,7 +10,7 @@ import pptx
 import pytest
 
 from officecli.dumping import dump
-from support import add_item, parts, set_item, xpath
+from support import BODY, add_item, parts, set_item, xpath
 
 
 def starts(samples):
@@ -143,9 +143,7 @@ def test_a_redline_marks_only_the_words_that_differ(cli, samples):
     old = cli.create("old.docx", *starts(samples)["docx"])
     cli("set", old, "/", "--find", "thirty", "--replace", "sixty", "-o", "new.docx")
     cli("diff", old, "new.docx", "-o", "redline.docx")
-    marked = xpath(
-        cli.folder / "redline.docx", "word/document.xml", "//w:del//text() | //w:ins//text()"
-    )
+    marked = xpath(cli.folder / "redline.docx", BODY, "//w:del//text() | //w:ins//text()")
     assert marked == ["thirty", "sixty"]
 
 

@@ -10,7 +10,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from openpyxl.chart import BarChart, Reference
 
-from support import add_item, parts, set_item
+from support import BODY, add_item, paragraph_texts, parts, set_item, warning_codes
 
 LINES = [{"name": "Bolt", "n": 2, "price": 1.5}, {"name": "=1+1", "n": 1000, "price": 4}]
 
@@ -39,10 +39,6 @@ def letter(cli, *paragraphs, rows=()):
     return cli.folder / "t.docx"
 
 
-def texts(file):
-    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
-
-
 def test_data_stays_text_in_a_body_a_footer_and_a_cell(cli):
     value = "<a> & b {{who}} {% if 1 %}"
     out, _ = merge(cli, letter(cli, "Dear ¦{{w¦ho}}!", rows=[["{{ who }}"]]), {"who": value})
@@ -69,7 +65,7 @@ def test_keys_filters_and_missing_keys(cli):
     }
     template = letter(cli, tags, "{{who}}{{gone|default('!')}}")
     out, reply = merge(cli, template, data)
-    assert texts(out) == ["3 Ada true 1,234.6 4 Mar 2025 {{gone}}", "a\nb!"]
+    assert paragraph_texts(out) == ["3 Ada true 1,234.6 4 Mar 2025 {{gone}}", "a\nb!"]
     assert reply["data"]["unresolvedPlaceholders"] == ["gone"]
     out.unlink()
     assert "gone" in merge(cli, template, data, "--strict", exit=1)[1]["error"]["error"]
@@ -109,7 +105,7 @@ def test_repeated_and_conditional_runs_paragraphs_and_rows(cli):
     cli("raw-set", template, "--xpath", "//w:p[3]", "--action", "append", "--xml",
         '<w:bookmarkStart w:id="1" w:name="a"/><w:bookmarkEnd w:id="1"/>')  # fmt: skip
     out, _ = merge(cli, template, {"who": "", "lines": LINES})
-    assert texts(out) == ["Bolt, =1+1.", "1. Bolt", "Single", "2. =1+1", "Bulk"]
+    assert paragraph_texts(out) == ["Bolt, =1+1.", "1. Bolt", "Single", "2. =1+1", "Bulk"]
     rows = [[cell.text for cell in row.cells] for row in docx.Document(out).tables[0].rows]
     assert rows == [["Item", "Sum"], ["Bolt", "3"], ["=1+1", "4000"]]
 
@@ -181,7 +177,7 @@ def test_each_record_gets_a_file_inside_the_folder(cli, source):
     book.save(cli.folder / "d.xlsx")
     template = letter(cli, "{{who}} {{n * 2}}")
     cli("merge", template, "out/{{id}}.docx", "--each", "--data", source)
-    made = {file.name: texts(file) for file in (cli.folder / "out").iterdir()}
+    made = {file.name: paragraph_texts(file) for file in (cli.folder / "out").iterdir()}
     assert made == {"007.docx": ["Zoë 3"], "__up.docx": ["Bo 4"]}
     assert (
         cli("merge", template, "out/{{id}}.docx", "--each", source, "--resume")["data"]["summary"][
@@ -206,20 +202,23 @@ def test_text_outside_a_block_that_spans_paragraphs_stays(cli, flag, expected):
     first = "Head ¦{% if x %}one", "two{% else %}other{% endif %}¦ tail"
     second = "{% if x %}", "A", "B{% else %} C", "{% endif %}", "end"
     out, _ = merge(cli, letter(cli, *first, *second), {"x": flag, "who": ""})
-    assert texts(out) == expected
+    assert paragraph_texts(out) == expected
 
 
 def test_a_loop_may_filter_its_items(cli):
     loop = "{% for x in xs if x > 1 %}{{- x -}}{% if not loop.last %}, {% endif %}{% endfor %}"
     out, _ = merge(cli, letter(cli, loop), {"xs": [2, 3, 1], "who": ""})
-    assert texts(out) == ["2, 3"]
+    assert paragraph_texts(out) == ["2, 3"]
 
 
 def test_false_in_a_csv_fails_a_condition(cli):
     (cli.folder / "d.csv").write_text("who,paid\na,TRUE\nb,FALSE\n")
     template = letter(cli, "{{paid}} {% if paid %}thanks{% else %}due{% endif %}")
     cli("merge", template, cli.folder / "{{who}}.docx", "--each", cli.folder / "d.csv")
-    assert [texts(cli.folder / f"{n}.docx") for n in "ab"] == [["TRUE thanks"], ["FALSE due"]]
+    assert [paragraph_texts(cli.folder / f"{n}.docx") for n in "ab"] == [
+        ["TRUE thanks"],
+        ["FALSE due"],
+    ]
 
 
 def test_repeated_formulas_keep_to_a_rate_above_and_a_total_below(cli):
@@ -236,10 +235,10 @@ def test_repeated_formulas_keep_to_a_rate_above_and_a_total_below(cli):
 def test_dates_as_people_spell_them_and_never_a_guess(cli):
     spelt = ["20/03/2025", "3/20/2025", "20.03.2025", "2025/03/20", "20 Mar 2025"]
     template = letter(cli, "{% for d in ds %}{{d|date('dmm')}} {% endfor %}")
-    assert texts(merge(cli, template, {"ds": spelt})[0]) == ["2003 " * 5]
+    assert paragraph_texts(merge(cli, template, {"ds": spelt})[0]) == ["2003 " * 5]
     merge(cli, template, {"ds": ["03/04/2025"]}, exit=1)
     template = letter(cli, "{{d|date('d mmm', order='dmy')}}")
-    assert texts(merge(cli, template, {"d": "03/04/2025"})[0]) == ["3 Apr"]
+    assert paragraph_texts(merge(cli, template, {"d": "03/04/2025"})[0]) == ["3 Apr"]
 
 
 def test_a_source_with_no_records_is_an_error(cli):
@@ -267,7 +266,7 @@ def test_a_bookmark_that_ends_in_a_block_keeps_one_end(cli, xs):
     document.paragraphs[0]._p.append(start)
     document.paragraphs[2]._p.append(OxmlElement("w:bookmarkEnd", {qn("w:id"): "1"}))
     document.save(file)
-    assert parts(merge(cli, file, {"xs": xs})[0])["word/document.xml"].count(b"bookmarkEnd") == 1
+    assert parts(merge(cli, file, {"xs": xs})[0])[BODY].count(b"bookmarkEnd") == 1
 
 
 @pytest.mark.parametrize("linked", ["Terms{% if late %}", "Terms{% if late %} of old"])
@@ -279,7 +278,7 @@ def test_a_block_that_starts_in_a_link_never_takes_the_text_before_it(cli, linke
         add_item("/body/p[1]", "run", text=" now{% endif %}."),
     )
     if linked.endswith("%}"):
-        assert texts(merge(cli, template, {})[0]) == ["See Terms."]
+        assert paragraph_texts(merge(cli, template, {})[0]) == ["See Terms."]
     else:
         assert "amid a link" in merge(cli, template, {}, exit=1)[1]["error"]["error"]
 
@@ -299,11 +298,11 @@ def test_rows_of_totals_are_no_records(cli, rows, made):
     reply = cli("merge", letter(cli, "{{who}}"), "out/{{loop.index}}.docx", "--each", "d.csv")
     assert len(list(cli.folder.glob("out/*"))) == made
     skips = made < len(rows.splitlines())
-    assert [found["code"] for found in reply.get("warnings", ())] == ["totals_skipped"] * skips
+    assert warning_codes(reply) == ["totals_skipped"] * skips
 
 
 def test_text_in_place_of_a_number_is_not_multiplied(cli):
     template = letter(cli, "{{ '-' * 3 }} {{ units * price }}")
-    assert texts(merge(cli, template, {"units": 2, "price": 4})[0]) == ["--- 8"]
+    assert paragraph_texts(merge(cli, template, {"units": 2, "price": 4})[0]) == ["--- 8"]
     error = merge(cli, template, {"units": 2, "price": "n/a"}, exit=1)[1]["error"]
     assert "'n/a' is text" in error["error"]

@@ -3,7 +3,7 @@
 import pptx
 
 from deck_support import read_back, shape, slide
-from support import add_item, libreoffice_convert, parts, set_item, xpath
+from support import SLIDE, add_item, libreoffice_convert, parts, set_item, xpath
 
 
 def test_editing_a_clone_leaves_the_original_alone(cli, samples):
@@ -74,7 +74,7 @@ def test_a_moved_shape_takes_its_link_and_animation_along(cli):
     assert first.shape_id != moved.shape_id
     assert moved.click_action.hyperlink.address == "https://example.org/"
     assert set(xpath(file, "ppt/slides/slide2.xml", "//@spid")) == {str(moved.shape_id)}
-    assert not xpath(file, "ppt/slides/slide1.xml", "//p:timing")
+    assert not xpath(file, SLIDE, "//p:timing")
     assert b"example.org" not in parts(file)["ppt/slides/_rels/slide1.xml.rels"]
 
 

@@ -5,7 +5,7 @@ import struct
 import pytest
 from PIL import Image
 
-from support import add_item, parts, repack, xpath
+from support import SLIDE, add_item, parts, repack, xpath
 
 
 def write_model(file, count=3):
@@ -51,7 +51,7 @@ def lit_channels(deck):
 
 def test_the_sketch_shows_the_side_that_faces_the_audience(cli):
     deck = deck_with_model(cli)
-    assert xpath(deck, "ppt/slides/slide1.xml", "//am3d:meterPerModelUnit/@n") == ["50000"]
+    assert xpath(deck, SLIDE, "//am3d:meterPerModelUnit/@n") == ["50000"]
     assert lit_channels(deck) == [True, False, False]
     cli("set", "a.pptx", "/slide[1]/model3d[1]", roty=180)
     assert lit_channels(deck) == [False, False, True]

@@ -3,9 +3,8 @@
 from deck_support import read_back, shape, slide
 from officecli.powerpoint.animation_effects import COMING_AND_GOING, EMPHASIS
 from officecli.powerpoint.transition import EFFECTS
-from support import add_item, xpath
+from support import SLIDE, add_item, xpath
 
-SLIDE = "ppt/slides/slide1.xml"
 CLICKS = "//p:cTn[@nodeType='mainSeq']/p:childTnLst/p:par"
 
 
@@ -89,5 +88,5 @@ def test_a_direction_that_cannot_show_is_recorded_with_a_warning(cli):
     deck = cli.create("fade.pptx", add_item("/", "slide"), add_item("/slide[1]", "shape"))
     argv = "add", deck, "/slide[1]/shape[1]", "--type", "animation"
     assert cli(*argv, effect="dissolve", direction="left")["warnings"][0]["code"] == "no_effect"
-    assert xpath(deck, "ppt/slides/slide1.xml", "//p:cTn/@presetSubtype") == ["8"]
-    assert xpath(deck, "ppt/slides/slide1.xml", "//p:animEffect/@filter") == ["dissolve"]
+    assert xpath(deck, SLIDE, "//p:cTn/@presetSubtype") == ["8"]
+    assert xpath(deck, SLIDE, "//p:animEffect/@filter") == ["dissolve"]

@@ -9,9 +9,7 @@ from deck_support import box, read_back, shape, slide
 from officecli.drawing.colors import color_element
 from officecli.drawing.geometry import adjust_defaults, preset_definition
 from officecli.drawing.palette import Palette
-from support import add_item, parts, set_item, xpath
-
-SLIDE = "ppt/slides/slide1.xml"
+from support import SLIDE, add_item, parts, set_item, xpath
 
 
 def shapes_of(cli):

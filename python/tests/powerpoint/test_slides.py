@@ -7,9 +7,7 @@ from lxml import etree
 import officecli
 from deck_support import box, read_back, shape, slide
 from officecli.opc.names import NS
-from support import add_item, parts, repack, set_item, xpath
-
-SLIDE = "ppt/slides/slide1.xml"
+from support import SLIDE, add_item, parts, repack, set_item, xmlns, xpath
 
 
 def test_a_blank_deck_is_wide_and_offers_the_usual_layouts(cli):
@@ -131,7 +129,7 @@ def with_sections_and_a_show(file):
         for n, own in enumerate((members[:1], members[1:]))
     )
     shown = "".join(f'<p:sld r:id="{e.xpath("@r:id", namespaces=NS)[0]}"/>' for e in entries)
-    names = " ".join(f'xmlns:{prefix}="{NS[prefix]}"' for prefix in ("p", "p14", "r"))
+    names = xmlns("p", "p14", "r")
     show = f'<p:custShow name="Short" id="0"><p:sldLst>{shown}</p:sldLst></p:custShow>'
     root.insert(-1, etree.fromstring(f"<p:custShowLst {names}>{show}</p:custShowLst>"))
     listed = f'<p:ext uri="{{521415D9-36F7-43E2-AB2F-B90AF26B5E84}}"><p14:sectionLst>{sections}'

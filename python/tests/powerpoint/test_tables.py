@@ -2,7 +2,7 @@
 
 from deck_support import read_back, slide
 from officecli.powerpoint.table_styles import built_in
-from support import add_item, set_item, xpath
+from support import SLIDE, add_item, set_item, xpath
 
 TABLE = "/slide[1]/table[1]"
 
@@ -51,8 +51,8 @@ def test_rows_and_columns_are_moved_swapped_and_copied(cli):
 
 def test_both_cells_of_an_edge_get_its_border(cli):
     table_with(cli, set_item(f"{TABLE}/tr[2]/tc[2]", {"border.right": "2pt dot red"}))
-    file, slide_part = cli.folder / "a.pptx", "ppt/slides/slide1.xml"
-    assert xpath(file, slide_part, "//a:tc[.//a:lnR or .//a:lnL]//a:t/text()") == ["e", "f"]
+    file = cli.folder / "a.pptx"
+    assert xpath(file, SLIDE, "//a:tc[.//a:lnR or .//a:lnL]//a:t/text()") == ["e", "f"]
 
 
 def test_every_built_in_style_is_stored_and_valid(cli):

@@ -9,9 +9,9 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from officecli.charts.types import FAMILIES
+from render_support import BLUE, RED
 from support import add_item, parts, repack
 
-RED, BLUE = (255, 0, 0), (0, 0, 255)
 BOX = (100, 50, 600, 400)
 
 

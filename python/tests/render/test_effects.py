@@ -1,9 +1,7 @@
 import pytest
 
-from support import parts, repack
-
-RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
-SLIDE = "ppt/slides/slide1.xml"
+from render_support import BLUE, RED, WHITE
+from support import SLIDE, edit_part, parts, repack
 
 
 def ink(picture, box):
@@ -43,7 +41,7 @@ def test_an_overlay_blends_with_the_fill(deck):
     deck.add(fill="FFFF00")
     magenta = b'<a:solidFill><a:srgbClr val="FF00FF"/></a:solidFill>'
     effect = b'<a:effectLst><a:fillOverlay blend="mult">%b</a:fillOverlay></a:effectLst>' % magenta
-    repack(deck.file, {SLIDE: parts(deck.file)[SLIDE].replace(b"</p:spPr>", effect + b"</p:spPr>")})
+    edit_part(deck.file, SLIDE, b"</p:spPr>", effect + b"</p:spPr>")
     assert deck.picture().getpixel((200, 150)) == RED
 
 
@@ -105,7 +103,7 @@ def test_a_hanging_indent_with_no_margin_takes_no_room(deck):
 def test_a_deck_with_no_usable_size_is_drawn(deck, size):
     deck.add("textbox", text="Here")
     name = "ppt/presentation.xml"
-    repack(deck.file, {name: parts(deck.file)[name].replace(b'cx="12192000" cy="6858000"', size)})
+    edit_part(deck.file, name, b'cx="12192000" cy="6858000"', size)
     assert deck.pdf()[0].get_size() == (720, 540)
 
 

@@ -2,13 +2,8 @@ import shlex
 
 import pytest
 
-from support import add_item, parts, repack, set_item, xpath
-
-LONG = "The committee reviewed every proposal twice and then asked for more time. " * 3
-
-
-def issues(cli, file, *options):
-    return cli("view", file, "issues", *options)["data"]["issues"]
+from render_support import LONG, issues
+from support import SHEET, SLIDE, add_item, edit_part, parts, set_item, xpath
 
 
 def assert_found_and_fixed(cli, file, code, path=None):
@@ -16,11 +11,6 @@ def assert_found_and_fixed(cli, file, code, path=None):
     assert (issue["code"], issue["path"]) == (code, path or issue["path"])
     assert cli.run(*shlex.split(issue["suggestion"])[1:]).reply.exit_code == 0
     assert issues(cli, file) == []
-
-
-def edit_part(file, name, old, new):
-    assert old in parts(file)[name]
-    repack(file, {name: parts(file)[name].replace(old, new)})
 
 
 def test_a_well_made_deck_has_none(cli, deck, png):
@@ -153,7 +143,7 @@ def test_a_cell(cli, code, props):
 
 def test_stale_value(cli):
     file = cli.create("a.xlsx", set_item("/Sheet1/A1", formula="6*7"))
-    edit_part(file, "xl/worksheets/sheet1.xml", b"<v>42<", b"<v>41<")
+    edit_part(file, SHEET, b"<v>42<", b"<v>41<")
     assert_found_and_fixed(cli, "a.xlsx", "stale_value", "/Sheet1/A1")
 
 
@@ -236,7 +226,7 @@ def test_a_slide_is_checked_again_when_its_theme_changes(cli, deck):
 
 
 def stored_scale(deck):
-    return xpath(deck.file, "ppt/slides/slide1.xml", "//a:normAutofit/@fontScale")
+    return xpath(deck.file, SLIDE, "//a:normAutofit/@fontScale")
 
 
 def test_shrinking_stores_a_scale_that_fits_and_follows_the_text(cli, deck):
@@ -267,7 +257,7 @@ def test_a_given_scale_outlasts_edits_that_leave_the_text_alone(cli, deck):
 
 def test_a_shape_grows_to_its_text(cli, deck):
     deck.add("textbox", box=(100, 100, 300, 20), text=LONG, autoFit="shape")
-    (height,) = xpath(deck.file, "ppt/slides/slide1.xml", "//p:sp//a:ext/@cy")
+    (height,) = xpath(deck.file, SLIDE, "//p:sp//a:ext/@cy")
     assert int(height) / 12700 > 120
     assert issues(cli, "deck.pptx") == []
 

@@ -15,9 +15,9 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.table import Table, TableStyleInfo
 from PIL import Image
 
-from support import add_item, parts, repack, set_item
+from render_support import BLUE, RED, WHITE
+from support import SHEET, add_item, edit_part, parts, repack, set_item
 
-RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -259,7 +259,6 @@ def test_a_bad_sheet_does_not_stop_the_rest(book):
     book.sheet.column_dimensions["A"].width = 20
     book.book.create_sheet("Good")["A1"] = "fine"
     book.book.save(book.file)
-    name = "xl/worksheets/sheet1.xml"
-    repack(book.file, {name: parts(book.file)[name].replace(b'min="1"', b'min="one"')})
+    edit_part(book.file, SHEET, b'min="1"', b'min="one"')
     outcome = book.view("html")
     assert "fine" in outcome.out and "/Data" in outcome.err

@@ -5,9 +5,8 @@ import pytest
 from officecli.generated.preset_adjusts import ADJUSTS
 from officecli.render.geometry import Rect
 from officecli.render.metafiles import draw_metafile
+from render_support import BLUE, RED, WHITE
 from support import add_item, parts, repack
-
-RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 
 
 def near(color):

@@ -7,12 +7,10 @@ import pypdfium2
 import pytest
 
 from officecli.opc.names import NS
-from support import parts, repack
+from support import parts, repack, xmlns
+from word_support import field_char
 
-DECLARED = " ".join(
-    f'xmlns:{prefix}="{NS[prefix]}"'
-    for prefix in ("w", "r", "m", "v", "o", "w10", "wp", "a", "wps")
-)
+DECLARED = xmlns("w", "r", "m", "v", "o", "w10", "wp", "a", "wps")
 STYLES = (
     '<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial"/>'
     '<w:sz w:val="20"/></w:rPr></w:rPrDefault><w:pPrDefault><w:pPr>'
@@ -80,11 +78,9 @@ class Writer:
 
     @staticmethod
     def field(code, result="0"):
-        def mark(kind):
-            return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
-
         code = f'<w:r><w:instrText xml:space="preserve"> {code} </w:instrText></w:r>'
-        return f"{mark('begin')}{code}{mark('separate')}<w:r><w:t>{result}</w:t></w:r>{mark('end')}"
+        shown = f"<w:r><w:t>{result}</w:t></w:r>"
+        return field_char("begin") + code + field_char("separate") + shown + field_char("end")
 
     @staticmethod
     def listed(depth=0):

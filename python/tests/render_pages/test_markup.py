@@ -4,9 +4,9 @@ import pytest
 from lxml import etree
 from pytest import approx
 
+from render_support import WHITE
 from support import add_item
 
-WHITE = (255, 255, 255)
 DELETED = '<w:del w:id="1" w:author="A">'
 
 

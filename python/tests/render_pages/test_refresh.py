@@ -2,7 +2,7 @@
 
 import docx
 
-from support import parts, xpath
+from support import BODY, parts, warning_codes, xpath
 
 STYLES = "".join(
     f'<w:style w:type="paragraph" w:styleId="{key}"><w:name w:val="{name}"/></w:style>'
@@ -51,7 +51,7 @@ def test_current_contents_keep_their_formatting(w):
     w.cli("set", "a.docx", "/body/p[4]", pageBreakBefore=True)
     w.cli("refresh", "a.docx")
     assert texts(w)[1] == "Prices4"
-    assert xpath(w.file, "word/document.xml", "//w:p[2]//w:r//w:b")
+    assert xpath(w.file, BODY, "//w:p[2]//w:r//w:b")
 
 
 def test_captions_and_references_are_updated_and_nothing_else(w):
@@ -66,9 +66,9 @@ def test_captions_and_references_are_updated_and_nothing_else(w):
     before = parts(w.file)
     reply = w.cli("refresh", "a.docx")
     assert texts(w)[:5] == ["Figure2", "ii", "old", "old", "1"]
-    assert [warning["code"] for warning in reply["warnings"]] == ["broken_reference"]
+    assert warning_codes(reply) == ["broken_reference"]
     after = parts(w.file)
-    assert [name for name in after if after[name] != before.get(name)] == ["word/document.xml"]
+    assert [name for name in after if after[name] != before.get(name)] == [BODY]
 
 
 def test_references_to_paragraph_numbers(w):

@@ -2,7 +2,7 @@
 
 from pytest import approx
 
-from support import xpath
+from support import BODY, xpath
 
 NO_MARGINS = '<w:tblCellMar><w:left w:w="0"/><w:right w:w="0"/></w:tblCellMar>'
 
@@ -83,10 +83,10 @@ def test_a_table_fill_reaches_the_cells_that_have_none_of_their_own(w):
     w.write(table([row(cell(w.p()), own)]) + w.p())
     for fill in ("FF0000", "00FF00"):
         w.cli("set", "a.docx", "/body/tbl[1]", fill=fill)
-        assert xpath(w.file, "word/document.xml", "//w:shd/@w:fill") == [fill, fill, "0000FF"]
+        assert xpath(w.file, BODY, "//w:shd/@w:fill") == [fill, fill, "0000FF"]
     assert (w.printed().color(100, 60), w.printed().color(200, 60)) == ((0, 255, 0), (0, 0, 255))
     w.cli("set", "a.docx", "/body/tbl[1]", fill="")
-    assert xpath(w.file, "word/document.xml", "//w:shd/@w:fill") == ["0000FF"]
+    assert xpath(w.file, BODY, "//w:shd/@w:fill") == ["0000FF"]
 
 
 def test_a_cell_can_fit_its_text_to_one_line(w):

@@ -5,14 +5,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import docx
 import pytest
 
-from support import COMMAND
+from support import COMMAND, paragraph_texts, wait_until
 
 
 class Terminal:
@@ -62,7 +61,7 @@ class Terminal:
         assert done.returncode == 0, done.stderr
 
     def saved(self, name="a.docx"):
-        return [paragraph.text for paragraph in docx.Document(self.folder / name).paragraphs]
+        return paragraph_texts(self.folder / name)
 
     def pid(self, address=None):
         return int(Path(f"{address or self.address}.lock").read_text())
@@ -71,12 +70,7 @@ class Terminal:
         with suppress(ProcessLookupError, FileNotFoundError):
             os.kill(self.pid(address), how)
 
-    @staticmethod
-    def wait_until(condition):
-        deadline = time.monotonic() + 30
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
+    wait_until = staticmethod(wait_until)
 
 
 @pytest.fixture

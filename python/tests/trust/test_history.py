@@ -4,8 +4,6 @@ import io
 import json
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import docx
@@ -13,7 +11,7 @@ import pytest
 from msoffcrypto import OfficeFile
 
 from officecli.commands import history_store, saving
-from support import parts, repack
+from support import BODY, paragraph_texts, parts, repack, run_after
 
 
 @pytest.fixture
@@ -23,10 +21,6 @@ def file(cli):
 
 def write(cli, file, text, *options):
     return cli("add", file, "/body", "--type", "paragraph", *options, text=text)
-
-
-def texts(file):
-    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
 
 
 def stored(cli):
@@ -53,7 +47,7 @@ def test_undo_and_redo_restore_the_very_bytes(cli, file):
 def test_only_replaced_parts_are_kept_and_privately(cli, file):
     write(cli, file, "one")
     (kept,) = stored(cli)
-    assert [name for name in parts(kept) if name.endswith(".xml")] == ["word/document.xml"]
+    assert [name for name in parts(kept) if name.endswith(".xml")] == [BODY]
     assert os.name == "nt" or not (kept.stat().st_mode | kept.parent.stat().st_mode) & 0o077
 
 
@@ -68,7 +62,7 @@ def test_undo_refuses_after_another_program_and_not_after_a_mere_copy(cli, file)
     assert cli.refuses("undo", file)["code"] == "file_changed"
     write(cli, file, "three")
     cli("undo", file)
-    assert texts(file) == ["one", "theirs"]
+    assert paragraph_texts(file) == ["one", "theirs"]
     assert cli.refuses("undo", file)["code"] == "not_found"
 
 
@@ -76,7 +70,7 @@ def test_replacing_a_file_can_be_undone(cli, file):
     write(cli, file, "precious")
     cli("create", file, "--force")
     cli("undo", file)
-    assert texts(file) == ["precious"]
+    assert paragraph_texts(file) == ["precious"]
 
 
 def test_damaged_or_newer_history_never_reaches_the_document(cli, file):
@@ -115,7 +109,7 @@ def test_out_leaves_the_original_alone(cli, file):
     before = file.read_bytes()
     write(cli, file, "one", "-o", "b.docx")
     write(cli, file, "one", "-o", "b.dotx")
-    assert file.read_bytes() == before and texts(cli.folder / "b.docx") == ["one"]
+    assert file.read_bytes() == before and paragraph_texts(cli.folder / "b.docx") == ["one"]
     assert b"template.main" in parts(cli.folder / "b.dotx")["[Content_Types].xml"]
     cli.refuses("set", file, "/body/p[9]", "-o", "c.docx", text="x")
     cli.refuses("add", file, "/body", "--type", "p", "-o", "c.xlsx")
@@ -145,7 +139,7 @@ def test_an_encrypted_file_stays_encrypted_and_out_of_the_history(cli):
         locked = OfficeFile(io.BytesIO((cli.folder / name).read_bytes()))
         locked.load_key(password="sesame")
         locked.decrypt(opened := io.BytesIO(), verify_integrity=True)
-        assert texts(opened) == wanted
+        assert paragraph_texts(opened) == wanted
     assert not stored(cli)
 
 
@@ -156,21 +150,21 @@ def test_several_steps_are_undone_together_or_not_at_all(cli, file):
     first.write_bytes(b"damaged")
     assert cli.refuses("undo", file, "--steps", 2)["code"] == "corrupt_file"
     cli("undo", file)
-    assert texts(file) == ["one"]
+    assert paragraph_texts(file) == ["one"]
 
 
 def test_dates_follow_source_date_epoch(cli, file):
     cli.environ["SOURCE_DATE_EPOCH"] = "1000000000"
     write(cli, file, "one", "--prop", "revision.author=A")
     cli("add", file, "/body/p[1]", "--type", "comment", text="note")
-    for name in ("word/document.xml", "word/comments.xml"):
+    for name in (BODY, "word/comments.xml"):
         assert b'w:date="2001-09-09T01:46:40Z"' in parts(file)[name]
 
 
 def killed_at(cli, moment, *argv):
     """Run a command in a process that dies just before or just after the document's rename."""
     script = f"""if True:
-        import os, runpy
+        import os
         rename = os.replace
         def dying(old, new):
             if {moment == "after"} or not new.endswith(".docx"):
@@ -178,10 +172,8 @@ def killed_at(cli, moment, *argv):
             if new.endswith(".docx"):
                 os._exit(9)
         os.replace = dying
-        runpy.run_module("officecli", run_name="__main__")
     """
-    environ = os.environ | cli.environ
-    assert subprocess.run([sys.executable, "-c", script, *argv], env=environ).returncode == 9
+    assert run_after(script, *argv, env=os.environ | cli.environ).returncode == 9
 
 
 def test_history_survives_kills_on_either_side_of_the_rename(cli, file):
@@ -191,12 +183,12 @@ def test_history_survives_kills_on_either_side_of_the_rename(cli, file):
     assert len(cli("history", file)["data"]["steps"]) == 2
     killed_at(cli, "before", *add, "text=lost")
     killed_at(cli, "after", "undo", file)
-    assert texts(file) == ["one"]
+    assert paragraph_texts(file) == ["one"]
     killed_at(cli, "before", "undo", file)
     cli("redo", file)
-    assert texts(file) == ["one", "two"]
+    assert paragraph_texts(file) == ["one", "two"]
     cli("undo", file, "--steps", 2)
-    assert texts(file) == [] and len(stored(cli)) == 2
+    assert paragraph_texts(file) == [] and len(stored(cli)) == 2
 
 
 @pytest.mark.parametrize("argv", [("dump",), ("view", "html"), ("add", "/body", "--type", "p")])

@@ -5,9 +5,7 @@ import struct
 import pytest
 
 from officecli.base import limits
-from support import add_item, parts, repack
-
-MAIN = "word/document.xml"
+from support import BODY, add_item, edit_part, parts, repack
 
 
 @pytest.fixture
@@ -21,7 +19,7 @@ def code(cli, file):
 
 def declare_size(file, size):
     data = bytearray(file.read_bytes())
-    struct.pack_into("<I", data, data.rindex(MAIN.encode()) - 22, size)
+    struct.pack_into("<I", data, data.rindex(BODY.encode()) - 22, size)
     file.write_bytes(data)
 
 
@@ -31,7 +29,7 @@ def test_unpacked_size(cli, file):
 
 
 def test_an_entry_that_hides_its_size(cli, file):
-    repack(file, {MAIN: parts(file)[MAIN] + b" " * 5_000_000})
+    repack(file, {BODY: parts(file)[BODY] + b" " * 5_000_000})
     declare_size(file, 2000)
     assert code(cli, file) == "corrupt_file"
 
@@ -44,7 +42,7 @@ def test_entries(cli, file, monkeypatch):
 
 def test_depth(cli, file):
     nest = b"<w:sdt><w:sdtContent>" * 200 + b"<w:p/>" + b"</w:sdtContent></w:sdt>" * 200
-    repack(file, {MAIN: parts(file)[MAIN].replace(b"<w:body>", b"<w:body>" + nest)})
+    edit_part(file, BODY, b"<w:body>", b"<w:body>" + nest)
     assert code(cli, file) == "limit_exceeded"
 
 
@@ -69,7 +67,7 @@ def test_range_size(cli):
 @pytest.mark.parametrize("subset", [b"", b' [<!ENTITY name "text">]'])
 def test_a_dtd(cli, file, subset):
     dtd = b"<!DOCTYPE document" + subset + b"><w:document"
-    repack(file, {MAIN: parts(file)[MAIN].replace(b"<w:document", dtd, 1)})
+    edit_part(file, BODY, b"<w:document", dtd, 1)
     assert code(cli, file) == "corrupt_file"
 
 

@@ -2,14 +2,11 @@
 
 import json
 import random
-import sys
 
 import pytest
-
-from support import ROOT, add_item, parts, set_item
-
-sys.path.insert(0, str(ROOT / "python" / "tools"))
 from generators import schema_files
+
+from support import add_item, parts, set_item
 
 STARTS = {
     "docx": [

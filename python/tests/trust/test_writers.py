@@ -4,33 +4,21 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import docx
 import pytest
 
 from officecli.base.errors import OfficeError
 from officecli.commands.history_store import History
 from officecli.opc import disk
-from support import COMMAND, add_item, parts
+from support import COMMAND, add_item, paragraph_texts, parts, run_after
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, modes and limits")
 
 
-def texts(file):
-    return [paragraph.text for paragraph in docx.Document(file).paragraphs]
-
-
 def adding(file, text):
     return ["add", str(file), "/body", "--type", "paragraph", "--prop", f"text={text}"]
-
-
-def run_after(preparation, *argv):
-    """The command line in a process of its own, once some Python has run there."""
-    script = f"{preparation}\nimport runpy\nrunpy.run_module('officecli', run_name='__main__')"
-    return subprocess.run([sys.executable, "-c", script, *argv], capture_output=True, text=True)
 
 
 def test_twenty_processes_all_land_and_each_can_be_undone(cli):
@@ -41,7 +29,7 @@ def test_twenty_processes_all_land_and_each_can_be_undone(cli):
         subprocess.Popen([*COMMAND, *adding(file, n)], stdout=subprocess.DEVNULL) for n in range(20)
     ]
     assert [writer.wait() for writer in writers] == [0] * 20
-    assert sorted(map(int, texts(file))) == list(range(20))
+    assert sorted(map(int, paragraph_texts(file))) == list(range(20))
     cli("undo", file, "--steps", 20)
     assert file.read_bytes() == blank
     assert os.listdir(cli.folder) == ["a.docx"]
@@ -89,7 +77,7 @@ def test_a_killed_batch_is_wholly_old_or_wholly_new(cli, tmp_path_factory, funct
     )
     before = file.read_bytes()
     assert run_after(kill, "batch", file, "--input", items).returncode == -signal.SIGKILL
-    assert len(texts(file)) == count if landed else file.read_bytes() == before
+    assert len(paragraph_texts(file)) == count if landed else file.read_bytes() == before
     cli("get", file)
     assert os.listdir(cli.folder) == ["a.docx"]
     cli(*adding(file, "afterwards"))
@@ -133,7 +121,7 @@ def test_an_unknown_verb(cli):
 
 
 def test_no_output_replaces_a_document(cli, samples):
-    file = cli.create("a.docx", add_item("/body", "picture", src=str(next(samples.glob("*.png")))))
+    file = cli.create("a.docx", add_item("/body", "picture", src=str(samples / "logo.png")))
     other, picture = cli.create("b.xlsx"), cli.query(file, "picture")[0]["path"]
     before = parts(other)
     for out in (file, other):

@@ -3,7 +3,18 @@
 import pytest
 
 from officecli.opc.names import NS
-from word_support import ANN, assert_valid, decided, document_with, ok, reread, run, select
+from word_support import (
+    ANN,
+    assert_valid,
+    control,
+    decided,
+    document_with,
+    field_char,
+    ok,
+    reread,
+    run,
+    select,
+)
 
 TITLE = (
     "<w:dataBinding w:prefixMappings=\"xmlns:d='http://purl.org/dc/elements/1.1/'\" "
@@ -11,23 +22,19 @@ TITLE = (
 )
 
 
-def control(settings, inside):
-    return f"<w:sdt><w:sdtPr>{settings}</w:sdtPr><w:sdtContent>{inside}</w:sdtContent></w:sdt>"
-
-
 def replace(document, old, new, **props):
     ok(document, "set", path="/", props={"find": old, "replace": new, **props})
 
 
 def bound():
-    document = document_with(f"<w:p>{control(TITLE, run('Old lease'))}</w:p>")
+    document = document_with(f"<w:p>{control(run('Old lease'), TITLE)}</w:p>")
     document.set("/", title="Old lease")
     return document
 
 
 def test_only_the_prompt_that_is_replaced_becomes_content():
     grey = '<w:rStyle w:val="PlaceholderText"/>'
-    prompts = [control("<w:showingPlcHdr/>", run(text, grey)) for text in ("[Name]", "[Town]")]
+    prompts = [control(run(text, grey), "<w:showingPlcHdr/>") for text in ("[Name]", "[Town]")]
     document = document_with(f"<w:p>{''.join(prompts)}</w:p>")
     replace(document, "[Name]", "Marlow Ltd")
     assert select(document, "//w:sdt[.//w:showingPlcHdr]//w:t/text()") == ["[Town]"]
@@ -35,9 +42,14 @@ def test_only_the_prompt_that_is_replaced_becomes_content():
 
 
 def test_a_paragraphs_text_ends_the_prompt_around_it():
-    document = document_with(control("<w:showingPlcHdr/>", f"<w:p>{run('Type here')}</w:p>"))
+    document = document_with(control(f"<w:p>{run('Type here')}</w:p>", "<w:showingPlcHdr/>"))
     document.set("/body/p[1]", text="Marlow Ltd")
     assert not select(document, "//w:showingPlcHdr")
+
+
+def test_a_bound_control_changes_the_data_that_word_would_show():
+    (document := bound()).set("/sdt[1]", text="New")
+    assert reread(document).core_properties.title == "New"
 
 
 def test_a_replacement_reaches_the_bound_data():
@@ -52,7 +64,7 @@ def test_the_bound_data_follows_a_decision(action, title):
 
 
 def test_a_newline_inside_an_inline_control_breaks_the_line():
-    document = document_with(f"<w:p>{control('<w:text/>', run('[To]'))}{run(', UK')}</w:p>")
+    document = document_with(f"<w:p>{control(run('[To]'), '<w:text/>')}{run(', UK')}</w:p>")
     replace(document, "[To]", "Quay\nHull")
     assert document.get("/body/p[1]")["text"] == "Quay\vHull, UK"
     assert select(document, "//w:text/@w:multiLine") == ["1"]
@@ -61,11 +73,8 @@ def test_a_newline_inside_an_inline_control_breaks_the_line():
 
 @pytest.mark.parametrize("author", [{}, ANN])
 def test_a_replacement_over_a_cross_reference_takes_the_field(author):
-    def char(kind):
-        return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
-
     code = "<w:r><w:instrText>REF rent</w:instrText></w:r>"
-    field = char("begin") + code + char("separate") + run("4.2") + char("end")
+    field = field_char("begin") + code + field_char("separate") + run("4.2") + field_char("end")
     document = document_with(f"<w:p>{run('See clause ')}{field}{run(' above.')}</w:p>")
     replace(document, "clause 4.2 above", "the Schedule", **author)
     accepted = decided(document, "accept")
@@ -77,7 +86,7 @@ def test_a_replacement_over_a_cross_reference_takes_the_field(author):
 
 def dated(picture, text, more=""):
     date = f'<w:date w:fullDate="2030-03-04T00:00:00Z"><w:dateFormat w:val="{picture}"/>{more}'
-    return document_with(f"<w:p>{control(f'{TITLE}{date}</w:date>', run(text))}</w:p>")
+    return document_with(f"<w:p>{control(run(text), f'{TITLE}{date}</w:date>')}</w:p>")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +109,7 @@ def test_a_dates_words_reach_its_data(picture, old, new, more, data):
 
 def test_a_check_box_follows_its_symbol():
     box = f'<w14:checkbox xmlns:w14="{NS["w14"]}"><w14:checked w14:val="0"/></w14:checkbox>'
-    document = document_with(f"<w:p>{control(TITLE + box, run('☐'))}</w:p>")
+    document = document_with(f"<w:p>{control(run('☐'), TITLE + box)}</w:p>")
     document.set("/", title="false")
     replace(document, "☐", "☒")
     assert reread(document).core_properties.title == "true"

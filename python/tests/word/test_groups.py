@@ -3,7 +3,17 @@
 import pytest
 
 import officecli
-from word_support import ANN, assert_valid, decided, document_with, ok, refused, run, select
+from word_support import (
+    ANN,
+    assert_valid,
+    decided,
+    document_with,
+    ok,
+    refused,
+    select,
+    vml_text_box,
+    with_fallback,
+)
 
 
 @pytest.fixture
@@ -15,11 +25,6 @@ def document():
 
 def words(document):
     return select(document, "//w:t/text()")
-
-
-def old_box(text):
-    inner = f"<w:txbxContent><w:p>{run(text)}</w:p></w:txbxContent>"
-    return f"<v:shape><v:textbox>{inner}</v:textbox></v:shape>"
 
 
 def test_removing_a_member_keeps_the_rest_and_frees_its_connectors(document):
@@ -54,11 +59,8 @@ def test_a_member_is_not_mistaken_for_its_group(document):
 
 
 def test_the_copy_for_older_programs_loses_the_same_member():
-    group = f"<w:pict><v:group>{old_box('one')}{old_box('two')}</v:group></w:pict>"
-    document = document_with(
-        f'<w:p><w:r><mc:AlternateContent><mc:Choice Requires="w14">{group}</mc:Choice>'
-        f"<mc:Fallback>{group}</mc:Fallback></mc:AlternateContent></w:r></w:p>"
-    )
+    group = f"<w:pict><v:group>{vml_text_box('one')}{vml_text_box('two')}</v:group></w:pict>"
+    document = document_with(with_fallback(group))
     ok(document, "remove", path="/body/textbox[1]")
     assert words(document) == ["two", "two"]
     ok(document, "remove", path="/body/textbox[1]")
@@ -67,7 +69,7 @@ def test_the_copy_for_older_programs_loses_the_same_member():
 
 def test_text_in_the_same_run_outlives_a_text_box():
     document = document_with(
-        f"<w:p><w:r><w:t>kept</w:t><w:pict>{old_box('x')}</w:pict></w:r></w:p>"
+        f"<w:p><w:r><w:t>kept</w:t><w:pict>{vml_text_box('x')}</w:pict></w:r></w:p>"
     )
     ok(document, "remove", path="/body/textbox[1]")
     assert words(document) == ["kept"]

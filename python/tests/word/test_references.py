@@ -5,12 +5,13 @@ from PIL import Image
 
 import officecli
 from officecli.word import contents, field_codes
-from support import add_item, parts
+from support import add_item, parts, warning_codes
 from word_support import (
     ANN,
     assert_valid,
     decided,
     document_with,
+    field_char,
     ok,
     paragraphs,
     refused,
@@ -58,7 +59,7 @@ def test_a_comment_on_a_phrase_takes_replies_and_goes_with_them():
 def test_a_table_of_contents_without_headings_invents_nothing():
     document = paragraphs("Just text")
     reply = ok(document, "add", parent="/body", type="toc")
-    assert [warning["code"] for warning in reply["warnings"]] == ["no_headings"]
+    assert warning_codes(reply) == ["no_headings"]
     assert not select(document, "//w:hyperlink")
 
 
@@ -83,13 +84,10 @@ def test_a_table_of_contents_lists_headings_that_the_batch_adds_later():
 
 
 def test_a_heading_that_holds_the_end_of_the_contents_stays():
-    def char(kind):
-        return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
-
     document = document_with(
-        f"<w:p>{char('begin')}<w:r><w:instrText>TOC \\o</w:instrText></w:r>"
-        f"{char('separate')}{run('Stale')}</w:p>",
-        f'<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>{char("end")}{run("Scope")}</w:p>',
+        f"<w:p>{field_char('begin')}<w:r><w:instrText>TOC \\o</w:instrText></w:r>"
+        f"{field_char('separate')}{run('Stale')}</w:p>",
+        f'<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>{field_char("end")}{run("Scope")}</w:p>',
     )
     document.set("/toc", pageNumbers=False)
     assert texts(document) == ["Scope", "Scope"]
@@ -150,19 +148,6 @@ def test_other_restrictions_let_through_what_word_would():
     document.set("/body/p[1]", ANN, text="x")
     document.set("/", protection="none")
     assert texts(decided(document, "accept")) == ["x", "Opened"]
-
-
-def test_a_bound_control_changes_the_data_that_word_would_show(tmp_path):
-    binding = (
-        "<w:dataBinding w:prefixMappings=\"xmlns:d='http://purl.org/dc/elements/1.1/'\" "
-        'w:xpath="/*/d:title" w:storeItemID="{6C3C8BC8-F283-45AE-878A-BAB7291924A1}"/>'
-    )
-    document = document_with(
-        f"<w:p><w:sdt><w:sdtPr>{binding}</w:sdtPr><w:sdtContent>{run('Old')}</w:sdtContent></w:sdt></w:p>"
-    )
-    document.set("/", title="Old")
-    document.set("/sdt[1]", text="New")
-    assert reread(document).core_properties.title == "New"
 
 
 def test_a_copy_of_an_embedded_object_has_its_own_ids(samples):

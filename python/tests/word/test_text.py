@@ -6,8 +6,10 @@ import officecli
 from word_support import (
     ANN,
     assert_valid,
+    control,
     decided,
     document_with,
+    field_char,
     ok,
     paragraphs,
     refused,
@@ -15,11 +17,9 @@ from word_support import (
     run,
     select,
     texts,
+    vml_text_box,
+    with_fallback,
 )
-
-
-def control(inner):
-    return f"<w:sdt><w:sdtPr/><w:sdtContent>{inner}</w:sdtContent></w:sdt>"
 
 
 def lines(document):
@@ -83,12 +83,7 @@ def test_find_reaches_every_story_but_comments():
 
 
 def test_both_copies_of_a_text_box_say_the_same():
-    inner = f"<w:txbxContent><w:p>{run('old price')}</w:p></w:txbxContent>"
-    box = f"<w:pict><v:shape><v:textbox>{inner}</v:textbox></v:shape></w:pict>"
-    document = document_with(
-        f'<w:p><w:r><mc:AlternateContent><mc:Choice Requires="w14">{box}</mc:Choice>'
-        f"<mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r></w:p>"
-    )
+    document = document_with(with_fallback(f"<w:pict>{vml_text_box('old price')}</w:pict>"))
     assert ok(document, "set", path="/", props={"find": "old", "replace": "new"})["matched"] == 1
     document.set("/body/textbox[1]/p[1]", ANN, text="new cost")
     assert "".join(select(decided(document, "accept"), "//w:t/text()")) == "new cost" * 2
@@ -124,13 +119,10 @@ def test_text_that_replaces_a_fields_result_replaces_the_field():
 
 
 def test_removing_a_paragraph_leaves_no_half_of_a_bookmark_or_field():
-    def char(kind):
-        return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
-
     document = document_with(
-        f'<w:p><w:bookmarkStart w:id="1" w:name="b"/>{char("begin")}'
-        f"<w:r><w:instrText>INDEX</w:instrText></w:r>{char('separate')}{run('one')}</w:p>",
-        f'<w:p>{run("two")}{char("end")}<w:bookmarkEnd w:id="1"/></w:p>',
+        f'<w:p><w:bookmarkStart w:id="1" w:name="b"/>{field_char("begin")}'
+        f"<w:r><w:instrText>INDEX</w:instrText></w:r>{field_char('separate')}{run('one')}</w:p>",
+        f'<w:p>{run("two")}{field_char("end")}<w:bookmarkEnd w:id="1"/></w:p>',
     )
     document.remove("/body/p[1]")
     assert document.get("/bookmark[1]")["text"] == document.get("/field[1]")["text"] == "two"

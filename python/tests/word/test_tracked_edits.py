@@ -5,6 +5,7 @@ import random
 import pytest
 
 import officecli
+from support import warning_codes
 from word_support import (
     ANN,
     BEN,
@@ -222,7 +223,7 @@ def test_a_resized_picture_and_a_changed_page_can_be_rejected(samples):
 
 def test_an_edit_that_word_cannot_track_says_so():
     reply = ok(paragraphs("a"), "set", path="/", props={"title": "Lease", **ANN})
-    assert [warning["code"] for warning in reply["warnings"]] == ["untracked_change"]
+    assert warning_codes(reply) == ["untracked_change"]
 
 
 def test_a_misspelt_author_does_not_turn_a_tracked_removal_into_a_real_one():

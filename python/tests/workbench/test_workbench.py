@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 
 import psutil
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from mcp_wire import Wire
 from officecli.generated.workbench_tools import TOOLS
 from officecli.workbench.toolset import definition_at
-from support import add_item
+from support import add_item, wait_until
 
 FAMILY = (
     "import subprocess, sys, time;"
@@ -38,13 +37,6 @@ class Desk(Wire):
 
 def python(code, **more):
     return {"command": sys.executable, "args": ["-c", code], **more}
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
 
 
 def is_dead(pid_file):
@@ -191,7 +183,7 @@ def test_a_grandchild_dies_and_other_calls_go_on_meanwhile(tmp_path, ending):
         else:
             arguments = python(FAMILY, timeout=4 if ending == "timeout" else 60)
             key = desk.post("tools/call", name="run_command", arguments=arguments)
-        assert eventually(lambda: pid.exists() and pid.read_text())
+        wait_until(lambda: pid.exists() and pid.read_text())
         assert desk("get_cwd")["cwd"] == str(tmp_path) and not is_dead(pid)
         if ending == "timeout":
             assert desk.read()["result"]["structuredContent"]["error"]["kind"] == "timeout"
@@ -200,8 +192,9 @@ def test_a_grandchild_dies_and_other_calls_go_on_meanwhile(tmp_path, ending):
         elif ending == "stop":
             assert desk("read_process", id=key)["running"]
             desk("stop_process", id=key)
-        assert ending == "exit" or eventually(lambda: is_dead(pid))
-    assert eventually(lambda: is_dead(pid))
+        if ending != "exit":
+            wait_until(lambda: is_dead(pid))
+    wait_until(lambda: is_dead(pid))
 
 
 def test_a_gigabyte_of_output_stays_bounded(desk):
