@@ -25,3 +25,7 @@ def box(found):
     return tuple(
         round(emu / 360000, 2) for emu in (found.left, found.top, found.width, found.height)
     )
+
+
+def shapes_of(cli):
+    return list(read_back(cli, "a.pptx").slides[0].shapes)

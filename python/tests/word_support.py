@@ -111,3 +111,9 @@ def appearance(document):
         return inner
 
     return look(select(document, "w:body")[0])
+
+
+def labelled(document):
+    """Each paragraph's text, after its list label."""
+    reply = ok(document, "view", mode="annotated")["data"]["elements"]
+    return [element["text"].partition(" <- ")[0] for element in reply]

@@ -263,3 +263,16 @@ def test_categories_that_group_nothing_are_left_out_with_a_warning(cli):
     cli("set", file, CHART, categories="May,May,June,June")
     assert {"May", "June"} <= set(drawn_words(cli, file))
     cli.assert_valid(file)
+
+
+def test_a_series_reads_the_defined_name_of_its_own_sheet():
+    book = officecli.create(type="xlsx")
+    book.add("/", "sheet", name="Later")
+    for sheet, values in (("Sheet1", [1, 2]), ("Later", [30, 40])):
+        book.set(f"/{sheet}/A1:A2", values=values)
+        book.add(f"/{sheet}", "namedrange", name="Takings", ref="A1:A2")
+    book.add("/Later", "chart", data="Takings:5,6")
+    xml = "<c:val><c:numRef><c:f>Later!Takings</c:f></c:numRef></c:val>"
+    item = {"command": "raw-set", "part": "/Later/chart[1]", "xpath": "//c:val", "xml": xml}
+    assert book.send({**item, "action": "replace"})["success"]
+    assert book.get("/Later/chart[1]/series[1]").format["values"] == "30,40"

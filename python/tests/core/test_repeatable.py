@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from support import add_item, parts
+from support import BODY, add_item, parts
 
 POST = {"text": "Same", "author": "Editor"}
 ITEMS = {
@@ -29,3 +29,11 @@ def test_a_fixed_epoch_gives_the_same_bytes_and_distinct_guids(cli, extension, c
     assert first.read_bytes() == second.read_bytes()
     guids = re.findall(NAMED, b"".join(parts(first).values()))
     assert len(guids) == len(set(guids)) == count
+
+
+def test_dates_follow_source_date_epoch(cli):
+    cli.environ["SOURCE_DATE_EPOCH"] = "1000000000"
+    file = cli.create("a.docx", add_item("/body", "p", {"revision.author": "A"}, text="one"))
+    cli("add", file, "/body/p[1]", "--type", "comment", text="note")
+    for name in (BODY, "word/comments.xml"):
+        assert b'w:date="2001-09-09T01:46:40Z"' in parts(file)[name]

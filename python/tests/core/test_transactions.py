@@ -48,11 +48,3 @@ def test_an_atomic_batch_rolls_back_and_reports_every_item(cli, extension):
     data = cli("batch", file, "--commands", json.dumps(items), exit=1)["data"]
     assert [result["index"] for result in data["results"] if not result["success"]] == [9]
     assert data["summary"]["atomicRolledBack"] and file.read_bytes() == before
-
-
-def test_a_batch_comes_from_a_file_or_standard_input_in_any_encoding(cli):
-    file, items = cli.create("a.docx"), json.dumps([add_item("/body", "p", text="é")])
-    (cli.folder / "items.json").write_text(items, encoding="utf-16")
-    cli("batch", file, "--input", "items.json")
-    assert cli.run("batch", file, stdin=items.encode("utf-8-sig")).reply.exit_code == 0
-    assert [node["text"] for node in cli.query(file, "paragraph")] == ["é", "é"]

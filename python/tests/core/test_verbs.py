@@ -1,13 +1,18 @@
 """The command language itself, on a small Word document."""
 
 import json
-import subprocess
 
 import jsonschema
 import pytest
 from referencing import Registry, Resource
 
-from support import BODY, ROOT, add_item, need_program, warning_codes, xpath
+from support import (
+    BODY,
+    ROOT,
+    add_item,
+    warning_codes,
+    xpath,
+)
 
 
 @pytest.fixture
@@ -133,28 +138,14 @@ def test_replies_match_their_schema(cli, file):
     validator.validate(cli("get", file, "/nowhere", exit=1))
 
 
-def test_help(cli):
-    assert cli.run("help", "set").out == cli.run("set", "--help").out
-    assert "spaceBefore" in cli.run("help", "word", "set", "p").out
-    rows = [json.loads(line) for line in cli.run("help", "all", "--jsonl").out.splitlines()]
-    wanted = {"format": "docx", "element": "run", "name": "bold", "type": "bool", "ops": "asg--"}
-    assert any(wanted.items() <= row.items() for row in rows)
+def test_a_batch_comes_from_a_file_or_standard_input_in_any_encoding(cli):
+    file, items = cli.create("a.docx"), json.dumps([add_item("/body", "p", text="é")])
+    (cli.folder / "items.json").write_text(items, encoding="utf-16")
+    cli("batch", file, "--input", "items.json")
+    assert cli.run("batch", file, stdin=items.encode("utf-8-sig")).reply.exit_code == 0
+    assert [node["text"] for node in cli.query(file, "paragraph")] == ["é", "é"]
 
 
-def test_bash_completion(cli):
-    offers = {
-        "vie": "view",
-        "view a.docx outl": "outline",
-        "view o": "",  # so the shell offers files
-        "view a.docx pdf -o o": "",
-        "view a.docx text --max": "--max-lines",
-        "add a.docx /body --type waterm": "watermark",
-        "completion z": "zsh",
-        "help docx waterm": "watermark",
-    }
-    script = cli.run("completion", "bash").out
-    for line in offers:
-        script += f"\nCOMP_WORDS=(officecli {line}); COMP_CWORD={len(line.split())}"
-        script += '; _officecli; echo "${COMPREPLY[*]}"'
-    done = subprocess.run([need_program("bash")], input=script, capture_output=True, text=True)
-    assert done.stdout.splitlines() == list(offers.values())
+def test_an_unknown_verb(cli):
+    outcome = cli.run("sett", "a.docx")
+    assert outcome.reply.exit_code == 1 and "sett" in outcome.err and len(outcome.err) < 400

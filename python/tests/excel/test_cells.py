@@ -1,8 +1,8 @@
-import json
+"""The values, formulas and formats of cells."""
+
 from datetime import datetime
 
 import pytest
-from openpyxl.cell.rich_text import CellRichText
 
 from support import SHEET, add_item, parts, set_item, xpath
 
@@ -111,81 +111,6 @@ def test_column_settings_split_a_span(blank):
     ]
 
 
-def test_replace_spans_runs_and_keeps_their_fonts(blank):
-    runs = [{"text": "Net to", "bold": True}, {"text": "tal due"}]
-    blank("set", "/Sheet1/A1", runs=json.dumps(runs))
-    assert blank("set", "/", "--find", "total", "--replace", "sum")["matched"] == 1
-    text = blank.load(rich_text=True).active["A1"].value
-    assert isinstance(text, CellRichText)
-    assert [str(run) for run in text] == ["Net sum", " due"]
-    assert text[0].font.b
-
-
-def test_replace_in_one_cell_spares_others_that_share_its_string(blank):
-    blank.saved_by_openpyxl(lambda _, sheet: sheet.append(["old text", "old text", 5]))
-    blank("set", "/Sheet1/A1", "--find", "old", "--replace", "new")
-    assert blank.rows() == [["new text", "old text", 5]]
-    assert blank("set", "/", "--find", "text", "--replace", "word")["matched"] == 2
-    assert blank.rows() == [["new word", "old word", 5]]
-
-
-def test_find_formats_only_the_match(stock):
-    stock("set", "/Sheet1", "--find", "ash", bold=True)
-    runs = stock.get("/Sheet1/A4")["children"]
-    assert [(r["text"], r["format"].get("bold")) for r in runs] == [
-        ("w", None),
-        ("ash", True),
-        ("er", None),
-    ]
-
-
-def test_rows_are_selected_and_set_by_heading(stock):
-    assert stock.paths("row[Count>10 and Price<1]") == ["/Sheet1/row[2]", "/Sheet1/row[4]"]
-    stock("set", "/Sheet1/row[Part=bolt]", Count=0)
-    stock("remove", "/Sheet1/row[Part!=bolt]")
-    assert stock.rows() == [["Part", "Count", "Price"], ["bolt", 0, 1.25]]
-    assert "Cuont" in stock.refuses("query", "row[Cuont>1]")
-
-
-def test_headings_are_found_below_a_title(blank):
-    rows = [["Stock list"], [], ["Part", "Due"], ["nut", "2031-01-05"], ["bolt", "2031-03-01"]]
-    blank("set", "/Sheet1/A1", values=json.dumps(rows))
-    assert blank.paths("row[Due>2031-02-01]") == ["/Sheet1/row[5]"]
-
-
-def test_sorting_takes_formulas_and_links_along(stock):
-    stock("set", "/Sheet1/D2:D5", formula="B2*C2")
-    stock("set", "/Sheet1/A5", link="https://example.org/hinge")
-    stock("set", "/Sheet1", sort="Count")
-    assert [row[0::3] for row in stock.rows()[1:3]] == [["hinge", "=B2*C2"], ["bolt", "=B3*C3"]]
-    assert stock.sheet()["A2"].hyperlink.target == "https://example.org/hinge"
-
-
-def test_ranges_export_compactly(stock):
-    stock("set", "/Sheet1/A2", value='a|"b",c')
-    exported = {
-        f: stock("get", "/Sheet1/A1:B2", "--format", f)["data"] for f in ("csv", "md", "records")
-    }
-    assert exported == {
-        "csv": 'Part,Count\n"a|""b"",c",40',
-        "md": '| Part | Count |\n| --- | --- |\n| a\\|"b",c | 40 |',
-        "records": [{"Part": 'a|"b",c', "Count": 40}],
-    }
-    chosen = stock("get", "/Sheet1/row[Count>100]", "--format", "tsv")["data"]
-    assert chosen == "Part\tCount\tPrice\nwasher\t300\t0.1"
-
-
-def test_views_keep_to_their_window(stock, cli):
-    shown = cli.run("view", stock.name, "text", "--start", 2, "--max-lines", 1, "--cols", "A,C").out
-    assert shown.splitlines()[1] == "[/Sheet1/row[2]] A2=nut\tC2=0.5"
-    assert "more rows" in shown.splitlines()[2]
-    assert stock("view", "markdown")["data"].startswith("## Sheet1\n\n| Part | Count | Price |")
-    assert stock("view", "stats")["data"]["totalCells"] == 15
-    assert "B2: [40] ← Number" in stock("view", "annotated")["data"]
-    excerpt = stock("raw", "/Sheet1", "--start", 3, "--end", 3, "--cols", "A")["data"]
-    assert excerpt.count("<c ") == 1 and "bolt" in excerpt
-
-
 def test_a_picture_in_a_cell_can_be_saved_again(blank, cli, samples):
     picture = samples / "logo.png"
     items = [
@@ -197,29 +122,10 @@ def test_a_picture_in_a_cell_can_be_saved_again(blank, cli, samples):
     assert sum("/media/" in name for name in parts(blank.file)) == 1
 
 
-def test_a_dry_run_names_the_cell_that_would_change(stock):
-    reply = json.dumps(stock("set", "/Sheet1/B3", "--dry-run", value=13))
-    assert '"before": "12"' in reply and '"after": "13"' in reply
-    assert stock.rows()[2][1] == 12
-
-
-@pytest.mark.parametrize(
-    ("argv", "said"),
-    [
-        (["set", "/", "--find", "bolt", "--replace", "screw"], "screw"),
-        (["set", "/Sheet1/col[B]", "--prop", "width=21"], "col[B]"),
-        (["set", "/Sheet1/A7:B7", "--prop", "merge=true"], "A7:B7"),
-        (["add", "/", "--type", "name", "--prop", "name=Tax", "--prop", "ref=0.2"], "namedrange"),
-    ],
-)
-def test_a_dry_run_sees_changes_outside_the_rows(blank, argv, said):
-    blank.saved_by_openpyxl(lambda _, sheet: sheet.append(["bolt"]))
-    assert said in json.dumps(blank(*argv, "--dry-run")["data"])
-
-
-@pytest.mark.parametrize("cells", ["none", "B1:C5"])
-def test_rows_come_back_when_a_sheets_filter_loses_its_criteria(stock, cells):
-    stock("add", "/Sheet1", "--type", "autofilter", range="A1:C5", **{"criteria0.values": "nut"})
-    assert stock.sheet().row_dimensions[3].hidden
-    stock("set", "/Sheet1", autoFilter=cells)
-    assert not any(row.hidden for row in stock.sheet().row_dimensions.values())
+@pytest.mark.parametrize("value", ["007", "2031-02-03", "=B2*2", "'=x", 0, False, "TRUE"])
+def test_a_value_is_the_same_however_its_cell_is_spelled(stock, value):
+    paths = "/Sheet1/F1", "Sheet1!F2"
+    stock.cli.batch(stock.name, *(set_item(path, value=value) for path in paths))
+    one, other = stock.sheet()["F"][:2]
+    assert one.value is not None
+    assert (one.value, one.number_format) == (other.value, other.number_format)

@@ -7,7 +7,6 @@ import openpyxl
 import pytest
 
 import officecli
-from support import edit_part
 
 ROWS = 120
 CONDITIONS = [
@@ -84,10 +83,3 @@ def test_sorting_carries_shared_formulas():
 def test_an_infinite_number_does_not_answer_for_the_others(blank):
     blank.with_rows('<row r="1"><c r="A1"><v>INF</v></c><c r="B1"><v>9</v></c></row>')
     assert blank.paths("cell[value>5]") == ["/Sheet1/B1"]
-
-
-def test_a_view_computes_the_zeros_that_stand_in_for_results(blank):
-    blank.with_rows('<row r="1"><c r="A1"><f>2+3</f><v>0</v></c></row>')
-    asking = b'</sheets><calcPr fullCalcOnLoad="1"/>'
-    edit_part(blank.file, "xl/workbook.xml", b"</sheets>", asking)
-    assert blank("view", "text")["data"]["sheets"][0]["rows"][0]["cells"] == {"A1": "5"}

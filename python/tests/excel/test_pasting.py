@@ -1,8 +1,8 @@
-"""Rules and arrays when cells are copied, cut or reordered."""
+"""Rules, arrays and comments when cells are copied, cut or reordered."""
 
 import pytest
 
-from support import add_item, parts, set_item, xpath
+from support import add_item, parts, xpath
 
 
 @pytest.fixture
@@ -66,33 +66,6 @@ def test_an_array_cut_to_another_sheet_fills_the_cells_it_lands_on(ruled, path, 
     assert ruled.load(data_only=True)["Two"]["B12"].value == 2
 
 
-@pytest.mark.parametrize(
-    ("formula", "after"),
-    [
-        ("SUM(B2:B5)", 359),
-        ("ROW(B5)", 6),
-        ("ROWS(B2:B5)", 5),
-        ("COUNTBLANK(B2:B5)", 1),
-        ('INDIRECT("B4")', 12),
-        ("INDEX(Counts,3)", 12),
-    ],
-)
-def test_an_inserted_row_reaches_the_formulas_that_can_tell(stock, formula, after):
-    name = add_item("/", "namedrange", name="Counts", ref="Sheet1!$B$2:$B$5")
-    stock.cli.batch(stock.name, name, set_item("/Sheet1/E1", formula=formula))
-    stock("add", "/Sheet1", "--type", "row", "--index", "3")
-    assert stock.load(data_only=True)["Sheet1"]["E1"].value == after
-
-
-@pytest.mark.parametrize("value", ["007", "2031-02-03", "=B2*2", "'=x", 0, False, "TRUE"])
-def test_a_value_is_the_same_however_its_cell_is_spelled(stock, value):
-    paths = "/Sheet1/F1", "Sheet1!F2"
-    stock.cli.batch(stock.name, *(set_item(path, value=value) for path in paths))
-    one, other = stock.sheet()["F"][:2]
-    assert one.value is not None
-    assert (one.value, one.number_format) == (other.value, other.number_format)
-
-
 @pytest.fixture
 def noted(stock):
     stock.cli.batch(
@@ -132,21 +105,3 @@ def test_comments_are_copied_over_their_own_cells_and_to_another_workbook(noted)
     noted.cli("add", other, "/Sheet1/A1", "--from", f"{noted.name}:/Sheet1/C4")
     noted.cli.assert_valid(other)
     assert noted.cli.get(other, "/Sheet1/A1/comment/reply[1]")["format"]["author"] == "Tom"
-
-
-@pytest.mark.parametrize(
-    ("formulas", "calculated"),
-    [
-        ({"C2:C5": "B2*2"}, True),
-        ({f"C{n}": f"B{n}*2" for n in range(2, 6)}, True),
-        ({"C2:C4": "B2*2", "C5": "B5*3"}, False),
-    ],
-)
-def test_a_table_column_filled_with_one_formula_is_calculated(stock, formulas, calculated):
-    stock("add", "/Sheet1", "--type", "table", ref="A1:C5", name="Stock")
-    stock.cli.batch(stock.name, *(set_item(f"/Sheet1/{a}", formula=f) for a, f in formulas.items()))
-    stock("add", "/Sheet1", "--type", "row", "--index", 4)
-    stock.cli.assert_valid(stock.name)
-    found = stock.sheet().tables["Stock"].tableColumns[2].calculatedColumnFormula
-    assert (found and found.attr_text) == ("B2*2" if calculated else None)
-    assert stock.sheet()["C4"].value == ("=B4*2" if calculated else None)

@@ -257,3 +257,39 @@ def test_an_edit_far_from_a_chart_leaves_it_alone(blank):
     assert parts(blank.file)["xl/charts/chart1.xml"] == before
     blank("set", "/Sheet1/A1", value=4)
     assert xpath(blank.file, "xl/charts/chart1.xml", "//c:val//c:v/text()") == ["8"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "after"),
+    [
+        ("SUM(B2:B5)", 359),
+        ("ROW(B5)", 6),
+        ("ROWS(B2:B5)", 5),
+        ("COUNTBLANK(B2:B5)", 1),
+        ('INDIRECT("B4")', 12),
+        ("INDEX(Counts,3)", 12),
+    ],
+)
+def test_an_inserted_row_reaches_the_formulas_that_can_tell(stock, formula, after):
+    name = add_item("/", "namedrange", name="Counts", ref="Sheet1!$B$2:$B$5")
+    stock.cli.batch(stock.name, name, set_item("/Sheet1/E1", formula=formula))
+    stock("add", "/Sheet1", "--type", "row", "--index", "3")
+    assert stock.load(data_only=True)["Sheet1"]["E1"].value == after
+
+
+@pytest.mark.parametrize(
+    ("formulas", "calculated"),
+    [
+        ({"C2:C5": "B2*2"}, True),
+        ({f"C{n}": f"B{n}*2" for n in range(2, 6)}, True),
+        ({"C2:C4": "B2*2", "C5": "B5*3"}, False),
+    ],
+)
+def test_a_table_column_filled_with_one_formula_is_calculated(stock, formulas, calculated):
+    stock("add", "/Sheet1", "--type", "table", ref="A1:C5", name="Stock")
+    stock.cli.batch(stock.name, *(set_item(f"/Sheet1/{a}", formula=f) for a, f in formulas.items()))
+    stock("add", "/Sheet1", "--type", "row", "--index", 4)
+    stock.cli.assert_valid(stock.name)
+    found = stock.sheet().tables["Stock"].tableColumns[2].calculatedColumnFormula
+    assert (found and found.attr_text) == ("B2*2" if calculated else None)
+    assert stock.sheet()["C4"].value == ("=B4*2" if calculated else None)

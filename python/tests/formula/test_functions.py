@@ -119,3 +119,18 @@ def test_no_function_crashes_on_odd_arguments(tmp_path):
                 formulas.append(f"TYPE({name}({','.join(arguments)}))")
     results = computed(book(tmp_path / "book.xlsx", formulas), formulas)
     assert sum(value in (1, 2, 4, 16, 64, 128) for value in results.values()) > 0.97 * len(results)
+
+
+@pytest.mark.parametrize(
+    ("formula", "result"),
+    [
+        ('LOOKUP(2,1/(A:A<>""),A:A)', "7"),
+        ("XMATCH(7,A:A,0,-1)", "3"),
+        ('XMATCH(TRUE,A:A="",0,-1)', "1048576"),
+    ],
+)
+def test_searching_a_whole_column_from_its_end(formula, result):
+    book = officecli.create(type="xlsx")
+    book.set("/Sheet1/A1", values=[[7], [8], [7]])
+    book.set("/Sheet1/C1", formula=formula)
+    assert book.get("/Sheet1/C1").text == result

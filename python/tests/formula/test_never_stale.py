@@ -170,18 +170,3 @@ def test_a_merge_blocks_a_spill_until_it_is_undone():
         assert book.get("/Sheet1/A4").text == ""
     book.set("/Sheet1/A3:B3", merge=False)
     assert book.get("/Sheet1/A4").text == "4"
-
-
-@pytest.mark.parametrize(
-    ("formula", "result"),
-    [
-        ('LOOKUP(2,1/(A:A<>""),A:A)', "7"),
-        ("XMATCH(7,A:A,0,-1)", "3"),
-        ('XMATCH(TRUE,A:A="",0,-1)', "1048576"),
-    ],
-)
-def test_searching_a_whole_column_from_its_end(formula, result):
-    book = officecli.create(type="xlsx")
-    book.set("/Sheet1/A1", values=[[7], [8], [7]])
-    book.set("/Sheet1/C1", formula=formula)
-    assert book.get("/Sheet1/C1").text == result

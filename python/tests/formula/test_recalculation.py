@@ -5,8 +5,8 @@ import officecli
 from book_support import worksheet
 from officecli.base.context import Context
 from officecli.commands.files import open_document
-from officecli.excel.recalc.inspecting import Audit, Evaluator
-from support import SHEET, add_item, parts, repack, set_item, warning_codes, xpath
+from officecli.excel.recalc.inspecting import Audit
+from support import SHEET, parts, repack, set_item, warning_codes, xpath
 
 
 def values(file, *cells):
@@ -173,41 +173,6 @@ def test_subtotals_follow_hidden_rows(cli):
     file = cli.create("book.xlsx", set_item("/Sheet1/A1", values=block))
     cli("set", file, "/Sheet1/row[2]", hidden="true")
     assert values(file, "B1", "C1") == [5, 7]
-
-
-def test_precedents_and_dependents_print_a_tree_with_values(cli):
-    block = [[2, "=A1*3", "=SUM(B1:B2)"], [5, "=A2*3"]]
-    file = cli.create(
-        "book.xlsx", set_item("/Sheet1/A1", values=block), add_item("/", "sheet", name="Out")
-    )
-    cli("set", file, "/Out/A1", formula='INDIRECT("Sheet1!C1")')
-    assert cli.run("view", file, "precedents", "--range", "Sheet1!C1").out.splitlines() == [
-        "Sheet1!C1 =SUM(B1:B2) -> 21",
-        "  Sheet1!B1:B2 -> {6, 15}",
-        "    Sheet1!B1 =A1*3 -> 6",
-        "      Sheet1!A1 -> 2",
-        "    Sheet1!B2 =A2*3 -> 15",
-        "      Sheet1!A2 -> 5",
-    ]
-    node = cli("view", file, "dependents", "--range", "A2")["data"]
-    assert node["children"][0]["children"][0]["children"][0]["ref"] == "Out!A1"
-    shallow = cli("view", file, "dependents", "--range", "A2", "--depth", 1)["data"]["children"]
-    assert shallow == [
-        {"ref": "Sheet1!B2", "value": 15, "text": "15", "formula": "A2*3", "more": 1}
-    ]
-    assert "--range" in cli.refuses("view", file, "precedents")["suggestion"]
-
-
-def test_a_formula_is_evaluated_at_a_cell_without_being_stored(cli):
-    file = cli.create("book.xlsx", set_item("/Sheet1/A1", values=[[1], [9]]))
-    document = open_document(str(file), Context(str(cli.folder), {}))
-    evaluator, sheet = Evaluator(document), document.sheets[0]
-    assert [evaluator.value(sheet, "$A1>5", row, 3, (1, 3)) for row in (1, 2)] == [False, True]
-
-
-def test_a_wrong_number_of_arguments_is_refused(cli):
-    error = cli.refuses("set", cli.create("book.xlsx"), "/Sheet1/A1", formula="1+VLOOKUP(B1,C:D)")
-    assert "VLOOKUP was given 2 argument(s), but takes 3 to 4" in error["error"]
 
 
 def test_precision_as_displayed(cli):

@@ -201,3 +201,8 @@ def test_addresses_and_sheet_names():
         "'a b'",
         "'it''s'",
     ]
+
+
+def test_a_wrong_number_of_arguments_is_refused(cli):
+    error = cli.refuses("set", cli.create("book.xlsx"), "/Sheet1/A1", formula="1+VLOOKUP(B1,C:D)")
+    assert "VLOOKUP was given 2 argument(s), but takes 3 to 4" in error["error"]

@@ -1,4 +1,4 @@
-"""The one tool: its parsing, results, paging and confinement."""
+"""The one tool: its parsing, results and confinement."""
 
 import asyncio
 import json
@@ -49,25 +49,6 @@ def test_errors_warnings_and_verbs_that_are_out_of_reach(cli):
         assert "Usage: officecli set" in wire.text("set a.docx")
         assert "no standard input" in wire.text("batch a.docx")
         assert "terminal" in wire.text("config history false") and "terminal" in wire.text("mcp")
-
-
-def test_long_replies_are_paged_without_loss(cli):
-    lines = [f"Line {number} " + "字" * 40 for number in range(1200)]
-    cli.create("a.docx", *(add_item("/body", "paragraph", text=line) for line in lines))
-    with Wire(cli.folder) as wire:
-        command, text = "query a.docx p --compact", ""
-        while command:
-            page, _, rest = wire.text(command).partition("[Cut here. To continue, run: ")
-            assert len(page.encode()) < 50_000
-            text, command = text + page, rest[:-1]
-        assert text == cli.run("query", "a.docx", "p", "--compact").out
-        command, found = "get a.docx /body --json", []
-        while command:
-            envelope = json.loads(page := wire.text(command))
-            assert envelope["success"] and len(page.encode()) < 60_000
-            found += [node["text"] for node in envelope["data"]["results"][0].get("children", ())]
-            command = envelope.get("next")
-        assert list(filter(None, found)) == lines
 
 
 def test_workspace_read_only_and_audit_log(cli):

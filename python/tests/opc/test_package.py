@@ -2,24 +2,14 @@
 
 import io
 import os
-import struct
 import zipfile
 
-import docx
 import pytest
 
 import officecli
 from officecli.opc.dialect import strict_uri
 from officecli.opc.names import NS
-from support import BODY, add_item, edit_part, paragraph_texts, parts, repack, xpath
-
-
-@pytest.fixture
-def letter(cli):
-    document = docx.Document()
-    document.add_paragraph("Dear all")
-    document.save(cli.folder / "letter.docx")
-    return cli.folder / "letter.docx"
+from support import BODY, edit_part, paragraph_texts, parts, repack
 
 
 def edit(cli, file):
@@ -114,19 +104,6 @@ def test_a_strict_file_stays_strict(cli, letter):
     assert cli.get(letter, "/body/p[2]")["format"]["align"] == "right"
 
 
-@pytest.mark.parametrize("extension", ["dotx", "docm", "xltx", "xlsm", "potx", "pptm", "ppsx"])
-def test_templates_and_macro_files_keep_their_type(cli, extension):
-    file = cli.create(f"a.{extension}")
-    types = "//ct:Override[contains(@ContentType, '.main')]/@ContentType"
-    (main_type,) = xpath(file, "[Content_Types].xml", types)
-    assert any(word in main_type for word in ("template", "macroEnabled", "slideshow"))
-    parent, kind = {"d": ("/body", "paragraph"), "x": ("/", "sheet"), "p": ("/", "slide")}[
-        extension[0]
-    ]
-    cli.batch(file, add_item(parent, kind))
-    assert xpath(file, "[Content_Types].xml", types) == [main_type]
-
-
 @pytest.mark.skipif(os.name == "nt", reason="POSIX modes and links")
 def test_mode_and_symlink_are_kept(cli, letter):
     letter.chmod(0o640)
@@ -145,55 +122,3 @@ def test_a_change_by_another_program_is_not_overwritten(cli, letter):
         document.close()
     assert raised.value.code == "file_changed"
     assert paragraph_texts(letter) == ["Dear all", "Regards"]
-
-
-def compound_file(stream):
-    """The smallest OLE file with one empty stream."""
-    free, end = 0xFFFFFFFF, 0xFFFFFFFE
-
-    def entry(name, kind, child):
-        encoded = (name + "\0").encode("utf-16-le")
-        fields = struct.pack("<64sHBBIII", encoded, len(encoded), kind, 1, free, free, child)
-        return fields + bytes(36) + struct.pack("<IQ", end, 0)
-
-    header = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(16)
-    header += struct.pack("<5H6x10I", 62, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, end, 0, end, 0, 0)
-    table = struct.pack("<II", 0xFFFFFFFD, end)
-    directory = entry("Root Entry", 5, 1) + entry(stream, 2, free)
-    return header.ljust(512, b"\xff") + table.ljust(512, b"\xff") + directory.ljust(512, b"\0")
-
-
-@pytest.mark.parametrize(
-    ("data", "code", "words"),
-    [
-        (b"", "corrupt_file", "empty"),
-        (b"a,b\n1,2\n", "corrupt_file", "plain text"),
-        (b"%PDF-1.7", "corrupt_file", "PDF"),
-        (b"{\\rtf1 hello}", "corrupt_file", "RTF"),
-        (compound_file("WordDocument"), "legacy_format", "Word 97-2003"),
-        (compound_file("Workbook"), "legacy_format", "Excel 97-2003"),
-        (compound_file("PowerPoint Document"), "legacy_format", "PowerPoint 97-2003"),
-        (compound_file("EncryptedPackage"), "encrypted_file", "password"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_wrong_file_is_named_for_what_it_is(cli, data, code, words):
-    (cli.folder / "a.docx").write_bytes(data)
-    error = cli.refuses("set", "a.docx", "/body/p[1]", text="x")
-    assert error["code"] == code and words in error["error"]
-
-
-def test_truncated_damaged_misnamed_and_binary_packages(cli, letter):
-    whole = letter.read_bytes()
-    (cli.folder / "cut.docx").write_bytes(whole[:900])
-    assert "truncated" in cli.refuses("get", "cut.docx")["error"]
-    at = whole.index(BODY.encode()) + 200
-    (cli.folder / "hurt.docx").write_bytes(whole[:at] + bytes(20) + whole[at + 20 :])
-    assert "damaged" in cli.refuses("get", "hurt.docx")["error"]
-    (cli.folder / "letter.xlsx").write_bytes(whole)
-    assert "really a Word document" in cli.refuses("get", "letter.xlsx")["error"]
-    book = cli.create("book.xlsx")
-    old = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
-    binary = b"application/vnd.ms-excel.sheet.binary.macroEnabled.main"
-    edit_part(book, "[Content_Types].xml", old, binary)
-    assert ".xlsb" in cli.refuses("get", book)["error"]

@@ -1,15 +1,13 @@
-"""`each`, `merge --each` on executors, and `diff`."""
+"""`each` and `merge --each`, on any executor."""
 
 import json
-import shlex
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import docx
 import pytest
 
 import officecli
-from support import COMMAND, add_item, need_program, set_item
+from support import add_item
 
 REPLACE = ["set", "/", "--find", "old", "--replace", "new"]
 
@@ -67,50 +65,3 @@ def test_a_local_dask_cluster(cli, files):
         assert cli.run("each", "*.docx", *there, "--", *REPLACE).reply.success
         cli("merge", files[0], "m{{n}}.docx", "--each", "--data", '[{"n": 5}]', *there)
     assert text(cli.folder / "m5.docx") == "new 5"
-
-
-STARTS = {
-    "docx": [add_item("/body", "p", text=word) for word in ("one", "two", "three")],
-    "xlsx": [set_item("/Sheet1/A1", values=[["a", 1], ["b", 2], ["c", 3]])],
-    "pptx": [add_item("/", "slide", title=word) for word in ("one", "two", "three")],
-}
-
-
-@pytest.mark.parametrize(
-    ("extension", "edit", "line"),
-    [
-        ("docx", "set /body/p[2] --prop text=2", 'text: "two" -> "2"'),
-        ("docx", "set /body/p[2] --prop align=right", 'align: (not set) -> "right"'),
-        ("docx", "remove /body/p[2]", '(paragraph) "two"'),
-        ("docx", "move /body/p[1] --index 2", "/body/p[1] moved to /body/p[3]"),
-        ("xlsx", "set /Sheet1/B2 --prop value=5", '~ /Sheet1/B2 text: "2" -> "5"'),
-        ("xlsx", "remove /Sheet1/row[2]", "- /Sheet1/row[2]"),
-        ("pptx", "set /slide[2]/shape[1] --prop text=2", 'text: "two" -> "2"'),
-        ("pptx", "move /slide[3] --index 0", "/slide[3] moved to /slide[1]"),
-    ],
-)
-def test_diff_and_dry_run_name_the_one_change(cli, extension, edit, line):
-    file, (verb, *rest) = cli.create(f"a.{extension}", *STARTS[extension]), edit.split()
-    before = file.read_bytes()
-    *previewed, _ = cli.run(verb, file, *rest, "--dry-run").out.splitlines()
-    assert file.read_bytes() == before and cli("diff", file, file)["data"]["count"] == 0
-    cli(verb, file, *rest, "-o", f"b.{extension}")
-    (found,) = cli.run("diff", file, f"b.{extension}").out.splitlines()
-    assert line in found and previewed == [found]
-
-
-def test_diff_as_a_git_driver(cli, files):
-    def git(*words):
-        driver = f"diff.office.command={shlex.join([*COMMAND, 'diff'])}"
-        argv = [need_program("git"), "-c", driver, *words]
-        return subprocess.run(
-            argv, cwd=cli.folder, check=True, capture_output=True, text=True
-        ).stdout
-
-    (cli.folder / ".gitattributes").write_text("*.docx diff=office\n")
-    git("init")
-    git("add", "0.docx")
-    cli(REPLACE[0], files[0], *REPLACE[1:])
-    assert '"old {{n}}" -> "new {{n}}"' in git("diff") and '(paragraph) "old' in git(
-        "diff", "--cached"
-    )

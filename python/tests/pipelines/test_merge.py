@@ -10,7 +10,8 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from openpyxl.chart import BarChart, Reference
 
-from support import BODY, add_item, paragraph_texts, parts, set_item, warning_codes
+from merge_support import letter
+from support import BODY, add_item, paragraph_texts, parts, set_item
 
 LINES = [{"name": "Bolt", "n": 2, "price": 1.5}, {"name": "=1+1", "n": 1000, "price": 4}]
 
@@ -21,22 +22,6 @@ def merge(cli, template, data, *options, **expected):
     if reply["success"]:
         cli.assert_valid(out, like=template.read_bytes())
     return out, reply
-
-
-def letter(cli, *paragraphs, rows=()):
-    document = docx.Document()
-    for pieces in paragraphs:
-        paragraph = document.add_paragraph()
-        for number, piece in enumerate(pieces.split("¦")):
-            paragraph.add_run(piece).bold = number == 1
-    if rows:
-        table = document.add_table(0, len(rows[0]))
-        for row in rows:
-            for cell, text in zip(table.add_row().cells, row, strict=True):
-                cell.text = text
-    document.sections[0].footer.paragraphs[0].text = "For {{who}}"
-    document.save(cli.folder / "t.docx")
-    return cli.folder / "t.docx"
 
 
 def test_data_stays_text_in_a_body_a_footer_and_a_cell(cli):
@@ -165,32 +150,6 @@ def test_pictures(cli, samples, extension):
     assert "{{" not in cli.run("view", out, "text").out
 
 
-@pytest.mark.parametrize("source", ["d.json", "d.jsonl", "d.csv", "d.xlsx"])
-def test_each_record_gets_a_file_inside_the_folder(cli, source):
-    records = [{"id": "007", "who": "Zoë", "n": 1.5}, {"id": "../up", "who": "Bo", "n": 2}]
-    (cli.folder / "d.json").write_text(json.dumps(records))
-    (cli.folder / "d.jsonl").write_text("\n".join(map(json.dumps, records)))
-    (cli.folder / "d.csv").write_text("id;who;n\r\n007;Zoë;1,5\r\n../up;Bo;2\r\n", "utf-8-sig")
-    book = openpyxl.Workbook()
-    for row in (list(records[0]), *(list(record.values()) for record in records)):
-        book.active.append(row)
-    book.save(cli.folder / "d.xlsx")
-    template = letter(cli, "{{who}} {{n * 2}}")
-    cli("merge", template, "out/{{id}}.docx", "--each", "--data", source)
-    made = {file.name: paragraph_texts(file) for file in (cli.folder / "out").iterdir()}
-    assert made == {"007.docx": ["Zoë 3"], "__up.docx": ["Bo 4"]}
-    assert (
-        cli("merge", template, "out/{{id}}.docx", "--each", source, "--resume")["data"]["summary"][
-            "skipped"
-        ]
-        == 2
-    )
-    assert (
-        cli("merge", template, "same.docx", "--each", source, exit=1)["error"]["code"]
-        == "duplicate_name"
-    )
-
-
 @pytest.mark.parametrize(
     ("flag", "expected"),
     [
@@ -211,16 +170,6 @@ def test_a_loop_may_filter_its_items(cli):
     assert paragraph_texts(out) == ["2, 3"]
 
 
-def test_false_in_a_csv_fails_a_condition(cli):
-    (cli.folder / "d.csv").write_text("who,paid\na,TRUE\nb,FALSE\n")
-    template = letter(cli, "{{paid}} {% if paid %}thanks{% else %}due{% endif %}")
-    cli("merge", template, cli.folder / "{{who}}.docx", "--each", cli.folder / "d.csv")
-    assert [paragraph_texts(cli.folder / f"{n}.docx") for n in "ab"] == [
-        ["TRUE thanks"],
-        ["FALSE due"],
-    ]
-
-
 def test_repeated_formulas_keep_to_a_rate_above_and_a_total_below(cli):
     book = openpyxl.Workbook()
     loop = ["{% for x in xs %}{{x}}", "=A3/A4*A1", "=C2+A3", "{% endfor %}"]
@@ -239,11 +188,6 @@ def test_dates_as_people_spell_them_and_never_a_guess(cli):
     merge(cli, template, {"ds": ["03/04/2025"]}, exit=1)
     template = letter(cli, "{{d|date('d mmm', order='dmy')}}")
     assert paragraph_texts(merge(cli, template, {"d": "03/04/2025"})[0]) == ["3 Apr"]
-
-
-def test_a_source_with_no_records_is_an_error(cli):
-    (source := cli.folder / "d.csv").write_text("who\n")
-    cli("merge", letter(cli), cli.folder / "{{who}}.docx", "--each", source, exit=1)
 
 
 def test_a_total_and_a_series_over_one_template_row_take_in_its_copies(cli):
@@ -281,24 +225,6 @@ def test_a_block_that_starts_in_a_link_never_takes_the_text_before_it(cli, linke
         assert paragraph_texts(merge(cli, template, {})[0]) == ["See Terms."]
     else:
         assert "amid a link" in merge(cli, template, {}, exit=1)[1]["error"]["error"]
-
-
-@pytest.mark.parametrize(
-    ("rows", "made"),
-    [
-        ("Ann,Oslo,1.10\nBo,Graz,2.20\nTotal,,3.30", 2),
-        ("Ann,Oslo,1\nBo,Graz,2\n\n,,3", 2),
-        ("Ann,Oslo,1\nOslo total,,1\nBo,Graz,2\nCy,Graz,4\nGraz total,,6\n,Grand Total,7", 3),
-        ("Ann,Oslo,1\nBo,Graz,2\nTotal,Paris,3", 3),
-        ("Ann,Oslo,1\nBo,Graz,2\nTotal,,9", 3),
-    ],
-)
-def test_rows_of_totals_are_no_records(cli, rows, made):
-    (cli.folder / "d.csv").write_text(f"who,town,sum\n{rows}\n")
-    reply = cli("merge", letter(cli, "{{who}}"), "out/{{loop.index}}.docx", "--each", "d.csv")
-    assert len(list(cli.folder.glob("out/*"))) == made
-    skips = made < len(rows.splitlines())
-    assert warning_codes(reply) == ["totals_skipped"] * skips
 
 
 def test_text_in_place_of_a_number_is_not_multiplied(cli):

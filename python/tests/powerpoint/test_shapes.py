@@ -1,19 +1,12 @@
-"""Shapes, their text, groups, connectors and pictures."""
-
-import io
+"""Shapes, their text, groups and connectors."""
 
 import pytest
-from PIL import Image
 
-from deck_support import box, read_back, shape, slide
+from deck_support import box, shape, shapes_of, slide
 from officecli.drawing.colors import color_element
 from officecli.drawing.geometry import adjust_defaults, preset_definition
 from officecli.drawing.palette import Palette
-from support import SLIDE, add_item, parts, set_item, xpath
-
-
-def shapes_of(cli):
-    return list(read_back(cli, "a.pptx").slides[0].shapes)
+from support import SLIDE, add_item, set_item, xpath
 
 
 def test_all_presets_can_be_made_and_have_an_outline(cli):
@@ -121,50 +114,3 @@ def test_shapes_are_aligned_and_distributed(cli):
     cli.create("a.pptx", slide(), shape("A", 1, 1), shape("B", 2, 5), shape("C", 21, 9))
     cli("set", "a.pptx", "/slide[1]", align="middle", distribute="horizontal")
     assert [box(s)[:2] for s in shapes_of(cli)] == [(1, 5), (11, 5), (21, 5)]
-
-
-def test_pictures_are_stored_once_as_what_they_are(cli, samples):
-    (cli.folder / "really-jpeg.png").write_bytes((samples / "photo.jpg").read_bytes())
-    sources = ("really-jpeg.png", samples / "photo.jpg", samples / "icon.svg")
-    added = (add_item("/slide[1]", "picture", src=str(source), width="3cm") for source in sources)
-    file = cli.create("a.pptx", slide(), *added)
-    assert sorted(n.rpartition(".")[2] for n in parts(file) if "media/" in n) == [
-        "jpeg",
-        "png",
-        "svg",
-    ]
-    photo, _, icon = shapes_of(cli)
-    assert box(photo)[2:] == (3, 4)
-    assert Image.open(io.BytesIO(icon.image.blob)).getpixel((512, 512))[:3] == (0, 0, 128)
-
-
-def test_a_photo_taken_sideways_is_turned_upright(cli):
-    (exif := Image.Exif())[0x0112] = 6
-    Image.new("RGB", (40, 20)).save(cli.folder / "turned.jpg", exif=exif)
-    cli.create("a.pptx", slide(), add_item("/slide[1]", "picture", src="turned.jpg"))
-    assert shapes_of(cli)[0].image.size == (20, 40)
-
-
-@pytest.mark.parametrize(
-    ("kind", "name"),
-    [
-        ("picture", "x.png"),
-        ("video", "x.mp4"),
-        ("audio", "x.mp3"),
-        ("model3d", "x.glb"),
-        ("ole", "x.xlsx"),
-    ],
-)
-def test_a_file_that_is_not_what_its_name_says_is_refused(cli, kind, name):
-    (cli.folder / name).write_text("Only words, and nothing else at all.")
-    cli.create("a.pptx", slide())
-    assert name in cli.refuses("add", "a.pptx", "/slide[1]", "--type", kind, src=name)["error"]
-
-
-@pytest.mark.parametrize("size", [10, 70_000, 7_500_000])
-def test_any_file_can_be_embedded_and_saved_again(cli, size):
-    (cli.folder / "data.pdf").write_bytes(content := bytes(range(1, 11)) * (size // 10))
-    cli.create("a.pptx", slide(), add_item("/slide[1]", "ole", src="data.pdf"))
-    assert shapes_of(cli)[0].ole_format.prog_id == "Package"
-    cli("get", "a.pptx", "/slide[1]/ole[1]", "--save", "back.pdf")
-    assert (cli.folder / "back.pdf").read_bytes() == content

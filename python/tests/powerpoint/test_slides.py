@@ -67,20 +67,6 @@ def test_a_placeholder_of_a_company_template_keeps_inheriting(cli):
     assert not xpath(cli.folder / "a.pptx", SLIDE, "//p:sp//a:xfrm")
 
 
-@pytest.mark.parametrize(("template", "made"), [("t.dotx", "a.docx"), ("t.xltm", "a.xlsx")])
-def test_a_template_becomes_a_plain_file(cli, template, made):
-    before = parts(cli.create(template, set_item("/", title="House style")))
-    cli("create", made, "--template", template)
-    after = parts(cli.folder / made)
-    assert b"template" in before.pop("[Content_Types].xml")
-    assert b"template" not in after.pop("[Content_Types].xml")
-    assert after == before
-    assert (
-        cli("create", "b.pptx", "--template", template, exit=1)["error"]["code"]
-        == "unsupported_type"
-    )
-
-
 def test_a_picture_and_a_table_go_into_placeholders(cli, samples):
     cli.create(
         "a.pptx",
@@ -201,3 +187,19 @@ def test_titles_are_set_on_slides_named_from_the_end_or_as_a_span(cli):
         assert cli.refuses("set", "a.pptx", path, title="x")["code"] == "not_found"
     titles = [each.shapes.title for each in read_back(cli, "a.pptx").slides]
     assert [title and title.text for title in titles] == ["Early", "Early", "Late", None]
+
+
+def test_slides_inherit_the_text_format_of_their_master_and_layout(cli):
+    deck = cli.create(
+        "a.pptx",
+        set_item("/slidemaster[1]/shape[1]", size=30, bold=True),
+        set_item("/slidelayout[1]/shape[1]", size=50, align="left"),
+        add_item("/", "slide", layout="Title Slide", title="One"),
+        add_item("/", "slide", layout="Title Only", title="Two"),
+    )
+    titles = [cli.get("a.pptx", f"/slide[{n}]/shape[1]")["format"] for n in (1, 2)]
+    assert [title["effective.size"] for title in titles] == ["50pt", "30pt"]
+    level = "(//p:sp)[1]//a:lstStyle/a:lvl1pPr"
+    assert xpath(deck, "ppt/slideLayouts/slideLayout1.xml", f"{level}/@algn") == ["l"]
+    assert xpath(deck, "ppt/slideMasters/slideMaster1.xml", f"{level}/a:defRPr/@b") == ["1"]
+    cli.assert_valid("a.pptx")

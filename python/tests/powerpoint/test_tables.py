@@ -1,5 +1,8 @@
 """Tables on slides."""
 
+import pptx
+from pptx.enum.text import MSO_ANCHOR
+
 from deck_support import read_back, slide
 from officecli.powerpoint.table_styles import built_in
 from support import SLIDE, add_item, set_item, xpath
@@ -62,3 +65,10 @@ def test_every_built_in_style_is_stored_and_valid(cli):
     header = cli.get("a.pptx", f"{TABLE}/tr[1]/tc[1]")["format"]
     assert (header["effective.color"], header["effective.bold"]) == ("#FFFFFF", True)
     assert cli.get("a.pptx", TABLE)["format"]["style"] == "medium2-accent6"
+
+
+def test_a_table_aligns_all_its_cells(cli):
+    table = add_item("/slide[1]", "table", data="a,b;c,d", valign="middle")
+    deck = pptx.Presentation(cli.create("a.pptx", add_item("/", "slide"), table))
+    cells = deck.slides[0].shapes[0].table.iter_cells()
+    assert [cell.vertical_anchor for cell in cells] == [MSO_ANCHOR.MIDDLE] * 4

@@ -54,3 +54,12 @@ def png(tmp_path):
     bitmap.paste("red", (0, 0, 20, 20))
     bitmap.save(tmp_path / "halves.png")
     return tmp_path / "halves.png"
+
+
+@pytest.fixture
+def three(deck):
+    """Three slides, which say One, Two and Three."""
+    deck.add("textbox", text="One")
+    for title in ("Two", "Three"):
+        deck.add("slide", "/", None, title=title)
+    return deck

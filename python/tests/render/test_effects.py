@@ -1,7 +1,7 @@
 import pytest
 
 from render_support import BLUE, RED, WHITE
-from support import SLIDE, edit_part, parts, repack
+from support import SLIDE, edit_part
 
 
 def ink(picture, box):
@@ -97,52 +97,3 @@ def test_a_hanging_indent_with_no_margin_takes_no_room(deck):
     deck.add("textbox", text="First " + "word " * 6 + "Last", indent="-30pt", marginLeft=0)
     assert deck.place("First")[0] < 110
     assert ink(deck.picture(), (0, 128, 960, 150))[0] < 110
-
-
-@pytest.mark.parametrize("size", [b'cx="0" cy="0"', b'cx="wide" cy="1"'])
-def test_a_deck_with_no_usable_size_is_drawn(deck, size):
-    deck.add("textbox", text="Here")
-    name = "ppt/presentation.xml"
-    edit_part(deck.file, name, b'cx="12192000" cy="6858000"', size)
-    assert deck.pdf()[0].get_size() == (720, 540)
-
-
-def test_smartart_with_no_drawing_keeps_its_structure(cli, deck):
-    ooxml = "http://schemas.openxmlformats.org"
-    diagram, relations = (
-        f"{ooxml}/drawingml/2006/diagram",
-        f"{ooxml}/officeDocument/2006/relationships",
-    )
-    points = "".join(
-        f'<pt modelId="{name}"><t><a:p><a:r><a:t>{name}</a:t></a:r></a:p></t></pt>'
-        for name in ("Mate", "Cook", "Skipper")
-    )
-    links = "".join(
-        f'<cxn srcId="{source}" destId="{target}" srcOrd="{order}"/>'
-        for source, target, order in (
-            ("0", "Skipper", 0),
-            ("Skipper", "Mate", 1),
-            ("Skipper", "Cook", 0),
-        )
-    )
-    model = (
-        f'<dataModel xmlns="{diagram}" xmlns:a="{ooxml}/drawingml/2006/main"><ptLst>{points}'
-        '<pt modelId="0" type="doc"><prSet loCatId="hierarchy"/></pt></ptLst>'
-        f"<cxnLst>{links}</cxnLst></dataModel>"
-    )
-    frame = (
-        '<p:graphicFrame><p:xfrm><a:off x="0" y="0"/><a:ext cx="6000000" cy="4000000"/></p:xfrm>'
-        f'<a:graphic><a:graphicData uri="{diagram}"><relIds xmlns="{diagram}" '
-        f'xmlns:r="{relations}" r:dm="rId9"/></a:graphicData></a:graphic></p:graphicFrame>'
-    )
-    link = f'<Relationship Id="rId9" Type="{relations}/diagramData" Target="../data.xml"/>'
-    old, rels = parts(deck.file), "ppt/slides/_rels/slide1.xml.rels"
-    changed = {
-        "ppt/data.xml": model,
-        SLIDE: old[SLIDE].decode().replace("</p:spTree>", f"{frame}</p:spTree>"),
-        rels: old[rels].decode().replace("</Relationships>", f"{link}</Relationships>"),
-    }
-    repack(deck.file, changed)
-    assert "SmartArt" in cli("view", "deck.pptx", "pdf")["warnings"][0]["message"]
-    skipper, cook, mate = map(deck.place, ("Skipper", "Cook", "Mate"))
-    assert skipper[3] < cook[1] and cook[2] < skipper[0] < skipper[2] < mate[0]

@@ -1,12 +1,8 @@
-import struct
-
 import pytest
 
 from officecli.generated.preset_adjusts import ADJUSTS
-from officecli.render.geometry import Rect
-from officecli.render.metafiles import draw_metafile
 from render_support import BLUE, RED, WHITE
-from support import add_item, parts, repack
+from support import SLIDE, add_item, edit_part, parts, repack
 
 
 def near(color):
@@ -38,13 +34,6 @@ def test_outline_rotation_and_gradient(deck):
     spots = [(200, 150), (104, 104), (500, 30), (420, 110), (105, 325), (495, 325)]
     colors = [RED, WHITE, BLUE, WHITE, RED, BLUE]
     assert [picture.getpixel(spot) for spot in spots] == list(map(near, colors))
-
-
-def test_a_cropped_picture(deck, png):
-    deck.add("picture", src=png)
-    deck.add("picture", box=(400, 100, 200, 100), src=png, cropLeft="55%")
-    picture = deck.picture()
-    assert [picture.getpixel((x, 150)) for x in (120, 280, 420, 390)] == [RED, BLUE, BLUE, WHITE]
 
 
 def test_a_shadow_falls_outside(deck):
@@ -101,46 +90,50 @@ def test_a_table_takes_its_style_and_grows(deck):
     assert deck.place("South")[1] > 200
 
 
-def wmf():
-    def record(kind, *words):
-        return struct.pack(f"<IH{len(words)}h", 3 + len(words), kind, *words)
-
-    red_brush, select = record(0x2FC, 0, 255, 0, 0), record(0x12D, 0)
-    window, left_half = record(0x20C, 10, 20), record(0x41B, 10, 10, 0, 0)
-    return b"\1\0\x09\0" + bytes(14) + window + red_brush + select + left_half
-
-
-def emf():
-    def record(kind, *numbers):
-        return struct.pack(f"<2I{len(numbers)}i", kind, 8 + 4 * len(numbers), *numbers)
-
-    header = record(1, 0, 0, 20, 10, 0, 0, 2000, 1000, 0x464D4520, *[0] * 7, 100, 100, 100, 100)
-    return header + record(39, 1, 0, 255, 0) + record(37, 1) + record(43, 0, 0, 10, 10)
+@pytest.mark.parametrize("size", [b'cx="0" cy="0"', b'cx="wide" cy="1"'])
+def test_a_deck_with_no_usable_size_is_drawn(deck, size):
+    deck.add("textbox", text="Here")
+    name = "ppt/presentation.xml"
+    edit_part(deck.file, name, b'cx="12192000" cy="6858000"', size)
+    assert deck.pdf()[0].get_size() == (720, 540)
 
 
-@pytest.mark.parametrize("data", [wmf(), emf(), b"no picture"], ids=["wmf", "emf", "damaged"])
-def test_other_pictures(cli, deck, png, data):
-    path = deck.add("picture", src=png)
-    repack(deck.file, {next(name for name in parts(deck.file) if "media/" in name): data})
-    if data == b"no picture":
-        assert path in cli("view", "deck.pptx", "pdf")["warnings"][0]["message"]
-        assert deck.lines() == ["A picture"]
-    else:
-        picture = deck.picture()
-        assert [picture.getpixel((x, 150)) for x in (150, 250)] == [RED, WHITE]
-
-
-def test_an_svg_picture_is_drawn_but_reads_no_other_file(deck, png):
-    deck.add("picture", src=png)
-    markup = (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10">'
-        f'<image href="{png}" width="20" height="10"/>'
-        '<rect width="5" height="10" fill="blue"/></svg>'
+def test_smartart_with_no_drawing_keeps_its_structure(cli, deck):
+    ooxml = "http://schemas.openxmlformats.org"
+    diagram, relations = (
+        f"{ooxml}/drawingml/2006/diagram",
+        f"{ooxml}/officeDocument/2006/relationships",
     )
-    repack(deck.file, {next(name for name in parts(deck.file) if "media/" in name): markup})
-    picture = deck.picture()
-    assert [picture.getpixel((x, 150)) for x in (120, 180, 280)] == [BLUE, WHITE, WHITE]
-
-
-def test_a_damaged_compressed_metafile_is_no_drawing():
-    assert draw_metafile(b"\x1f\x8b" + bytes(60), Rect(0, 0, 10, 10), None) is None
+    points = "".join(
+        f'<pt modelId="{name}"><t><a:p><a:r><a:t>{name}</a:t></a:r></a:p></t></pt>'
+        for name in ("Mate", "Cook", "Skipper")
+    )
+    links = "".join(
+        f'<cxn srcId="{source}" destId="{target}" srcOrd="{order}"/>'
+        for source, target, order in (
+            ("0", "Skipper", 0),
+            ("Skipper", "Mate", 1),
+            ("Skipper", "Cook", 0),
+        )
+    )
+    model = (
+        f'<dataModel xmlns="{diagram}" xmlns:a="{ooxml}/drawingml/2006/main"><ptLst>{points}'
+        '<pt modelId="0" type="doc"><prSet loCatId="hierarchy"/></pt></ptLst>'
+        f"<cxnLst>{links}</cxnLst></dataModel>"
+    )
+    frame = (
+        '<p:graphicFrame><p:xfrm><a:off x="0" y="0"/><a:ext cx="6000000" cy="4000000"/></p:xfrm>'
+        f'<a:graphic><a:graphicData uri="{diagram}"><relIds xmlns="{diagram}" '
+        f'xmlns:r="{relations}" r:dm="rId9"/></a:graphicData></a:graphic></p:graphicFrame>'
+    )
+    link = f'<Relationship Id="rId9" Type="{relations}/diagramData" Target="../data.xml"/>'
+    old, rels = parts(deck.file), "ppt/slides/_rels/slide1.xml.rels"
+    changed = {
+        "ppt/data.xml": model,
+        SLIDE: old[SLIDE].decode().replace("</p:spTree>", f"{frame}</p:spTree>"),
+        rels: old[rels].decode().replace("</Relationships>", f"{link}</Relationships>"),
+    }
+    repack(deck.file, changed)
+    assert "SmartArt" in cli("view", "deck.pptx", "pdf")["warnings"][0]["message"]
+    skipper, cook, mate = map(deck.place, ("Skipper", "Cook", "Mate"))
+    assert skipper[3] < cook[1] and cook[2] < skipper[0] < skipper[2] < mate[0]

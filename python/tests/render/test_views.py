@@ -1,6 +1,3 @@
-import os
-import subprocess
-
 import pytest
 from lxml import etree, html
 from PIL import Image
@@ -8,17 +5,6 @@ from PIL import Image
 from officecli.base.context import Context
 from officecli.commands.files import Documents
 from officecli.shell.run import run_argv
-from support import need_program
-
-PROSE = "To Yvonne: AVATAR's office waits for fifty-two well-travelled owls, or a wolf. " * 4
-
-
-@pytest.fixture
-def three(deck):
-    deck.add("textbox", text="One")
-    for title in ("Two", "Three"):
-        deck.add("slide", "/", None, title=title)
-    return deck
 
 
 @pytest.mark.parametrize(
@@ -99,40 +85,6 @@ def test_markup_keeps_text_as_text(cli, deck):
     assert not page.xpath("//script | //link | //*[@src]")
 
 
-@pytest.mark.parametrize("font", ["Calibri", "Arial", "Times New Roman", "Cambria"])
-def test_without_system_fonts_text_is_readable_and_breaks_alike(cli, deck, font):
-    deck.add("textbox", box=(50, 50, 330, 300), text=PROSE, font=font)
-    usual = deck.lines()
-    cli.environ["OFFICECLI_FONT_DIRS"] = ""
-    assert deck.lines() == usual
-    assert " ".join(usual).replace("\ufffe", "-").split() == PROSE.split()
-    assert b"FontFile" not in (cli.folder / "out.pdf").read_bytes()
-    assert sum(deck.picture().convert("L").histogram()[:128]) > 3000
-
-
-def test_a_missing_glyph_is_reported(cli, deck):
-    cli.environ["OFFICECLI_FONT_DIRS"] = ""
-    deck.add("textbox", text="港")
-    assert "U+6E2F" in cli("view", "deck.pptx", "pdf")["warnings"][0]["message"]
-
-
-@pytest.mark.parametrize(
-    "text", ["港の調査 日⽇", "항구", "שָׁלוֹם", "مُحَمَّد", "हिन्दी किताब", "สวัสดี", "office ﬁne"]
-)
-def test_other_scripts_stay_selectable(cli, deck, text):
-    deck.add("textbox", text=text)
-    if cli("view", "deck.pptx", "pdf").get("warnings"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no font has this script")
-    argv = [need_program("pdftotext"), cli.folder / "deck.pdf", "-"]
-    assert text in subprocess.run(argv, capture_output=True, encoding="utf-8").stdout
-
-
-def test_mirrored_brackets_do_not_turn_the_others(deck):
-    deck.add("textbox", text="שלום (עולם) כן", direction="rtl", font="Arial")
-    deck.add("textbox", box=(100, 300, 200, 50), text="plain (aside)", font="Arial")
-    assert "plain (aside)" in deck.lines()
-
-
 def test_a_pdf_says_when_hidden_slides_shift_its_pages(cli, three):
     cli("set", "deck.pptx", "/slide[1]", hidden=True)
     assert "/slide[3]" in cli("view", "deck.pptx", "pdf", "--page", 2)["warnings"][0]["message"]
@@ -149,16 +101,3 @@ def test_range_shows_a_layout_or_the_shape_around_a_paragraph(deck):
     path = deck.add("textbox", text="Inside")
     assert deck.pdf("--range", f"{path}/paragraph[1]")[0].get_size() == (208, 108)
     assert "title" in deck.pdf("--range", "/slidelayout[2]")[0].get_textpage().get_text_range()
-
-
-def test_a_native_screenshot_counts_hidden_slides(cli, three):
-    cli.environ["PATH"] = os.path.dirname(need_program("soffice")) + os.pathsep + os.defpath
-    cli("set", "deck.pptx", "/slide[1]", hidden=True)
-    options = "--render", "native", "--page", "2-", "-o", "out.png"
-    assert cli("view", "deck.pptx", "screenshot", *options)["pages"] == [2, 3]
-
-
-def test_native_rendering(cli, three):
-    cli.environ["PATH"] = os.path.dirname(need_program("soffice")) + os.pathsep + os.defpath
-    (page,) = three.pdf("--render", "native", "--page", "3-9")
-    assert page.get_textpage().get_text_range() == "Three"

@@ -75,3 +75,9 @@ def test_run_properties_change_the_picture(w, props):
     after = w.printed()
     assert after.pdf[0].render().to_pil().tobytes() != before
     assert "".join(after.page(1)) == "Café"
+
+
+def test_tracked_changes_show_in_colour(w):
+    struck = '<w:del w:id="1" w:author="A"><w:r><w:delText>gone</w:delText></w:r></w:del>'
+    assert w(w.p("kept ", runs=struck)).page(1) == ["kept", "gone"]
+    assert "#b5082e" in w.cli.run("view", "a.docx", "svg").out.lower()

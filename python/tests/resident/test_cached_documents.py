@@ -1,4 +1,4 @@
-"""Nothing passes from one command to the next through a document that stays in memory."""
+"""Documents that stay in memory carry nothing to the next command, and are dropped for room."""
 
 import json
 import shutil
@@ -69,3 +69,22 @@ def test_a_font_that_is_installed_meanwhile_is_seen(cli):
     (cli.folder / "fonts").mkdir()
     shutil.copy(families[family][0].file, cli.folder / "fonts")
     assert fonts_for(Context(str(cli.folder), environ)).is_installed(family)
+
+
+def test_documents_are_dropped_to_stay_small(cli, monkeypatch):
+    pytest.importorskip("resource")
+    from officecli.base.context import Context
+    from officecli.commands.files import Documents
+    from officecli.resident import memory
+
+    documents, context = Documents(), Context(str(cli.folder), {})
+
+    def use(name):
+        with documents.use(context.resolve(name), context) as document:
+            return document
+
+    older, newer = use(cli.create("a.docx").name), use(cli.create("b.docx").name)
+    monkeypatch.setattr(memory, "ROOMY", 0)
+    monkeypatch.setattr(memory, "MOST", 1)
+    assert not memory.Memory(documents).fits()
+    assert use("b.docx") is newer and use("a.docx") is not older

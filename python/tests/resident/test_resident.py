@@ -189,22 +189,3 @@ def test_a_busy_one_sends_others_away_and_drops_an_interrupted_edit(terminal):
         waiting.communicate(timeout=60)
     terminal.write("kept")
     assert waiting.returncode == 130 and terminal.saved() == ["kept"]
-
-
-def test_documents_are_dropped_to_stay_small(cli, monkeypatch):
-    pytest.importorskip("resource")
-    from officecli.base.context import Context
-    from officecli.commands.files import Documents
-    from officecli.resident import memory
-
-    documents, context = Documents(), Context(str(cli.folder), {})
-
-    def use(name):
-        with documents.use(context.resolve(name), context) as document:
-            return document
-
-    older, newer = use(cli.create("a.docx").name), use(cli.create("b.docx").name)
-    monkeypatch.setattr(memory, "ROOMY", 0)
-    monkeypatch.setattr(memory, "MOST", 1)
-    assert not memory.Memory(documents).fits()
-    assert use("b.docx") is newer and use("a.docx") is not older

@@ -1,4 +1,4 @@
-"""Past a stated limit, a command fails quickly and changes nothing."""
+"""Past a stated limit, or with an unsafe package, a command fails and changes nothing."""
 
 import struct
 

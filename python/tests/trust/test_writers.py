@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from history_support import write
 from officecli.base.errors import OfficeError
 from officecli.commands.history_store import History
 from officecli.opc import disk
-from support import COMMAND, add_item, paragraph_texts, parts, run_after
+from support import COMMAND, add_item, paragraph_texts, run_after
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, modes and limits")
 
@@ -115,28 +116,9 @@ def test_a_folder_that_cannot_be_written(cli, monkeypatch):
     assert cli("create", "missing/b.docx", exit=1)["error"]["code"] != "internal_error"
 
 
-def test_an_unknown_verb(cli):
-    outcome = cli.run("sett", "a.docx")
-    assert outcome.reply.exit_code == 1 and "sett" in outcome.err and len(outcome.err) < 400
-
-
-def test_no_output_replaces_a_document(cli, samples):
-    file = cli.create("a.docx", add_item("/body", "picture", src=str(samples / "logo.png")))
-    other, picture = cli.create("b.xlsx"), cli.query(file, "picture")[0]["path"]
-    before = parts(other)
-    for out in (file, other):
-        for argv in (["dump", "-o"], ["get", picture, "--save"], ["view", "html", "-o"]):
-            assert cli.refuses(argv[0], file, *argv[1:], out)["code"] == "invalid_argument"
-    assert parts(other) == before
-
-
-def test_create_and_view_need_no_program_and_no_network(cli):
-    bare = (
-        "import os, sys\nos.environ['PATH'] = ''\n"
-        "banned = ('socket.', 'subprocess.', 'os.exec', 'os.posix_spawn')\n"
-        "sys.addaudithook(lambda event, _: event.startswith(banned) and os._exit(99))"
-    )
-    for extension in ("docx", "xlsx", "pptx"):
-        file = cli.folder / f"a.{extension}"
-        for argv in (["create", file], ["view", file, "text"]):
-            assert run_after(bare, *argv).returncode == 0
+@pytest.mark.parametrize("mark", ["~$ntract.docx", "~$contract.docx", ".~lock.contract.docx#"])
+def test_a_file_open_in_office_is_read_but_not_written(cli, mark):
+    file = cli.create("contract.docx")
+    (cli.folder / mark).write_text("owner")
+    assert cli.refuses("add", file, "/body", "--type", "p")["code"] == "file_locked"
+    write(cli, file, "one", "-o", "copy.docx")

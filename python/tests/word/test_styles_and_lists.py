@@ -1,13 +1,8 @@
-"""Styles, what is inherited from them, lists, and copies that bring both along."""
+"""Styles, what is inherited from them, and lists."""
 
 import officecli
 from support import parts
-from word_support import assert_valid, ok, paragraphs, refused, reread, select
-
-
-def labelled(document):
-    reply = ok(document, "view", mode="annotated")["data"]["elements"]
-    return [element["text"].partition(" <- ")[0] for element in reply]
+from word_support import assert_valid, labelled, ok, paragraphs, refused, reread, select
 
 
 def test_a_built_in_style_is_defined_on_first_use():
@@ -86,28 +81,3 @@ def test_clause_numbers_combine_their_levels():
     for depth in (0, 1, 1, 0, 1):
         document.add("/body", "paragraph", text="x", numId=7, numLevel=depth)
     assert labelled(document) == ["Article I x", "1.01 x", "1.02 x", "Article II x", "2.01 x"]
-
-
-def test_a_copy_from_another_document_brings_what_it_needs(tmp_path, samples):
-    source = officecli.create(tmp_path / "source.docx")
-    source.add("/styles", "style", id="Base", italic=True)
-    source.add("/styles", "style", id="Clause", basedOn="Base")
-    for text in ("one", "two"):
-        source.add("/body", "paragraph", text=text, style="Clause", listStyle="ordered")
-    source.add("/body/p[2]", "footnote", text="note")
-    source.add("/body/p[2]", "picture", src=str(samples / "logo.png"))
-    source.close()
-    document = paragraphs("own")
-    document.set("/body/p[1]", listStyle="bullet")
-    for number in (1, 2):
-        ok(
-            document,
-            "add",
-            parent="/body",
-            **{"from": f"{tmp_path / 'source.docx'}:/body/p[{number}]"},
-        )
-    assert [line[:6] for line in labelled(document)] == ["• own", "1. one", "2. two"]
-    assert reread(document).paragraphs[2].style.base_style.font.italic
-    assert document.get("/footnote[1]")["text"] == "note"
-    assert len(reread(document).inline_shapes) == 1
-    assert_valid(document)

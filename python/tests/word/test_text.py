@@ -157,3 +157,18 @@ def test_text_for_a_deleted_paragraph_is_warned_of():
     ok(document, "remove", path="/body/p[1]", props=ANN)
     reply = ok(document, "set", path="/body/p[1]", props={"text": "again", **ANN})
     assert reply["warnings"][0]["code"] == "deleted_paragraph"
+
+
+@pytest.mark.parametrize(
+    ("kind", "props", "key"),
+    [
+        ("hyperlink", {"anchor": "top", "text": "Old"}, "text"),
+        ("bookmark", {"name": "party", "text": "Old"}, "text"),
+        ("toc", {}, "title"),
+    ],
+)
+def test_a_windows_line_ending_is_one_line_break(kind, props, key):
+    document = paragraphs("Text")
+    document.set("/body/p[1]", style="Heading1")
+    document.set(document.add("/body", kind, props), {key: "One\r\nTwo"})
+    assert "One\nTwo" in texts(document)

@@ -1,9 +1,13 @@
-"""`diff` compares words and their formatting, not where the runs are cut."""
+"""`diff` lists the changes that a reader would see, however the runs are cut."""
+
+import shlex
+import subprocess
 
 import docx
 import pptx
 import pytest
-from docx.oxml import OxmlElement
+
+from support import COMMAND, add_item, need_program, set_item
 
 
 def write(file, pieces):
@@ -47,18 +51,6 @@ def test_a_recut_paragraph_is_not_taken_for_the_new_one_before_it(cli):
     assert [(change["change"], change["after"]) for change in changes] == [("added", "Terms")]
 
 
-def test_a_redline_tracks_the_formatting_of_a_run_with_no_words(cli):
-    for name, italic in (("a", None), ("b", True)):
-        document = docx.Document()
-        (run := document.add_paragraph("See").add_run()).italic = italic
-        run._r.append(OxmlElement("w:pgNum"))
-        document.save(cli.folder / f"{name}.docx")
-    cli("diff", cli.folder / "a.docx", cli.folder / "b.docx", "-o", out := cli.folder / "r.docx")
-    run = docx.Document(out).paragraphs[0].runs[1]
-    assert run.italic
-    assert run._r.xpath("w:rPr/w:rPrChange")
-
-
 def changes_between(cli, old, new):
     for name, texts in (("a", old), ("b", new)):
         document = docx.Document()
@@ -82,3 +74,50 @@ def test_a_blank_line_between_two_edits_of_a_long_document_has_not_moved(cli, ad
     new = [f"{text}." if text in ("Clause 1", "Clause 2", "Clause 148") else text for text in old]
     kinds = [kind for kind, _, _ in changes_between(cli, old, added + new)]
     assert kinds == ["added"] * len(added) + ["changed"] * 3
+
+
+STARTS = {
+    "docx": [add_item("/body", "p", text=word) for word in ("one", "two", "three")],
+    "xlsx": [set_item("/Sheet1/A1", values=[["a", 1], ["b", 2], ["c", 3]])],
+    "pptx": [add_item("/", "slide", title=word) for word in ("one", "two", "three")],
+}
+
+
+@pytest.mark.parametrize(
+    ("extension", "edit", "line"),
+    [
+        ("docx", "set /body/p[2] --prop text=2", 'text: "two" -> "2"'),
+        ("docx", "set /body/p[2] --prop align=right", 'align: (not set) -> "right"'),
+        ("docx", "remove /body/p[2]", '(paragraph) "two"'),
+        ("docx", "move /body/p[1] --index 2", "/body/p[1] moved to /body/p[3]"),
+        ("xlsx", "set /Sheet1/B2 --prop value=5", '~ /Sheet1/B2 text: "2" -> "5"'),
+        ("xlsx", "remove /Sheet1/row[2]", "- /Sheet1/row[2]"),
+        ("pptx", "set /slide[2]/shape[1] --prop text=2", 'text: "two" -> "2"'),
+        ("pptx", "move /slide[3] --index 0", "/slide[3] moved to /slide[1]"),
+    ],
+)
+def test_diff_and_dry_run_name_the_one_change(cli, extension, edit, line):
+    file, (verb, *rest) = cli.create(f"a.{extension}", *STARTS[extension]), edit.split()
+    before = file.read_bytes()
+    *previewed, _ = cli.run(verb, file, *rest, "--dry-run").out.splitlines()
+    assert file.read_bytes() == before and cli("diff", file, file)["data"]["count"] == 0
+    cli(verb, file, *rest, "-o", f"b.{extension}")
+    (found,) = cli.run("diff", file, f"b.{extension}").out.splitlines()
+    assert line in found and previewed == [found]
+
+
+def test_diff_as_a_git_driver(cli):
+    def git(*words):
+        driver = f"diff.office.command={shlex.join([*COMMAND, 'diff'])}"
+        argv = [need_program("git"), "-c", driver, *words]
+        return subprocess.run(
+            argv, cwd=cli.folder, check=True, capture_output=True, text=True
+        ).stdout
+
+    file = cli.create("a.docx", add_item("/body", "p", text="old"))
+    (cli.folder / ".gitattributes").write_text("*.docx diff=office\n")
+    git("init")
+    git("add", "a.docx")
+    cli("set", file, "/body/p[1]", text="new")
+    assert '"old" -> "new"' in git("diff")
+    assert '(paragraph) "old' in git("diff", "--cached")

@@ -1,15 +1,30 @@
-"""LibreOffice draws a long report's charts as it draws one alone."""
+"""`--render native`, which has LibreOffice draw the file."""
 
 import os
 
 import pypdfium2
+import pytest
 
 from support import add_item, need_program
 
 
+@pytest.fixture(autouse=True)
+def libreoffice_on_the_path(cli):
+    cli.environ["PATH"] = os.path.dirname(need_program("soffice")) + os.pathsep + os.defpath
+
+
+def test_a_native_screenshot_counts_hidden_slides(cli, three):
+    cli("set", "deck.pptx", "/slide[1]", hidden=True)
+    options = "--render", "native", "--page", "2-", "-o", "out.png"
+    assert cli("view", "deck.pptx", "screenshot", *options)["pages"] == [2, 3]
+
+
+def test_native_rendering(cli, three):
+    (page,) = three.pdf("--render", "native", "--page", "3-9")
+    assert page.get_textpage().get_text_range() == "Three"
+
+
 def test_a_pie_stays_round_among_many_charts(cli):
-    need_program("soffice")
-    cli.environ["PATH"] = os.environ["PATH"]
     size = {"width": "14cm", "height": "5cm", "legend": "none"}
     pie = add_item("/body", "chart", size, chartType="pie", data="Share:1,2")
     cli.create("report.docx", pie, add_item("/body", "pagebreak"), *[pie] * 22)

@@ -1,0 +1,101 @@
+"""A dump rebuilds its file."""
+
+import json
+import shutil
+
+import docx
+import openpyxl
+import pptx
+import pytest
+
+from officecli.dumping import dump
+from support import add_item, parts, set_item
+
+
+def replay(cli, file, path, target):
+    items = cli("dump", file, path)["data"]
+    cli.batch(target, *items)
+    cli.assert_valid(target)
+    return items
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
+def test_a_whole_dump_rebuilds_the_file_and_only_a_blank_one(cli, samples, starts, extension):
+    file = cli.create(f"a.{extension}", *starts[extension])
+    items = replay(cli, file, "/", copy := cli.create(f"b.{extension}"))
+    assert cli("diff", file, copy)["data"]["changes"] == []
+    assert (samples / "logo.png").read_bytes() in parts(copy).values()
+    said = json.dumps([item for item in items if item["command"] in ("add", "set")])
+    assert {"docx": "No later.", "xlsx": "B2*2", "pptx": "Note"}[extension] in said
+    assert cli.run("batch", copy, "--commands", json.dumps(items)).reply.exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("extension", "path"), [("docx", "/body"), ("xlsx", "/Sheet1"), ("pptx", "/slide[1]")]
+)
+def test_a_subtree_joins_any_document(cli, starts, extension, path):
+    file = cli.create(f"a.{extension}", *starts[extension])
+    shutil.copy(file, twice := cli.folder / f"b.{extension}")
+    replay(cli, file, path, twice)
+    if extension == "docx":
+        assert [p.text for p in docx.Document(twice).paragraphs] == 2 * [
+            p.text for p in docx.Document(file).paragraphs
+        ]
+        assert len(docx.Document(twice).inline_shapes) == 2
+    elif extension == "pptx":
+        first, second = (
+            [(s.name, s.left) for s in slide.shapes] for slide in pptx.Presentation(twice).slides
+        )
+        assert first == second
+    else:
+        assert (
+            cli.get(twice, "/sheet[2]/B3")["text"] == "8" and len(cli.query(twice, "picture")) == 2
+        )
+
+
+def test_a_sheet_with_a_pivot_table_is_dumped_with_its_figures(cli):
+    file = cli.create(
+        "a.xlsx",
+        set_item("/Sheet1/A1", values=[["Item", "Units"], ["Nails", 4], ["Nails", 9]]),
+        add_item("/Sheet1", "pivottable", source="Sheet1!A1:B3", rows="Item", values="Units"),
+    )
+    assert cli("dump", file, "/Sheet1")["warnings"][0]["code"] == "not_dumped"
+    replay(cli, file, "/Sheet1", copy := cli.create("b.xlsx"))
+    assert any(13 in row for row in openpyxl.load_workbook(copy).worksheets[-1].values)
+
+
+def test_a_sheet_is_dumped_without_the_slicer_of_its_table(cli):
+    file = cli.create(
+        "a.xlsx",
+        set_item("/Sheet1/A1", values=[["Item", "Units"], ["Nails", 4]]),
+        add_item("/Sheet1", "table", ref="A1:B2", name="Stock"),
+        add_item("/Sheet1", "slicer", pivotTable="Stock", field="Item"),
+    )
+    replay(cli, file, "/Sheet1", copy := cli.create("b.xlsx"))
+    assert len(openpyxl.load_workbook(copy).worksheets[-1].tables) == 1
+
+
+def alike_blocks(extension, words):
+    if extension == "docx":
+        runs = [add_item("/body/p[last()]", "run", text=text, bold=True) for text in words]
+        return [item for run in runs for item in (add_item("/body", "p", text="Re: "), run)]
+    shapes = (add_item("/slide[1]", "shape", text=x, x=f"{n}cm") for n, x in enumerate(words))
+    return [add_item("/", "slide"), *shapes]
+
+
+@pytest.mark.parametrize(("extension", "path"), [("docx", "/"), ("docx", "/body"), ("pptx", "/")])
+def test_blocks_of_one_pattern_keep_their_own_words_and_places(cli, extension, path):
+    words = ["rent", " keys ", "a <b> & c", "tab\there", "\u05e9\u05dc\u05d5\u05dd", "gas", "end"]
+    file = cli.create(f"a.{extension}", *alike_blocks(extension, words))
+    items = replay(cli, file, path, copy := cli.create(f"b.{extension}"))
+    assert cli("diff", file, copy)["data"]["changes"] == []
+    assert {item.get("props", {}).get("text") for item in items} >= {*words[:3], "gas"}
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
+def test_a_file_too_long_for_items_is_dumped_as_xml(cli, starts, extension, monkeypatch):
+    monkeypatch.setattr(dump, "MOST_ITEMS", 0)
+    file = cli.create(f"a.{extension}", *starts[extension])
+    items = replay(cli, file, "/", copy := cli.create(f"b.{extension}"))
+    assert [item["command"] for item in items] == ["meta", "set-parts"]
+    assert cli("diff", file, copy)["data"]["changes"] == []
