@@ -39,7 +39,7 @@ def main():
         if not good:
             print(f"differs: {file.name}", flush=True)
     print(f"{equal} of {len(files)} dumps replay to an equal, valid file; {by_props} use props")
-    return int(equal < 0.95 * len(files))
+    return int(not files or equal < 0.95 * len(files))
 
 
 if __name__ == "__main__":

@@ -91,7 +91,8 @@ def test_refusals_name_the_cause(cli, file, argv, code, hint):
 
 
 def test_an_unknown_prop_is_dropped_with_exit_2_or_refused_under_strict(cli, file):
-    assert cli.refuses("set", file, "/body/p[1]", "--strict", italic="yes", nonsense=1)
+    error = cli.refuses("set", file, "/body/p[1]", "--strict", italic="yes", nonsense=1)
+    assert "nonsense" in error["error"]
     reply = cli("set", file, "/body/p[1]", exit=2, ITALIC="yes", nonsense=1)
     assert warning_codes(reply) == ["unsupported_property"]
     assert xpath(file, BODY, "//w:p[1]//w:i")

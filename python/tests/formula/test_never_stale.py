@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import officecli
-from support import add_item, parts, repack, set_item
+from support import add_item, parts, repack, set_item, warning_codes
 
 SHEETS = ("Sheet1", "Other")
 SHAPES = [
@@ -86,6 +86,7 @@ def test_random_edits_leave_no_stale_value(cli, seed):
         add_item("/", "namedrange", name="Block", ref="Other!$A$2:$C$5"),
         *(set_item(f"/{rng.choice(SHEETS)}/H{n}", formula=formula(rng)) for n in range(1, 30)),
     )
+    compared = 0
     with officecli.open(file) as document:
         for _ in range(12):
             items = [edit(rng) for _ in range(rng.choice((1, 1, 4)))]
@@ -96,13 +97,10 @@ def test_random_edits_leave_no_stale_value(cli, seed):
             stripped = re.compile(rb"(</f>)<v>[^<]*</v>")
             sheets = {n: d for n, d in parts(fresh).items() if n.startswith("xl/worksheets/sheet")}
             repack(fresh, {name: stripped.sub(rb"\1", data) for name, data in sheets.items()})
-            if (
-                not cli("refresh", fresh)
-                .get("warnings", [{}])[0]
-                .get("code", "")
-                .startswith("circ")
-            ):
+            if "circular_reference" not in warning_codes(cli("refresh", fresh)):
                 assert results(file) == results(fresh), items
+                compared += 1
+    assert compared >= 6, "cycles left too little to compare"
 
 
 def test_a_long_column_stays_right_through_edits_and_rollbacks():

@@ -47,7 +47,8 @@ def test_false_in_a_csv_fails_a_condition(cli):
 
 def test_a_source_with_no_records_is_an_error(cli):
     (source := cli.folder / "d.csv").write_text("who\n")
-    cli("merge", letter(cli), cli.folder / "{{who}}.docx", "--each", source, exit=1)
+    reply = cli("merge", letter(cli), cli.folder / "{{who}}.docx", "--each", source, exit=1)
+    assert "no records" in reply["error"]["error"]
 
 
 @pytest.mark.parametrize(

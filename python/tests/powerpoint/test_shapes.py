@@ -30,8 +30,8 @@ def test_an_adjust_value_must_be_one_of_the_presets(cli):
     assert "adj2" in cli.refuses("set", "a.pptx", "/slide[1]/shape[2]", adj="1,2,3")["suggestion"]
     guide = ("--action", "append", "--xml", '<a:gd name="adj" fmla="val 100"/>', "--force")
     cli("raw-set", "a.pptx", "/slide[1]", "--xpath", "(//a:avLst)[1]", *guide)
-    assert "adj" in cli.run("validate", "a.pptx").out + cli.run("validate", "a.pptx").err
-    cli("validate", "a.pptx", exit=1)
+    (finding,) = cli("validate", "a.pptx", exit=1)["data"]["errors"]
+    assert finding["rule"] == "preset-adjust"
 
 
 @pytest.mark.parametrize(

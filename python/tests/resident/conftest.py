@@ -67,8 +67,8 @@ class Terminal:
         return int(Path(f"{address or self.address}.lock").read_text())
 
     def stop(self, how, address=None):
-        with suppress(ProcessLookupError, FileNotFoundError):
-            os.kill(self.pid(address), how)
+        """Fails if there is no resident, since commands succeed without one too."""
+        os.kill(self.pid(address), how)
 
     wait_until = staticmethod(wait_until)
 
@@ -81,7 +81,8 @@ def terminal(tmp_path):
     yield started
     for address in started.addresses:
         if address.exists():
-            started.stop(signal.SIGCONT, address)
+            with suppress(ProcessLookupError, FileNotFoundError):
+                started.stop(signal.SIGCONT, address)
         address.unlink(missing_ok=True)  # a resident leaves when its socket is gone
         Path(f"{address}.lock").unlink(missing_ok=True)
     started.python.unlink()

@@ -52,7 +52,9 @@ def test_rare_sequences_stay_valid(cli, samples, name):
 
 
 def test_edits_that_have_no_valid_result_are_refused(cli):
-    assert cli.refuses("add", cli.create("a.docx"), "/", "--from", "/body")
+    assert (
+        cli.refuses("add", cli.create("a.docx"), "/", "--from", "/body")["code"] != "internal_error"
+    )
     deck = cli.create("a.pptx", add_item("/", "slide"))
     assert (
         "not attached"
