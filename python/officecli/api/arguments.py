@@ -6,13 +6,14 @@ import os
 import re
 from binascii import b2a_base64
 from collections.abc import Iterable, Mapping
-from datetime import date, time
+from datetime import date, time, timedelta
 from enum import Enum
 from typing import Any, TypeAlias
 
 from msgspec import Struct, structs
 
 from officecli.api.results import Node
+from officecli.base.clock import duration, time_of_day
 from officecli.base.context import Context
 from officecli.base.errors import invalid
 from officecli.commands.verbs import Command, decode_command
@@ -57,8 +58,9 @@ def plain(value: Any) -> Any:
     if hasattr(value, "itertuples"):  # a DataFrame iterates over its headings
         raise invalid("A DataFrame cannot be a value.", "Pass its rows, or its CSV to import_csv.")
     if hasattr(value, "dtype") and hasattr(value, "tolist"):
-        in_nanoseconds = str(value.dtype) == "datetime64[ns]"  # those would become integers
-        return plain((value.astype("datetime64[us]") if in_nanoseconds else value).tolist())
+        # Times in nanoseconds would become integers.
+        coarser = re.sub(r"(?<=64)\[ns\]$", "[us]", dtype := str(value.dtype))
+        return plain((value if coarser == dtype else value.astype(coarser)).tolist())
     return _other(value)
 
 
@@ -76,7 +78,11 @@ def _other(value: Any) -> Any:
         return plain(value.value)
     if isinstance(value, str | int | float):
         return value
-    if isinstance(value, date | time):
+    if isinstance(value, time):
+        return time_of_day(value)
+    if isinstance(value, timedelta):
+        return duration(value)
+    if isinstance(value, date):
         return value.isoformat() if value == value else None  # pandas' missing date
     if isinstance(value, os.PathLike):
         return os.fspath(value)

@@ -6,6 +6,7 @@ import re
 from math import isfinite
 from typing import Any, NamedTuple
 
+from officecli.base.clock import Clock
 from officecli.base.errors import invalid
 from officecli.excel.values import ERRORS, CellError, Value, plain_text
 
@@ -28,6 +29,8 @@ def read_entry(given: Any, kind: str | None, date1904: bool) -> Entry:
     """`kind` is a cell's `type` prop; without it, the spelling decides."""
     if isinstance(given, list | dict):
         raise invalid("A cell holds one value.", "Use values=[[…],[…]] to write a block.")
+    if isinstance(given, Clock) and kind in (None, "number", "date"):
+        return Entry(given.days, number_format=given.number_format)
     if isinstance(given, bool | int | float):
         if kind is None and (isinstance(given, bool | float) or abs(given) < 10**15):
             return Entry(given if isinstance(given, bool) else float(given))
