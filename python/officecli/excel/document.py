@@ -179,9 +179,13 @@ class ExcelDocument(Document):
     def recalculates_on_load(self) -> bool:
         return is_on(attribute(self.main.xml, "x:calcPr/@fullCalcOnLoad"))
 
+    @property
+    def has_calculation_chain(self) -> bool:
+        return self._related("calcChain") is not None
+
     def drop_calculation_chain(self) -> None:
         """Excel rebuilds the chain, but repairs a file whose chain names a cell with no formula."""
-        if self._related("calcChain"):
+        if self.has_calculation_chain:
             for link in self.main.rels.of_type("calcChain"):
                 self.main.rels.remove(link.id)
 
@@ -196,6 +200,11 @@ class ExcelDocument(Document):
             load("excel.chart_cells:update_charts")(self)
         self.package.journal.assign(self, "changes", [])
         self.package.journal.assign(self, "restructurings", [])
+
+    def settle_spills(self) -> None:
+        """Call before copying cells: earlier items of a batch may have an array yet to spill."""
+        if self._related("sheetMetadata"):  # which every dynamic array points into
+            self.settle()
 
     def complete(self) -> bool:
         lacking, self.lacks_results = self.lacks_results and not self.results_complete, False

@@ -122,6 +122,11 @@ def standalone(sheet: Worksheet, row: int, column: int, record: Record) -> Recor
     return record._replace(formula=formula_markup(text, kept) if text else b"")
 
 
+def unshare_from(sheet: Worksheet, area: Area) -> None:
+    """Dissolve the shared groups whose first cell lies in an area."""
+    unshare(sheet, {key for key, at in groups_of(sheet).shared.items() if area.holds(*at[:2])})
+
+
 def unshare(sheet: Worksheet, groups: Collection[bytes]) -> None:
     """Give each cell of these shared groups a formula of its own."""
     if not groups:

@@ -71,6 +71,8 @@ class Line(OnGrid):
     def copy_to(self, parent: Any, place: Place) -> Element:
         from officecli.excel.structure.pasting import paste
 
+        self.document.settle_spills()
+        parent.document.settle_spills()
         number = self.number_at(parent, place)
         copy = self.open_at(parent, number)
         pushed = number and parent.sheet.entry is self.sheet.entry and number <= self.number

@@ -182,6 +182,7 @@ class Range(OnGrid):
     def copy_to(self, parent: Any, place: Place) -> Element:
         from officecli.excel.structure.pasting import paste
 
+        self.document.settle_spills()
         area = self._landing(self.props.pop("ref", None), place)
         paste(self.sheet, self.area, parent.sheet, area.top, area.left)
         return self.__class__(parent, area)

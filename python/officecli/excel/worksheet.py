@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MOST_CELLS = 20_000_000
 _MANY_ROWS = 1000  # read at a time
 _BULK_ROWS = 50  # from here on, writing them all at once pays
+_Cells = tuple[int, Mapping[int, Record | None]]
 
 
 class Worksheet:
@@ -206,36 +207,44 @@ class Worksheet:
             return
         self._release_arrays(row, cells)
         spanning = False
-        markup = self.rows.row(row)
-        if (first := markup.find(b"<f")) >= 0:
-            first = column_at(markup, first)
-            for column in cells:
-                if column >= first and (old := self.rows.record(row, column)) and old.formula:
-                    self.document.drop_calculation_chain()
-                    attributes = formulas.split_formula(old.formula)[0]
-                    spanning |= formulas.spans_cells(old.formula)
-                    if b"ref" in attributes and b"si" in attributes:
-                        formulas.unshare(self, [attributes[b"si"]])
+        for formula in self._formulas_at(row, cells):
+            self.document.drop_calculation_chain()
+            attributes = formulas.split_formula(formula)[0]
+            spanning |= formulas.spans_cells(formula)
+            if b"ref" in attributes and b"si" in attributes:
+                formulas.unshare(self, [attributes[b"si"]])
         self.rows.put(row, cells)
         if spanning or any(cell and formulas.spans_cells(cell.formula) for cell in cells.values()):
             formulas.forget_groups(self)
         self.document.record_change(self, Area(row, min(cells), row, max(cells)))
 
-    def write_rows(
-        self, area: Area, rows: Iterable[tuple[int, Mapping[int, Record | None]]]
-    ) -> None:
+    def write_rows(self, area: Area, rows: Iterable[_Cells]) -> None:
         """`write` for the rows of an area, with the checks made once if it is a long one."""
         if area.height < _BULK_ROWS or self.arrays_in(area):
             for row, cells in rows:
                 self.write(row, cells)
             return
-        shared = formulas.groups_of(self).shared
-        formulas.unshare(self, [key for key, at in shared.items() if area.holds(*at[:2])])
-        if any(b"<f" in row for _, row in self.rows.rows(area.top, area.bottom)):
-            self.document.drop_calculation_chain()
-        self.rows.put_all(rows)
+        formulas.unshare_from(self, area)
+        self.rows.put_all(self._unchaining(rows) if self.document.has_calculation_chain else rows)
         formulas.forget_groups(self)
         self.document.record_change(self, area)
+
+    def _unchaining(self, rows: Iterable[_Cells]) -> Iterator[_Cells]:
+        """Pass rows on, and drop the calculation chain at the first that replaces a formula."""
+        rows = iter(rows)
+        for row, cells in rows:
+            yield row, cells
+            if any(self._formulas_at(row, cells)):
+                self.document.drop_calculation_chain()
+                yield from rows
+
+    def _formulas_at(self, row: int, columns: Iterable[int]) -> Iterator[bytes]:
+        markup = self.rows.row(row)
+        if (at := markup.find(b"<f")) >= 0:
+            first = column_at(markup, at)
+            for column in columns:
+                if column >= first and (old := self.rows.record(row, column)) and old.formula:
+                    yield old.formula
 
     def erase(self, area: Area) -> None:
         """Remove the cells with their formats. Nothing moves."""

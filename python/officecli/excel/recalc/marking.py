@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from officecli.excel.store.records import opening
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.engine.calculator import Calculator
 from officecli.formula.engine.cells import Cells
 from officecli.formula.engine.mentions import Mentions
 from officecli.formula.engine.programs import ROAMING, Program
-from officecli.formula.references import Area, column_letters
+from officecli.formula.references import Area
 from officecli.formula.rewriting import GridChange, Shift
 from officecli.formula.values import SPILL, VALUE
 
@@ -43,7 +44,7 @@ def written_formulas(document: ExcelDocument) -> list[tuple[Worksheet, Area]]:
                 found.append((sheet, area))
             continue
         row = sheet.rows.row(area.top)
-        at = row.find(b'<c r="%b%d"' % (column_letters(area.left).encode(), area.top))
+        at = row.find(opening(area.top, area.left))
         if at >= 0 and _FORMULA_CELL.match(row, at):
             found.append((sheet, area))
     return found

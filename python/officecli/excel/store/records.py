@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from officecli.excel.store.markup import attribute_markup, attributes_of
@@ -110,6 +111,11 @@ def regular(row: bytes, number: int) -> bytes:
     return _CELL_TAG.sub(addressed, row)
 
 
+def opening(row: int, column: int) -> bytes:
+    """How a cell's markup starts in a regular row."""
+    return b'<c r="%b%d"' % (column_letters(column).encode(), row)
+
+
 def column_at(row: bytes, offset: int) -> int:
     """The column of the cell in which an offset into a regular row lies."""
     cell = CELL.match(row, max(row.rfind(b"<c ", 0, offset), 0))
@@ -134,14 +140,20 @@ def cells_of(content: bytes) -> dict[int, bytes]:
     return {COLUMNS[letters]: cell for cell, letters in _WHOLE_CELL.findall(content)}
 
 
+def with_records(row: bytes, number: int, cells: Mapping[int, Record | None]) -> bytes:
+    markup = {c: b"" if cell is None else cell.markup(number, c) for c, cell in cells.items()}
+    return with_cells(row, number, markup)
+
+
 def with_cells(row: bytes, number: int, cells: dict[int, bytes]) -> bytes:
     """A regular row with some cells replaced, added or (with no markup) removed."""
-    attributes, content = split_row(row)
     if len(cells) == 1:
         ((column, cell),) = cells.items()
-        at = row.find(b'<c r="%b%d"' % (column_letters(column).encode(), number))
+        at = row.find(opening(number, column))
         if cell and at >= 0 and (old := _WHOLE_CELL.match(row, at)):
             return row[:at] + cell + row[old.end() :]
+    attributes, content = split_row(row)
+    if len(cells) == 1:
         last = _WHOLE_CELL.fullmatch(content, max(content.rfind(b"<c "), 0))
         if last and COLUMNS[last[2]] < column:
             return join_row(number, without_spans(attributes), content + cell)

@@ -20,12 +20,14 @@ from officecli.excel.store.records import (
     Record,
     cells_of,
     join_row,
+    opening,
     regular,
     split_row,
     to_record,
     with_cells,
+    with_records,
 )
-from officecli.formula.references import GRID, MAX_ROW, Area, column_letters, parse_area
+from officecli.formula.references import GRID, MAX_ROW, Area, parse_area
 from officecli.opc.part import Part
 from officecli.opc.xml import find
 
@@ -292,11 +294,10 @@ class RowStore:
     def put(self, row: int, cells: Mapping[int, Record | None]) -> None:
         """Replace, add or (with None) remove cells of one row, by column."""
         if cells:
-            markup = {c: b"" if cell is None else cell.markup(row, c) for c, cell in cells.items()}
             old = self.row(row)
-            self.put_row(row, edited := with_cells(old, row, markup))
-            grown = edited.count(b"<c ") != old.count(b"<c ") or len(markup) > 1
-            if grown and (added := [column for column, cell in markup.items() if cell]):
+            self.put_row(row, with_records(old, row, cells))
+            added = [column for column, cell in cells.items() if cell is not None]
+            if added and (len(cells) > 1 or opening(row, added[0]) not in old):
                 self.cover(Area(row, min(added), row, max(added)))
 
     def put_all(self, rows: Iterable[tuple[int, Mapping[int, Record | None]]]) -> None:
@@ -305,8 +306,7 @@ class RowStore:
         columns: set[int] = set()
         for row, cells in rows:
             if cells:
-                markup = {c: b"" if x is None else x.markup(row, c) for c, x in cells.items()}
-                edited[row] = with_cells(self.row(row), row, markup)
+                edited[row] = with_records(self.row(row), row, cells)
                 columns.update(cells)
         self.put_rows(edited)
         if edited:
@@ -348,7 +348,7 @@ class RowStore:
         return self._run.data[start:end]
 
     def _fields(self, markup: bytes, row: int, column: int) -> Fields | None:
-        start = b'<c r="%b%d"' % (column_letters(column).encode(), row)
+        start = opening(row, column)
         if (at := markup.find(start)) < 0:
             markup = regular(markup, row)
             if (at := markup.find(start)) < 0:
