@@ -44,7 +44,7 @@ def replacing(
         if isinstance(fault, OSError):
             raise from_os_error(fault, "write", path) from None
         raise
-    _sync_folder(os.path.dirname(path))
+    sync_folder(os.path.dirname(path))
 
 
 def _writable_status(path: str) -> os.stat_result | None:
@@ -73,7 +73,7 @@ def _copy_metadata(path: str, old: os.stat_result, scratch: str) -> None:
                 os.setxattr(scratch, name, os.getxattr(path, name))
 
 
-def _sync_folder(folder: str) -> None:
+def sync_folder(folder: str) -> None:
     with suppress(OSError):  # Windows and some network file systems cannot
         handle = os.open(folder, os.O_RDONLY)
         try:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from officecli.commands.files import Documents
     from officecli.resident.client import Answer
 
-_BRIEF = {"add", "batch", "get", "import", "query", "set", "view"}
+_BRIEF = {"add", "batch", "get", "import", "move", "query", "remove", "set", "swap", "view"}
 
 
 def main() -> None:
@@ -51,12 +51,12 @@ def _run(argv: list[str]) -> None:
 
     import gc
 
+    from officecli.cli import head_start
+
     if verb_of(argv) in _BRIEF:
         gc.disable()  # one command frees little, and collecting costs a tenth of a large one
-        if argv[1:] and argv[1].lower().endswith((".xlsx", ".xlsm", ".docx", ".docm")):
-            from officecli.opc import read_ahead
-
-            read_ahead.start(argv[1])
+    if len(words := [word for word in argv if word != "--json"]) > 1:
+        head_start.start(verb_of(argv), words[1])
     from officecli.commands.files import Documents
     from officecli.shell.process import process_context
     from officecli.shell.progress import progress_line

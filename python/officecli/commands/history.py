@@ -12,12 +12,12 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from officecli.base.context import Context
+from officecli.base.digest import checksum
 from officecli.base.errors import OfficeError, from_os_error, not_found
 from officecli.commands.history_store import (
     History,
     Index,
     Step,
-    checksum,
     erase,
     fingerprint_of,
     folder_of,

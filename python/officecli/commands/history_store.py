@@ -11,6 +11,7 @@ from typing import BinaryIO
 import msgspec
 
 from officecli.base.context import Context
+from officecli.base.digest import checksum
 from officecli.base.errors import OfficeError
 from officecli.base.folders import cache_folder
 from officecli.opc import revisions
@@ -65,12 +66,6 @@ def history_root(context: Context) -> str:
 
 def folder_of(context: Context, path: str) -> str:
     return os.path.join(history_root(context), checksum(os.fsencode(os.path.normcase(path))))
-
-
-def checksum(data: bytes) -> str:
-    from hashlib import blake2b
-
-    return blake2b(data, digest_size=16).hexdigest()
 
 
 def fingerprint_of(source: Source) -> str:

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from officecli.base.digest import checksum
 from officecli.opc.source import Source
 from officecli.opc.zip_reader import Entry, inflate, read_directory
 from officecli.opc.zip_writer import ZipWriter
@@ -16,10 +17,8 @@ _ORDER = "[Order].json"
 
 def fingerprint(entries: Iterable[Entry]) -> str:
     """Equal for two ZIPs with the same content, however they were packed, copied or touched."""
-    from hashlib import blake2b
-
     lines = sorted(f"{entry.name}\0{entry.crc}\0{entry.size}" for entry in entries)
-    return blake2b("\n".join(lines).encode(), digest_size=16).hexdigest()
+    return checksum("\n".join(lines).encode())
 
 
 def keep(out: BinaryIO, source: Source, entries: list[Entry], names: Container[str]) -> None:

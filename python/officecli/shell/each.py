@@ -13,6 +13,7 @@ from itertools import pairwise
 import msgspec
 
 from officecli.base.context import Context
+from officecli.base.digest import checksum
 from officecli.base.errors import OfficeError, from_os_error
 from officecli.commands.files import Documents
 from officecli.commands.many import reply_for
@@ -66,9 +67,7 @@ def _matching(context: Context, patterns: list[str]) -> list[str]:
 
 
 def _digest(argv: Sequence[str]) -> str:
-    from hashlib import blake2b
-
-    return blake2b(to_json(list(argv)).encode(), digest_size=8).hexdigest()
+    return checksum(to_json(list(argv)).encode(), 8)
 
 
 def _logged(context: Context, log: str, argv: Sequence[str]) -> set[str]:
