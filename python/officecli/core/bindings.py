@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import OfficeError, invalid
@@ -127,9 +126,10 @@ class XmlBinding:
             return True
         if text in self._unmap:
             return self._unmap[text]
-        with suppress(OfficeError):
+        try:
             return self._codec.decode(text)
-        return text  # a value that the standard does not allow is shown as it stands
+        except OfficeError:
+            return text  # a value that the standard does not allow is shown as it stands
 
     def write(self, element: Element, xml: Xml, value: Any) -> None:
         package = element.package

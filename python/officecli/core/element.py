@@ -171,9 +171,7 @@ class Element:
         return None
 
     def format(self) -> dict[str, Any]:
-        found = properties.read_all(self)
-        found.pop("text", None)
-        return found
+        return properties.read_all(self, text=False)
 
     def value_of(self, key: str) -> Any:
         """What a condition on `key` compares."""

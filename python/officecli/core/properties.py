@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from officecli.base.errors import OfficeError
-from officecli.core.bindings import Many
+from officecli.core.bindings import Location, Many
 from officecli.core.schema import Property, Table
+from officecli.opc.names import qn
 from officecli.opc.xml import Xml
 
 if TYPE_CHECKING:
@@ -16,45 +16,61 @@ if TYPE_CHECKING:
 
 
 class _Guards:
-    """Properties by the tag path that they need, so that reading skips all that cannot be set."""
+    """Properties by the markup that they need, so that reading skips all that cannot be set."""
 
     def __init__(self) -> None:
         self.properties: list[Property] = []
+        self.by_attribute: dict[str, list[Property]] = {}
         self.below: dict[object, _Guards] = {}
 
-    def possible(self, xml: Xml) -> Iterator[Property]:
-        yield from self.properties
+    def add(self, prop: Property, needed: Location | None) -> None:
+        guards = self
+        for tag, _ in needed.steps if needed else ():
+            guards = guards.below.setdefault(tag, _Guards())
+        if needed and needed.attribute:
+            guards.by_attribute.setdefault(qn(needed.attribute), []).append(prop)
+        else:
+            guards.properties.append(prop)
+
+    def possible(self, xml: Xml) -> list[Property]:
+        found = self.properties.copy()
+        if self.by_attribute:
+            for name in xml.keys():  # noqa: SIM118  # an element is no dict
+                found += self.by_attribute.get(name, ())
         if self.below:
             for child in xml:
                 if below := self.below.get(child.tag):
-                    yield from below.possible(child)
+                    found += below.possible(child)
+        return found
 
 
 @cache
-def _readable(table: Table, inherited: bool) -> dict[str | None, _Guards]:
+def _readable(table: Table, inherited: bool, text: bool) -> dict[str | None, _Guards]:
     targets: dict[str | None, _Guards] = {}
     for prop in table.properties.values():
         if not inherited and prop.name.startswith("effective."):
             continue
+        if not text and prop.name == "text" and prop.attr:
+            continue
         if "g" in prop.verbs and (prop.plain or prop.attr or "binding" in prop.row):
-            for path in prop.guards() or [[]]:
-                guards = targets.setdefault(prop.on, _Guards())
-                for tag in path:
-                    guards = guards.below.setdefault(tag, _Guards())
-                guards.properties.append(prop)
+            guards = targets.setdefault(prop.on, _Guards())
+            for needed in prop.guards() or (None,):
+                guards.add(prop, needed)
     return targets
 
 
-def read_all(element: Element, inherited: bool = True) -> dict[str, Any]:
+def read_all(element: Element, inherited: bool = True, text: bool = True) -> dict[str, Any]:
     candidates = {
         prop.rank: (prop, xml)
-        for on, guards in _readable(element.kind.table, inherited).items()
+        for on, guards in _readable(element.kind.table, inherited, text).items()
         for xml in element.targets(on, create=False)[:1]
         for prop in guards.possible(xml)
     }
     found: dict[str, Any] = {}
     for rank in sorted(candidates):
         _read_into(found, element, *candidates[rank])
+    if not text:
+        found.pop("text", None)
     return found
 
 
@@ -83,7 +99,7 @@ def _read_into(found: dict[str, Any], element: Element, prop: Property, xml: Xml
             raise
         return  # one misspelt value in a file must not hide the others
     if isinstance(value, Many):
-        found.update((key, item) for key, item in value.items() if item is not None)
+        found |= {key: item for key, item in value.items() if item is not None}
     elif prop.indexed and value:
         found.update((prop.key(index), item) for index, item in value.items())
     elif value is not None and not prop.indexed:

@@ -38,11 +38,11 @@ class Property:
         arguments = dict(self.row["binding"])
         return load(arguments.pop("use"))(**arguments)  # type: ignore[no-any-return]
 
-    def guards(self) -> list[list[str]]:
-        """Tag paths of which one must exist for the property to be set; empty if unknown."""
+    def guards(self) -> list[Location]:
+        """Places of which one must exist for the property to be set; empty if unknown."""
         spec = self.row.get("xml", {})
         paths = [spec[key] for key in ("at", "strict") if key in spec] or self.row.get("when", ())
-        return [[tag for tag, _ in Location(path).steps] for path in paths]
+        return list(map(Location, paths))
 
     def key(self, index: object) -> str:
         """The name with an index, or a tuple of them, filled in."""

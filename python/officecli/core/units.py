@@ -18,6 +18,8 @@ _LARGEST = 27_273_042_316_900  # the standard's bound on a coordinate
 
 def quantity(value: object) -> tuple[float, str] | None:
     """A number and its unit in lower case, or None when the value is no such thing."""
+    if type(value) is str and len(value) < 16 and value.isascii() and value.isdecimal():
+        return float(value), ""  # nearly all that a file stores
     match = _QUANTITY.fullmatch(str(value))
     if match and isfinite(number := float(match[1])):
         return number, match[2].lower()
