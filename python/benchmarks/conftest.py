@@ -1,10 +1,12 @@
-"""Large files, generated once a run. BENCH_SCALE=0.1 makes them a tenth of the size."""
+"""Large files, generated once a run, and races on them. BENCH_SCALE=0.1 makes them a tenth."""
 
 import gc
 import json
 import os
 import shutil
+import statistics
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -13,7 +15,9 @@ sys.path.insert(0, str(Path(__file__).parent))
 import large_files
 
 SCALE = float(os.environ.get("BENCH_SCALE", "1"))
+ROUNDS = 3 if SCALE > 0.2 else 5
 RECORDED = Path(__file__).with_name("ratios.json")
+RATIOS = {}
 
 
 @pytest.fixture(scope="session")
@@ -34,43 +38,60 @@ def large(tmp_path_factory):
     return file
 
 
+def _cpu_seconds():
+    """Of this process and its children; unlike the clock, it leaves out the disk and other load."""
+    spent = os.times()
+    return time.process_time() + spent.children_user + spent.children_system
+
+
 @pytest.fixture
-def race(benchmark, large, tmp_path, monkeypatch, request):
-    """Time a job on a fresh copy of a large file, in a group with its rivals."""
+def race(benchmark, tmp_path, monkeypatch, request):
+    """Run our job and a rival's in turns, each on a fresh copy of a file; returns both results.
+
+    A host's speed drifts, so each run is compared with its neighbour, and the median ratio counts.
+    """
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
-    benchmark.group = request.node.originalname.removeprefix("test_")
+    name = benchmark.group = request.node.originalname.removeprefix("test_")
 
-    def run(extension, job, rounds=3):
-        def fresh():
+    def run(file, ours, theirs):
+        spent, results = {ours: [], theirs: []}, {}
+
+        def fresh(stem):
             gc.collect()  # or a job may be charged for what its rival left behind
-            return (str(shutil.copyfile(large(extension), tmp_path / f"copy.{extension}")),), {}
+            return str(shutil.copyfile(file, tmp_path / f"{stem}{file.suffix}"))
 
-        return benchmark.pedantic(job, setup=fresh, rounds=rounds)
+        def timed(job, copy):
+            start = _cpu_seconds()
+            results[job] = job(copy)
+            spent[job].append(_cpu_seconds() - start)
+
+        def rival_first():
+            timed(theirs, fresh("theirs"))
+            return (ours, fresh("ours")), {}
+
+        ours(fresh("ours"))  # loads our code, as the rival's was loaded at collection
+        benchmark.pedantic(timed, setup=rival_first, rounds=ROUNDS)
+        ratio = statistics.median(b / a for a, b in zip(spent[ours], spent[theirs], strict=True))
+        RATIOS[name] = benchmark.extra_info["ratio"] = round(ratio, 1 if ratio > 10 else 2)
+        _hold_to_record(name)
+        return results[ours], results[theirs]
 
     return run
 
 
-def _ratios(benchmarks):
-    """For each group with a rival: how many times faster officecli was."""
-    ours, theirs = {}, {}
-    for timed in benchmarks:
-        if tool := (timed.params or {}).get("tool"):
-            (ours if tool == "officecli" else theirs)[timed.group] = timed.stats.min
-    return {group: theirs[group] / ours[group] for group in ours if group in theirs}
-
-
-def pytest_sessionfinish(session):
-    """Fail when a ratio falls a third below the recorded one. BENCH_RECORD=1 records them."""
-    ratios = _ratios(session.config._benchmarksession.benchmarks)
-    every = json.loads(RECORDED.read_text())
-    recorded = every.setdefault(f"{SCALE:g}", {})
+def _hold_to_record(name):
+    every, ratio = json.loads(RECORDED.read_text()), RATIOS[name]
     if os.environ.get("BENCH_RECORD"):
-        recorded.update({group: round(ratio, 1) for group, ratio in ratios.items()})
+        every.setdefault(f"{SCALE:g}", {})[name] = ratio
         RECORDED.write_text(json.dumps(every, indent=2, sort_keys=True) + "\n")
-    print()
-    for group, ratio in sorted(ratios.items()):
-        fell = ratio < recorded.get(group, 0) * 2 / 3
-        print(f"{group:28} {ratio:6.1f}x its baseline; was {recorded.get(group)}{' FELL' * fell}")
-        if fell:
-            session.exitstatus = 1
+    elif recorded := every.get(f"{SCALE:g}"):
+        assert name in recorded, "No ratio is recorded for this race; BENCH_RECORD=1 records it."
+        assert ratio >= recorded[name] * 2 / 3, f"The ratio fell from {recorded[name]} to {ratio}."
+
+
+def pytest_terminal_summary(terminalreporter):
+    recorded = json.loads(RECORDED.read_text()).get(f"{SCALE:g}", {})
+    for name, ratio in sorted(RATIOS.items()):
+        was = recorded.get(name, "none, so nothing was checked")
+        terminalreporter.write_line(f"{name:26} {ratio:6}x its rival; recorded: {was}")

@@ -1,9 +1,6 @@
 """Two-page invoices with line items, beside docxtpl."""
 
-import shutil
-
 import docx
-import pytest
 from docxtpl import DocxTemplate
 
 import officecli
@@ -31,28 +28,23 @@ def write_template(path):
     document.save(path)
 
 
-@pytest.mark.parametrize("tool", ["officecli", "docxtpl"])
-def test_merge_invoices(benchmark, tool, scale, tmp_path):
-    write_template(template := tmp_path / "invoice.docx")
-    out = tmp_path / "out"
+def test_merge_invoices(race, scale, tmp_path_factory):
+    write_template(template := tmp_path_factory.mktemp("template") / "invoice.docx")
     lines = [{"item": f"Part {n}", "units": n, "price": 4, "sum": 4 * n} for n in range(15)]
     invoice = {"customer": {"name": "Harbour Ltd", "city": "Leith"}, "lines": lines, "total": 420}
     records = [{"id": number, **invoice} for number in range(int(1000 * scale))]
 
-    def empty_folder():
-        shutil.rmtree(out, ignore_errors=True)
-        out.mkdir()
+    def ours(file):
+        out = tmp_path_factory.mktemp("ours")
+        officecli.merge_each(file, out / "{{id}}.docx", records)
+        return out
 
-    def job():
-        if tool == "officecli":
-            officecli.merge_each(template, out / "{{id}}.docx", records)
-            return
-        theirs = DocxTemplate(template)
+    def theirs(file):
+        out, document = tmp_path_factory.mktemp("theirs"), DocxTemplate(file)
         for record in records:
-            theirs.render(record, autoescape=True)
-            theirs.save(out / f"{record['id']}.docx")
+            document.render(record, autoescape=True)
+            document.save(out / f"{record['id']}.docx")
+        return out
 
-    benchmark.group = "merge_invoices"
-    # Ours syncs every file to the disk, whose pace varies: the best of several rounds counts.
-    benchmark.pedantic(job, setup=empty_folder, rounds=5 if tool == "officecli" else 1)
-    assert len(docx.Document(out / "1.docx").tables[0].rows) == 16
+    for out in race(template, ours, theirs):
+        assert len(docx.Document(out / "1.docx").tables[0].rows) == 16
