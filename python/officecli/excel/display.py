@@ -18,15 +18,20 @@ if TYPE_CHECKING:
     from officecli.excel.worksheet import Worksheet
 
 _REMEMBERED = 200_000
+# Writers spell a cell with no format in several ways, and some indent.
+_NUMBER = rb'(?: s="0")?+(?: t="n")?+>\s*+'
+_FORMULA = rb"<f(?:>|\s[^>]*+>)(?:(?<=/>)|[^<]*+</f>)\s*+"
 # A short number with no format shows as it is stored, which is most cells of most large sheets.
 _CELL_AND_NUMBER = re.compile(
-    rb'<c r="([A-Z]+)\d+"(?:>(?:<f>[^<]*</f>)?<v>(-?[1-9]\d{0,8}+(?:\.\d{0,5}[1-9])?)</v></c>'
-    rb"|([^>/]*+(?:/>|>(?:<v>[^<]*+</v></c>|.*?</c\s*>))))",
+    rb'<c r="([A-Z]++)\d++"(?:%b(?:%b)?+<v>(-?[1-9]\d{0,8}+(?:\.\d{0,5}[1-9])?)</v>\s*+</c>'
+    rb"|([^>/]*+(?:/>|>(?:<v>[^<]*+</v></c>|.*?</c\s*>))))" % (_NUMBER, _FORMULA),
     re.S,
 )
-_PLAIN_SHARED = re.compile(rb' t="s"><v>(\d+)</v></c>')
+_PLAIN_SHARED = re.compile(rb'(?: s="0")?+ t="s">\s*+<v>(\d+)</v>\s*+</c>')
 # A formula's 0 may stand in for a missing result, which `value_of` notices.
-_PLAIN_NUMBER = re.compile(rb">(?:<f>[^<]*</f>(?!<v>0<))?<v>(-?\d+(?:\.\d+)?)</v></c>")
+_PLAIN_NUMBER = re.compile(
+    rb"%b(?:%b(?!<v>0<))?<v>(-?\d+(?:\.\d+)?)</v>\s*+</c>" % (_NUMBER, _FORMULA)
+)
 
 
 class Display:
@@ -65,8 +70,9 @@ class Display:
 
     def rows(self, sheet: Worksheet, area: Area = GRID) -> Iterator[tuple[int, dict[int, str]]]:
         """For each row that shows something in the area, its texts by column."""
-        document, plain = self._document, self.code(0) == "General"
+        document = self._document
         known = document.package.design.get("texts", lambda: _Texts(self, document))
+        plain = known.plain
         for number, markup in sheet.rows.rows(area.top, area.bottom):
             cells = _CELL_AND_NUMBER.findall(markup)
             if not area.whole_rows:
@@ -97,13 +103,14 @@ class _Texts(dict[bytes, Any]):
     def __init__(self, display: Display, document: ExcelDocument) -> None:
         self._display, self._document = display, document
         self._strings: StringStore | None = None
+        self.plain = display.code(0) == "General"
 
     def __missing__(self, rest: bytes) -> str | None:
-        if (shared := _PLAIN_SHARED.fullmatch(rest)) and self._display.code(0) == "General":
+        if (shared := _PLAIN_SHARED.fullmatch(rest)) and self.plain:
             self._strings = self._strings or self._document.strings
             self[rest] = self._strings.text(int(shared[1])) if self._strings else ""
             return self[rest]  # type: ignore[no-any-return]
-        if (long := _PLAIN_NUMBER.fullmatch(rest)) and self._display.code(0) == "General":
+        if (long := _PLAIN_NUMBER.fullmatch(rest)) and self.plain:
             return plain_text(float(long[1]))
         cell = CELL.match(b'<c r="A1"' + rest)
         record = to_record(cell.groups(b"")) if cell else Record()  # type: ignore[arg-type]

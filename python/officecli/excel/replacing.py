@@ -53,12 +53,16 @@ def replace_in(
                         done[record.value], item = _edited_item(cell, record, finder, props)
                         if item:
                             in_place.replace(int(record.value), item)
-                    known[key] = done[record.value], record
+                    known[key] = done[record.value], None
                 else:
                     known[key] = _edited_record(cell, record, finder, props)
             matches, changed = known[key]
-            if matches and changed:
-                count, edited[COLUMNS[fields[0]]] = count + matches, changed
+            if matches:
+                count, column = count + matches, COLUMNS[fields[0]]
+                if changed:
+                    edited[column] = changed
+                else:
+                    sheet.document.record_change(sheet, Area(row, column, row, column))
         sheet.write(row, edited)
     return count
 

@@ -18,6 +18,7 @@ from officecli.excel.display import Display
 from officecli.excel.headers import Listed, lists_of
 from officecli.excel.lines import Line
 from officecli.excel.store.markup import escape, unescape
+from officecli.excel.store.records import split_row
 from officecli.excel.values import json_value, value_of
 from officecli.formula.references import Area
 from officecli.opc.xml import Xml, new
@@ -184,9 +185,12 @@ class Row(Line):
         return next(("\t".join(texts.values()) for _, texts in shown), None)
 
     def format(self) -> dict[str, Any]:
-        found = super().format()
         if listed := self.listed:
+            found = super().format()
             found |= {f"col.{name}": self.value_of(name) for name in listed.headers.values()}
+        else:  # rows with the same attributes have the same settings
+            attributes = split_row(self.sheet.rows.row(self.number))[0]
+            found = self.package.design.get(("row", attributes), super().format)
         return {key: value for key, value in found.items() if value is not None}
 
     @property

@@ -7,10 +7,9 @@ from typing import Any
 
 from officecli.base.errors import invalid, nearest
 from officecli.excel.merges import merged_areas
-from officecli.excel.store.records import Record
 from officecli.excel.structure.changes import Permutation
 from officecli.excel.structure.notes import move_notes
-from officecli.excel.structure.pasting import pasted
+from officecli.excel.structure.permuting import permute_rows
 from officecli.excel.structure.places import move_links
 from officecli.excel.values import CellError, Value, plain_text
 from officecli.excel.worksheet import Worksheet
@@ -93,14 +92,8 @@ def _check_movable(sheet: Worksheet, area: Area) -> None:
 
 def _move_rows(sheet: Worksheet, area: Area, order: list[int]) -> None:
     moves = {old: to for to, old in enumerate(order, area.top) if old != to}
-    rows: dict[int, dict[int, Record | None]] = {}
-    for old, cells in sheet.rows.records(area):
-        if (to := moves.get(old)) is not None:
-            rows[old] = dict.fromkeys(cells) | rows.get(old, {})
-            moved = {c: pasted(sheet, old, c, cell, to - old, 0) for c, cell in cells.items()}
-            rows.setdefault(to, {}).update(moved)
-    if rows:
-        sheet.write_rows(area, rows.items())
+    if moves:
+        permute_rows(sheet, area, moves)
     change = Permutation(sheet.name, area, moves)
     move_links(sheet, change)
     move_notes(sheet, change)

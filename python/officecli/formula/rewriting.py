@@ -27,12 +27,13 @@ _PIECES = re.compile(
     rf"((?<!{NAME_CHARACTER})(?:{AREA}|{PREFIX}(?:{AREA}|#REF!)?)"
     rf"|{TEXT}|#REF!{AREA}|{ERROR}|{BRACKETS})"
 )
-_PLAIN_CELL = re.compile(r"(\$?)([A-Za-z]+)(\$?)([0-9]+)")
+PLAIN_CELL = re.compile(r"(\$?)([A-Za-z]+)(\$?)([0-9]+)")
 _DIGITS = re.compile(r"([0-9]+)")
 _REMEMBERED = 50_000
 
-# The places of the digits that are rows, and of those that must be as they were in the sample.
-_Shape = tuple[list[int], list[tuple[int, str]]]
+# The places of the digits that are rows, and of those that must be as they were in the sample;
+# where columns move, also the new text between the digits.
+_Shape = tuple[list[int], list[tuple[int, str]], list[str] | None]
 
 # Even places hold plain text; odd places hold a reference, or a piece to leave alone.
 split_references: Callable[[str], list[str]] = _PIECES.split
@@ -111,7 +112,7 @@ class GridChange(Change):
     def _reference(self, prefix: str, address: str, home: str | None) -> str:
         if not self._points_here(prefix, home):
             return prefix + address
-        if plain := _PLAIN_CELL.fullmatch(address):
+        if plain := PLAIN_CELL.fullmatch(address):
             row, column = int(plain[4]), column_number(plain[2])
             on_grid = 0 < row <= MAX_ROW and column <= MAX_COLUMN
             place = self.cell(row, column) if on_grid else (row, column)
@@ -138,19 +139,74 @@ def _shifted(first: int, last: int, at: int, count: int, end: int) -> tuple[int,
     return None if last < first else (first, last)
 
 
-class Shift(GridChange):
+class Resizing(GridChange):
+    """Cells were inserted or deleted.
+
+    Filled-down formulas differ only in digits, so where whole lines move, one speaks for the rest.
+    """
+
+    def __init__(self, sheet: str, *, vertical: bool, whole_lines: bool) -> None:
+        super().__init__(sheet)
+        self.vertical, self.whole_lines = vertical, whole_lines
+        self._shapes: dict[tuple[str | None, ...], _Shape] = {}
+
+    def _row(self, row: int) -> int:
+        """Where a row is now; 0 if it is gone, or so near the end that a range may cling there."""
+        raise NotImplementedError
+
+    def formula(self, text: str, home: str | None = None) -> str:
+        if not self.whole_lines:
+            return super().formula(text, home)
+        parts = _DIGITS.split(text)
+        key = (home, *parts[::2])
+        if (shape := self._shapes.get(key)) is None:
+            moved = None if self.vertical else super().formula(text, home)
+            if moved is not None and (new := _DIGITS.split(moved))[1::2] != parts[1::2]:
+                return moved
+            between = None if moved is None else new[::2]
+            shape = self._shapes[key] = (*self._digits(text, home), between)
+        rows, others, between = shape
+        for index, digits in others:
+            if parts[index] != digits:
+                return super().formula(text, home)
+        for index in rows:
+            row = int(parts[index][:9])
+            if not 0 < row < MAX_ROW or not (now := row if between else self._row(row)):
+                return super().formula(text, home)
+            if now != row:
+                parts[index] = str(now)
+        if between:
+            parts[::2] = between
+        return "".join(parts)
+
+    def _digits(self, text: str, home: str | None) -> tuple[list[int], list[tuple[int, str]]]:
+        rows, others, index = [], [], 1
+        for place, piece in enumerate(split_references(text)):
+            prefix, address = (place % 2 and split_prefix(piece)) or ("", "")
+            here = address[:1] not in ("", "#") and self._points_here(prefix, home)
+            off_grid = here and Reference.parse(address) is None
+            in_prefix = len(_DIGITS.findall(prefix))
+            for order, digits in enumerate(_DIGITS.findall(piece)):
+                if order < in_prefix or len(digits) > 7 or off_grid:
+                    others.append((index, digits))
+                elif here:
+                    rows.append(index)
+                index += 2
+        return rows, others
+
+
+class Shift(Resizing):
     """`block` was inserted or deleted, moving cells vertically or sideways.
 
     As in Excel, an area that is only partly in the path of the moving cells stays as it is.
     """
 
     def __init__(self, sheet: str, block: Area, *, vertical: bool, delete: bool = False) -> None:
-        super().__init__(sheet)
-        self.block, self.vertical, self.delete = block, vertical, delete
+        whole_lines = block.whole_rows if vertical else block.whole_columns
+        super().__init__(sheet, vertical=vertical, whole_lines=whole_lines)
+        self.block, self.delete = block, delete
         self.at = block.top if vertical else block.left
         self.count = (block.height if vertical else block.width) * (-1 if delete else 1)
-        self._of_rows = vertical and block.whole_rows
-        self._shapes: dict[tuple[str | None, ...], _Shape] = {}
 
     @classmethod
     def rows(cls, sheet: str, at: int, count: int) -> Shift:
@@ -171,42 +227,11 @@ class Shift(GridChange):
         end = MAX_COLUMN if not block.whole_columns else left if self.delete else right
         return [Area(top, max(left - self.delete, 1), bottom, min(end, MAX_COLUMN))]
 
-    def formula(self, text: str, home: str | None = None) -> str:
-        # Filled-down formulas differ only in digits, so which of those are rows is found once.
-        if not self._of_rows:
-            return super().formula(text, home)
-        parts = _DIGITS.split(text)
-        key = (home, *parts[::2])
-        shape = self._shapes.get(key)
-        if shape is None:
-            shape = self._shapes[key] = self._shape(text, home)
-        rows, others = shape
-        for index, digits in others:
-            if parts[index] != digits:
-                return super().formula(text, home)
-        at, count = self.at, self.count
-        for index in rows:
-            row = int(parts[index][:9])
-            if row >= at or not row:
-                if row + count < at or row + abs(count) >= MAX_ROW or not row:
-                    return super().formula(text, home)
-                parts[index] = str(row + count)
-        return "".join(parts)
-
-    def _shape(self, text: str, home: str | None) -> _Shape:
-        rows, others, index = [], [], 1
-        for place, piece in enumerate(split_references(text)):
-            prefix, address = (place % 2 and split_prefix(piece)) or ("", "")
-            here = address[:1] not in ("", "#") and self._points_here(prefix, home)
-            off_grid = here and Reference.parse(address) is None
-            in_prefix = len(_DIGITS.findall(prefix))
-            for order, digits in enumerate(_DIGITS.findall(piece)):
-                if order < in_prefix or len(digits) > 7 or off_grid:
-                    others.append((index, digits))
-                elif here:
-                    rows.append(index)
-                index += 2
-        return rows, others
+    def _row(self, row: int) -> int:
+        if row < self.at:
+            return row
+        moved = row + self.count
+        return moved if moved >= self.at and row + abs(self.count) < MAX_ROW else 0
 
     def cell(self, row: int, column: int) -> tuple[int, int] | None:
         top, left, bottom, right = self.block

@@ -17,6 +17,8 @@ from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, cell_name, column_letters
 
 _PLAIN_NUMBERS = re.compile(r"(?:-?(?:[1-9][0-9]{0,14}+|0)(?:\.[0-9]++)?+\n)*+")
+# Text that no reading takes for anything else, and that XML holds as it is.
+_PLAIN_TEXT = re.compile(r"(?!(?i:true|false)$)[A-Za-z][A-Za-z0-9 .,'@/()-]{0,999}(?<! )").fullmatch
 _REMEMBERED = 100_000
 
 
@@ -69,8 +71,13 @@ class Writer:
         tails = self._tails.setdefault(number, {})
         if len(tails) > _REMEMBERED:
             tails.clear()
+        wordy = column.type == "text" and not blank.style
         for row, field in zip(rows, fields, strict=True):
-            if field not in tails:
+            if field in tails:
+                continue
+            if wordy and _PLAIN_TEXT(field):
+                tails[field] = f'" t="inlineStr"><is><t>{field}</t></is></c>'
+            else:
                 record = self._record(int(row), number, field, blank)
                 tails[field] = "" if record.is_empty else record.markup(1, 1)[8:].decode()
         found = zip(rows, map(tails.__getitem__, fields), strict=True)

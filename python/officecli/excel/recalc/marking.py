@@ -131,7 +131,7 @@ def _only_widens(calculator: Calculator, events: list[Restructuring]) -> bool:
         shift = event.cause
         if not isinstance(shift, Shift) or shift.delete:
             return False
-        if not (shift.block.whole_rows if shift.vertical else shift.block.whole_columns):
+        if not shift.whole_lines:
             return False
     book = calculator.book
     outlines = [outline.upper() for cells in book.sheets for outline in cells.sheet.outlines()]

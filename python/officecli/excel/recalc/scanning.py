@@ -95,7 +95,8 @@ class Scan:
         arrays: list[Run] = []
         for letters, digits, cell, head, raw in self._found():
             row, span = int(digits), latest.get(letters)
-            if span and span.bottom == row - 1 and not head and next(span.texts, 0) == raw:
+            plain = not head or b"t" not in head  # LibreOffice gives each formula `aca`
+            if span and span.bottom == row - 1 and plain and next(span.texts, 0) == raw:
                 span.bottom = row
                 continue
             text, group = "" if head.endswith(b"/") else unescape(raw), None

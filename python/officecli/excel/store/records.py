@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from officecli.excel.store.markup import attribute_markup, attributes_of
@@ -135,6 +136,13 @@ def join_row(number: int, attributes: bytes, content: bytes) -> bytes:
     return b'<row r="%d"%b/>' % (number, attributes) if attributes.strip() else b""
 
 
+def split_extensions(content: bytes) -> tuple[bytes, bytes]:
+    """A regular row's cells, and the extensions of the row itself."""
+    if b"extLst" not in content:
+        return content, b""
+    return b"".join(cells_of(content).values()), _WHOLE_CELL.sub(b"", content).strip()
+
+
 def cells_of(content: bytes) -> dict[int, bytes]:
     """The markup of each cell of a regular row, by column."""
     return {COLUMNS[letters]: cell for cell, letters in _WHOLE_CELL.findall(content)}
@@ -158,11 +166,12 @@ def with_cells(row: bytes, number: int, cells: dict[int, bytes]) -> bytes:
         if last and COLUMNS[last[2]] < column:
             return join_row(number, without_spans(attributes), content + cell)
     merged = cells_of(content) | cells if content else cells
-    others = _WHOLE_CELL.sub(b"", content).strip() if b"extLst" in content else b""
+    others = split_extensions(content)[1]
     content = b"".join([merged[column] for column in sorted(merged)]) + others
     return join_row(number, without_spans(attributes), content)
 
 
+@lru_cache(maxsize=64)
 def without_spans(attributes: bytes) -> bytes:
     """`spans` is an optional hint, which an edit would make wrong."""
     return re.sub(rb"""\sspans=["'][^"']*["']""", b"", attributes) if attributes else b""

@@ -6,15 +6,26 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 
 from officecli.formula.references import MAX_COLUMN, MAX_ROW, Area
-from officecli.formula.rewriting import GridChange
+from officecli.formula.rewriting import GridChange, Resizing
 
 
-class DeleteLines(GridChange):
+class DeleteLines(Resizing):
     """Any number of whole rows or columns, side by side or not, deleted at once."""
 
     def __init__(self, sheet: str, numbers: Iterable[int], *, vertical: bool) -> None:
-        super().__init__(sheet)
-        self.numbers, self.vertical = sorted(set(numbers)), vertical
+        super().__init__(sheet, vertical=vertical, whole_lines=True)
+        self._gone = set(numbers)
+        self.numbers = sorted(self._gone)
+
+    def _row(self, row: int) -> int:
+        return 0 if row in self._gone else row - bisect_left(self.numbers, row)
+
+    def cell(self, row: int, column: int) -> tuple[int, int] | None:
+        line = row if self.vertical else column
+        if line in self._gone:
+            return None
+        line -= bisect_left(self.numbers, line)
+        return (line, column) if self.vertical else (row, line)
 
     def disturbed(self) -> list[Area]:
         seams = sorted({number - gone for gone, number in enumerate(self.numbers)})

@@ -14,7 +14,7 @@ from officecli.excel.structure.changes import DeleteLines, Swap
 from officecli.excel.structure.references import follow
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import GRID, MAX_COLUMN, MAX_ROW, Area, parse_area
-from officecli.formula.rewriting import GridChange, MoveCells, Shift
+from officecli.formula.rewriting import GridChange, MoveCells, Resizing, Shift
 from officecli.opc.xml import find
 
 
@@ -25,7 +25,7 @@ def rearrange(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> No
         tables.check_table(table, area, change)
     _check_rigid(sheet, change)
     _withdraw_torn_spills(sheet, change)
-    resizing = isinstance(change, Shift | DeleteLines)
+    resizing = isinstance(change, Resizing)
     if resizing:
         rules.rebase(sheet, change)
         follow(document, change)
@@ -111,7 +111,7 @@ def move_cells(sheet: Worksheet, block: Area, target: Worksheet, landing: Area) 
 
 def _shift(sheet: Worksheet, change: Shift) -> None:
     block = change.block
-    if block.whole_rows if change.vertical else block.whole_columns:
+    if change.whole_lines:
         rearrange(sheet, change, "rows" if change.vertical else "columns")
         return
     path = block._replace(bottom=MAX_ROW) if change.vertical else block._replace(right=MAX_COLUMN)
@@ -184,6 +184,6 @@ def _check_apart(sheet: Worksheet) -> None:
 def _move_dimension(sheet: Worksheet, change: GridChange, extent: moving.Extent) -> None:
     dimension = find(sheet.xml, "x:dimension")
     if dimension is not None and (old := parse_area(dimension.get("ref", ""))):
-        simple = isinstance(extent, str) and isinstance(change, Shift | DeleteLines)
+        simple = isinstance(extent, str) and isinstance(change, Resizing)
         now = change.area(old) if simple else (sheet.used_area() or old).bounding(old)
         sheet.package.set(dimension, "ref", now or "A1")

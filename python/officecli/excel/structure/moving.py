@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
+from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
 from officecli.base.errors import invalid
 from officecli.excel.store.records import (
     CELL,
+    COLUMNS,
     cells_of,
     join_row,
     renumbered,
+    split_extensions,
     split_row,
     with_cells,
     without_spans,
@@ -17,6 +21,8 @@ from officecli.excel.store.records import (
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, cell_name, column_letters
 from officecli.formula.rewriting import GridChange, Shift
+
+_LETTERS = re.compile(rb'<c r="([A-Z]+)')
 
 Extent: TypeAlias = Literal["rows", "columns"] | Area
 """What moves: whole rows, whole columns, or some of the cells in an area."""
@@ -45,20 +51,36 @@ def _move_rows(sheet: Worksheet, change: GridChange) -> None:
 
 
 def _move_columns(sheet: Worksheet, change: GridChange) -> None:
-    places: dict[int, tuple[int, int] | None] = {}
+    """Most rows fill the same columns as others do, and share one plan."""
+
+    @cache
+    def start_of(letters: bytes) -> tuple[int, bytes] | None:
+        place = change.cell(1, COLUMNS[letters])
+        return place and (place[1], b'<c r="%b' % column_letters(place[1]).encode())
+
+    @lru_cache(maxsize=256)
+    def plan(*columns: bytes) -> tuple[bytes, list[int], list[int]] | None:
+        """The new content as a format, the cells that fill it, and those that go."""
+        starts = list(map(start_of, columns))
+        if all(new and new[0] == COLUMNS[old] for old, new in zip(columns, starts, strict=True)):
+            return None
+        kept = sorted({start: index for index, start in enumerate(starts) if start}.items())
+        lost = [index for index, start in enumerate(starts) if not start]
+        return b"".join(start + b"%b" for (_, start), _ in kept), [i for _, i in kept], lost
+
     changed: dict[int, bytes] = {}
     for number, row in sheet.rows.rows():
         attributes, content = split_row(row)
-        old, cells = cells_of(content), {}
-        for column, cell in old.items():
-            if column not in places:
-                places[column] = change.cell(1, column)
-            if (place := places[column]) is None:
-                _check_expendable(change, cell, cell_name(number, column))
-            else:
-                cells[place[1]] = cell if place[1] == column else _at(cell, number, place[1])
-        if cells != old:
-            content = b"".join([cells[column] for column in sorted(cells)])
+        content, extensions = split_extensions(content)
+        parts = _LETTERS.split(content)
+        if found := plan(*parts[1::2]):
+            pattern, kept, lost = found
+            rests = parts[2::2]
+            for index in lost if _is_insertion(change) else ():
+                letters = parts[2 * index + 1]
+                cell = b'<c r="' + letters + rests[index]
+                _check_expendable(change, cell, f"{letters.decode()}{number}")
+            content = pattern % tuple(map(rests.__getitem__, kept)) + extensions
             changed[number] = join_row(number, without_spans(attributes), content)
     sheet.rows.put_rows(changed)
 
@@ -80,7 +102,10 @@ def _at(cell: bytes, row: int, column: int) -> bytes:
     return b'<c r="%b%d%b' % (column_letters(column).encode(), row, cell[cell.index(b'"', 6) :])
 
 
+def _is_insertion(change: GridChange) -> bool:
+    return isinstance(change, Shift) and not change.delete
+
+
 def _check_expendable(change: GridChange, markup: bytes, what: str) -> None:
-    inserting = isinstance(change, Shift) and not change.delete
-    if inserting and any(fields[4] or fields[5] for fields in CELL.findall(markup)):
+    if _is_insertion(change) and any(fields[4] or fields[5] for fields in CELL.findall(markup)):
         raise invalid(f"{what} holds data, and would be pushed off the sheet.", "Clear it first.")

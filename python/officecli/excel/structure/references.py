@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from officecli.base.errors import OfficeError
 from officecli.excel import formulas, names
 from officecli.excel.store.markup import attribute_markup, attributes_of, escape, unescape
+from officecli.excel.structure.sharing import unshare_uneven
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, parse_area, qualified, split_sheet
 from officecli.formula.rewriting import Change, GridChange, MoveCells
@@ -35,6 +36,7 @@ _SOURCES = qns("x:worksheetSource x:rangeSet x:dataRef")
 _HOLDERS = ("table", "drawing", "chart", "chartEx", "ctrlProp", "chartUserShapes", "vmlDrawing")
 # From the letter on, which is found much faster than `<`.
 _FORMULA_LETTER = re.compile(rb"f(?<=<f)[\s/>]")
+_PLACED = re.compile(rb"r(?:ef|[12])").search
 _CELL_FORMULA = re.compile(rb"f(?<=<f)((?:\s[^>]*?)?)(?:/>|>([^<]*)</f\s*>)")
 
 
@@ -123,13 +125,13 @@ def _follow_sources(part: Part, change: Change) -> None:
 def _follow_cells(sheet: Worksheet, change: Change, home: str) -> None:
     moving = change if isinstance(change, GridChange) and change.sheet == home else None
     if isinstance(change, GridChange):
-        _unshare_uneven(sheet, change, moving, home)
+        unshare_uneven(sheet, change, moving, home)
 
     leaving = isinstance(change, MoveCells) and change.target  # pasting moves those extents
 
     def rewrite(found: re.Match[bytes]) -> bytes:
         attributes, text = found[1], found[2]
-        if moving and attributes and not leaving:
+        if moving and not leaving and _PLACED(attributes):
             attributes = _moved_attributes(attributes, moving)
         if text and (new := change.formula(old := unescape(text), home)) != old:
             text = escape(new)
@@ -156,32 +158,3 @@ def _moved_attributes(markup: bytes, change: GridChange) -> bytes:
             elif name != b"ref":
                 moved[b"del" + name[1:]] = b"1"
     return markup if moved == old else attribute_markup(moved)
-
-
-def _unshare_uneven(
-    sheet: Worksheet, change: GridChange, moving: GridChange | None, home: str
-) -> None:
-    """A shared group survives only if its first formula will still spell all the others."""
-    from officecli.formula.filling import Fill
-
-    shared = formulas.groups_of(sheet).shared
-    shared = {key: group for key, group in shared.items() if moving or "!" in group[2].formula}
-    after: dict[bytes, tuple[tuple[int, int], Area, Fill] | None] = {}
-    for row, column, record in formulas.formula_cells(sheet, formulas.SHARED) if shared else ():
-        attributes = formulas.split_formula(record.formula)[0]
-        if (key := attributes.get(b"si", b"")) not in shared or after.get(key, True) is None:
-            continue
-        text = change.formula(formulas.read_formula(sheet, row, column, record).text, home)
-        place = moving.cell(row, column) if moving else (row, column)
-        if (group := after.get(key)) is None:
-            area = parse_area(attributes.get(b"ref", b"").decode())
-            area = moving.area(area) if moving and area else area
-            after[key] = (
-                (place, area, Fill(text)) if place and area and area.holds(*place) else None
-            )
-        elif place:
-            first, area, fill = group
-            expected = fill.at(place[0] - first[0], place[1] - first[1])
-            if place < first or not area.holds(*place) or text != expected:
-                after[key] = None
-    formulas.unshare(sheet, {key for key, group in after.items() if group is None})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from officecli.formula.workbook import Run
 
 _WIDE = 24  # an area of more columns is filed once, not under each
 _LEVELS = (3, 7, 11, 15, 20)  # rows are filed in blocks of 2**level, by their height
+_HEIGHTS = [2 << level for level in _LEVELS[:-1]]
 
 
 class _Watch(NamedTuple):
@@ -43,7 +45,7 @@ class _Shelf:
     def add(self, watch: _Watch) -> None:
         top = max(watch.top + watch.first * watch.top_slides, 0)
         bottom = watch.bottom + watch.last * watch.bottom_slides
-        level = next((level for level in _LEVELS if bottom - top < 2 << level), _LEVELS[-1])
+        level = _LEVELS[bisect_right(_HEIGHTS, bottom - top)]
         wide = watch.right - watch.left >= _WIDE
         for column in (0,) if wide else range(watch.left, watch.right + 1):
             blocks = self.columns.setdefault(column, {}).setdefault(level, {})
@@ -155,8 +157,13 @@ class Dependents:
 
 
 def _watch(cells: Cells, run: Run, reference: Reference, origin: tuple[int, int]) -> _Watch:
+    fix_top, fix_left, fix_bottom, _ = reference.fixed
+    if reference.form == "cell" and run.top == run.bottom:  # as in formulas filled across
+        row = reference.area.top + (run.top - origin[0]) * (not fix_top)
+        column = reference.area.left + (run.column - origin[1]) * (not fix_left)
+        if 0 < row <= MAX_ROW and 0 < column <= MAX_COLUMN:
+            return _Watch(row, column, row, column, False, False, cells, run, run.top, run.top)
     _, left, _, right = reference.filled(0, run.column - origin[1])
-    fix_top, _, fix_bottom, _ = reference.fixed
     top = reference.area.top - origin[0] * (not fix_top)
     bottom = reference.area.bottom - origin[0] * (not fix_bottom)
     ends = [(top + row * (not fix_top), bottom + row * (not fix_bottom)) for row in run[1:3]]

@@ -9,7 +9,8 @@ from officecli.formula.engine.cells import Cells
 from officecli.formula.engine.frame import Book, Code
 from officecli.formula.engine.what_if import DATA_TABLE, data_table
 from officecli.formula.parser import parse
-from officecli.formula.rewriting import split_prefix, split_references
+from officecli.formula.references import MAX_COLUMN, MAX_ROW, column_number
+from officecli.formula.rewriting import PLAIN_CELL, split_prefix, split_references
 from officecli.formula.storage import bare_name
 from officecli.formula.tokens import FormulaError
 from officecli.formula.values import Unknown
@@ -160,12 +161,24 @@ class Programs:
         return program
 
 
+def _cell(address: str) -> tuple[int, int, bool, bool] | None:
+    """The row and column of one cell's address, and whether each is fixed."""
+    if found := PLAIN_CELL.fullmatch(address):
+        row, column = int(found[4]), column_number(found[2])
+        if 0 < row <= MAX_ROW and column <= MAX_COLUMN:
+            return row, column, found[3] == "$", found[1] == "$"
+    return None
+
+
 def _relative(text: str, row: int, column: int) -> list[object]:
     pieces: list[object] = []
     for index, piece in enumerate(split_references(text)):
         prefix, address = (index % 2 and split_prefix(piece)) or ("", "")
-        reference = nodes.Reference.parse(address)
-        if reference is None:
+        if address and (cell := _cell(address)):  # the usual case, in a fraction of the time
+            top, left, fix_top, fix_left = cell
+            pieces += (prefix, fix_top, fix_left)
+            pieces += (top if fix_top else top - row, left if fix_left else left - column)
+        elif (reference := nodes.Reference.parse(address) if address else None) is None:
             pieces.append(piece)
         else:
             top, left, bottom, right = reference.area
