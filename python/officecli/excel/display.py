@@ -40,7 +40,7 @@ class Display:
     def __init__(self, document: ExcelDocument) -> None:
         self._document = document
         self._date1904 = document.date1904
-        self._codes: dict[int, str] = {}
+        self._codes = document.package.design.get("format codes", dict[int, str])
 
     def code(self, style: int) -> str:
         if style not in self._codes:

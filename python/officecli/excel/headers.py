@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from officecli.excel.store.records import is_filled
 from officecli.excel.table_headings import headings_in
 from officecli.excel.values import Value, plain_text
 from officecli.excel.worksheet import Worksheet
@@ -39,8 +40,8 @@ def _detected(sheet: Worksheet, taken: list[Area]) -> list[Listed]:
     """After a gap, a row of text starts a list; any other row carries the last one on."""
     starts: list[tuple[int, dict[int, Value]]] = []
     last = -1
-    for number, cells in sheet.rows.fields():
-        if not any(fields[4] or fields[5] for fields in cells):
+    for number, markup in sheet.rows.rows():
+        if not is_filled(markup):
             continue
         # A title has one cell, and the header below it more.
         after_title = bool(starts) and starts[-1][0] == last and len(starts[-1][1]) == 1

@@ -10,7 +10,7 @@ from officecli.base import limits
 from officecli.base.errors import OfficeError, corrupt, invalid
 from officecli.excel import formulas
 from officecli.excel.formulas import Formula
-from officecli.excel.store.records import COLUMNS, Record, column_at, to_record
+from officecli.excel.store.records import COLUMNS, Record, column_at, outer_columns, to_record
 from officecli.excel.store.rows import RowStore
 from officecli.excel.values import Value, emptied, value_of, with_value
 from officecli.formula.references import GRID, Area, cell_name, parse_area
@@ -115,23 +115,29 @@ class Worksheet:
 
     def used_area(self, within: Area = GRID) -> Area | None:
         """The bounds of the cells that hold something."""
-        top = bottom = right = 0
+        top = right = 0
         left = within.right
-        for number, cells in self.rows.fields(within):
-            if filled := [fields[0] for fields in cells if fields[4] or fields[5]]:
-                top, bottom = top or number, number
-                left, right = min(left, COLUMNS[filled[0]]), max(right, COLUMNS[filled[-1]])
+        for number in self.rows.numbers(within.top, within.bottom):
+            if top and within.whole_rows:
+                first, last = outer_columns(self.rows.row(number))
+                if left <= first <= last <= right:
+                    continue
+            if filled := self._filled_columns(number, within):
+                top, left, right = top or number, min(left, filled[0]), max(right, filled[-1])
                 if left == within.left and right == within.right:  # it can grow no wider
-                    bottom = self._last_filled_row(within._replace(top=number))
                     break
+        bottom = top and self._last_filled_row(within._replace(top=top))
         return Area(top, left, bottom, right) if top else None
 
     def _last_filled_row(self, area: Area) -> int:
         for number in reversed(self.rows.numbers(area.top, area.bottom)):
-            for _, cells in self.rows.fields(area._replace(top=number, bottom=number)):
-                if any(fields[4] or fields[5] for fields in cells):
-                    return number
+            if self._filled_columns(number, area):
+                return number
         return area.top
+
+    def _filled_columns(self, row: int, area: Area) -> list[int]:
+        found = self.rows.fields(Area(row, area.left, row, area.right))
+        return [COLUMNS[cell[0]] for _, cells in found for cell in cells if cell[4] or cell[5]]
 
     def formula(self, row: int, column: int) -> Formula | None:
         record = self.rows.record(row, column)

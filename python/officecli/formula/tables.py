@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from officecli.formula.nodes import Reference, TableReference
 from officecli.formula.references import Area, qualified, quote_sheet
 from officecli.formula.tokens import tokenize
+
+
+@lru_cache(maxsize=256)
+def _places(columns: tuple[str, ...], wanted: tuple[str, ...]) -> list[int]:
+    """Where some columns are among all, from 0 and in order; empty if any is missing."""
+    names, keys = [name.lower() for name in columns], [name.lower() for name in wanted]
+    return sorted(map(names.index, keys)) if set(keys) <= set(names) else []
 
 
 class Table(NamedTuple):
@@ -24,12 +32,11 @@ class Table(NamedTuple):
         top, left, bottom, right = self.area
         first, last = top + self.header_rows, bottom - self.totals_rows
         if reference.columns:
-            names = [name.lower() for name in self.columns]
-            wanted = [name.lower() for name in reference.columns]
-            if any(name not in names for name in wanted):
+            if not (places := _places(self.columns, reference.columns)):
                 return None
-            places = [left + names.index(name) for name in wanted]
-            left, right = min(places), max(places)
+            left, right = left + places[0], left + places[-1]
+        if reference.items == ("#This Row",):
+            return Area(row, left, row, right) if first <= row <= bottom else None
         parts = {
             "#All": (top, bottom),
             "#Data": (first, last),

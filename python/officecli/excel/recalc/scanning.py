@@ -17,9 +17,9 @@ from officecli.formula.references import Area, column_letters, parse_area
 from officecli.formula.workbook import Run
 
 # A search stops at each of its pattern's first character, so these begin with a rare one.
-_FORMULA = re.compile(rb"f(?<=<f)[\s/>][^<]*(?:</f>)?(?:<v>0?[^<]?)?")
+_FORMULA = re.compile(rb"f(?<=<f)[\s/>][^<]*(?:</f>\s*+)?(?:<v>0?[^<]?)?")
 _ADDRESSED = re.compile(
-    rb'<c r="(?=[^>]*+><f)([A-Z]++)(\d++)"([^>]*+)><f(?=[\s/>])([^>]*+)>([^<]*+)'
+    rb'<c r="(?=[^>]*+>\s*+<f)([A-Z]++)(\d++)"([^>]*+)>\s*+<f(?=[\s/>])([^>]*+)>([^<]*+)'
 )
 _NO_RESULT = rb"<f(?:\s[^>]*)?(?:/>|(?<!/)>[^<]*</f\s*>)\s*+(?!<is|<v(?:\s[^>]*)?(?<!/)>%b[^<])"
 _SHARED_INDEX = re.compile(rb"""\ssi\s*=\s*["'](\d+)""")

@@ -29,8 +29,8 @@ _LETTERS = re.compile(rb'<c r="([A-Z]+)')
 _IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
 # The row, `t="s"`, the value, plain inline text, and `/` if it is empty. Others have only the row.
 _PLAIN_CELL = (
-    rb'%b(?<=<c r="%b)(\d++)"(?: s="\d++")?+(?:(?:( t="s")|(?: t="n")?)>(?:<f[^<]*+(?:</f>)?+)?+'
-    rb"<v>((?(2)\d++|-?+\d++\.?+\d*+(?:[eE][-+]?\d\d?)?))</v>"
+    rb'%b(?<=<c r="%b)(\d++)"(?: s="\d++")?+(?:(?:( t="s")|(?: t="n")?)>\s*+'
+    rb"(?:<f[^<]*+(?:</f>\s*+)?+)?+<v>((?(2)\d++|-?+\d++\.?+\d*+(?:[eE][-+]?\d\d?)?))</v>"
     rb'| t="inlineStr"><is><t>([^<&_\r]+)</t></is>|(/))?'
 )
 

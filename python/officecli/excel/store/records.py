@@ -103,13 +103,29 @@ def regular(row: bytes, number: int) -> bytes:
 
     def addressed(tag: re.Match[bytes]) -> bytes:
         nonlocal column
-        found = attributes_of(tag[1])
-        letters = found.pop(b"r", b"").translate(None, b"$0123456789").upper()
-        column = COLUMNS[letters] if letters else column + 1
-        address = column_letters(column).encode(), number
-        return b'<c r="%b%d"%b%b>' % (*address, attribute_markup(found), tag[2])
+        given, others = _without_address(tag[1])
+        column = given or column + 1
+        return b"%b%b%b>" % (opening(number, column), others, tag[2])
 
     return _CELL_TAG.sub(addressed, row)
+
+
+@lru_cache(maxsize=1024)
+def _without_address(attributes: bytes) -> tuple[int, bytes]:
+    """The column that a cell's attributes give, or 0; and the others."""
+    found = attributes_of(attributes)
+    letters = found.pop(b"r", b"").translate(None, b"$0123456789").upper()
+    return COLUMNS[letters] if letters else 0, attribute_markup(found)
+
+
+def is_filled(row: bytes) -> bool:
+    """Whether any cell of a regular row holds something."""
+    return any(cell[5] or cell[6] for cell in CELL.finditer(row))
+
+
+def outer_columns(row: bytes) -> tuple[int, int]:
+    """Those of the first and last cell of a regular row."""
+    return column_at(row, row.find(b"<c ") + 3), column_at(row, len(row))
 
 
 def opening(row: int, column: int) -> bytes:

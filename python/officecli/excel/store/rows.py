@@ -113,8 +113,9 @@ def _in_order(rows: Iterable[bytes]) -> dict[int, bytes]:
         number = int(given) if given.isdigit() and int(given) else number + 1
         content = b"" if head.endswith(b"/") else content[: content.rfind(b"</row")]
         row = b'<row r="%d"%b>%b</row>' % (number, attribute_markup(attributes), content)
-        row = regular(row, number)
-        found[number] = with_cells(found[number], number, cells_of(row)) if number in found else row
+        if number in found:
+            row = with_cells(regular(found[number], number), number, cells_of(regular(row, number)))
+        found[number] = row
     return dict(sorted(found.items()))
 
 

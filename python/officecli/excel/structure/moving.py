@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias
 
 from officecli.base.errors import invalid
 from officecli.excel.store.records import (
-    CELL,
     COLUMNS,
     cells_of,
+    is_filled,
     join_row,
     renumbered,
     split_extensions,
@@ -107,5 +107,5 @@ def _is_insertion(change: GridChange) -> bool:
 
 
 def _check_expendable(change: GridChange, markup: bytes, what: str) -> None:
-    if _is_insertion(change) and any(fields[4] or fields[5] for fields in CELL.findall(markup)):
+    if _is_insertion(change) and is_filled(markup):
         raise invalid(f"{what} holds data, and would be pushed off the sheet.", "Clear it first.")

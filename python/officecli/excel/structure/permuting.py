@@ -12,6 +12,7 @@ from officecli.excel.store.records import (
     cells_of,
     column_at,
     join_row,
+    outer_columns,
     renumbered,
     split_extensions,
     split_row,
@@ -56,7 +57,7 @@ def _cut(content: bytes, area: Area) -> tuple[bytes, bytes, bytes]:
     content, extensions = split_extensions(content)
     if b"<c " not in content:
         return b"", b"", extensions
-    first, last = column_at(content, content.find(b"<c ") + 3), column_at(content, len(content))
+    first, last = outer_columns(content)
     if area.left <= first <= last <= area.right:
         return b"", content, extensions
     sides: tuple[list[bytes], ...] = [], [], []

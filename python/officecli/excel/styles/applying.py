@@ -7,12 +7,13 @@ from collections.abc import Callable
 from functools import cache
 
 from officecli.excel.spans import spans_for
-from officecli.excel.store.records import Record
+from officecli.excel.store.markup import attribute_markup, attributes_of
+from officecli.excel.store.records import COLUMNS, Record
 from officecli.excel.worksheet import Worksheet
-from officecli.formula.references import Area
+from officecli.formula.references import Area, column_letters
 from officecli.opc.xml import find_all
 
-_ROW_FORMAT = re.compile(b"customFormat")
+_ROW_FORMAT = re.compile(b'customFormat(?!="false")')
 
 
 def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
@@ -20,8 +21,10 @@ def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
     open_ended = area.whole_columns or area.whole_rows
     if open_ended and not (area.whole_columns and area.whole_rows):
         _store_crossings(sheet, area)
-    stored = rows.records(area) if open_ended else sheet.every_record(area)
-    rows.put_all((row, _changed(cells, change)) for row, cells in stored)
+    if open_ended:
+        _restyle_stored(sheet, area, change)
+    else:
+        rows.put_all((row, _changed(cells, change)) for row, cells in sheet.every_record(area))
     if area.whole_columns:
         for span in spans_for(sheet, area.left, area.right):
             sheet.package.set(span, "style", change(int(span.get("style") or 0)) or None)
@@ -30,6 +33,27 @@ def restyle(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
             if (style := sheet.row_style(row)) is not None or not area.whole_columns:
                 own = {b"s": b"%d" % change(style or 0), b"customFormat": b"1"}
                 rows.set_row_attributes(row, rows.row_attributes(row) | own)
+
+
+def _restyle_stored(sheet: Worksheet, area: Area, change: Callable[[int], int]) -> None:
+    """No cell is added, so only start tags change."""
+
+    @cache
+    def restyled(markup: bytes) -> bytes:
+        others = attributes_of(markup)
+        old = int(given) if (given := others.pop(b"s", b"")).isdigit() else 0
+        if (style := change(old)) == old:
+            return markup
+        return (b' s="%d"' % style if style else b"") + attribute_markup(others)
+
+    def start_tag(found: re.Match[bytes]) -> bytes:
+        inside = area.left <= COLUMNS[found[2]] <= area.right
+        return found[1] + restyled(found[3]) if inside else found[0]
+
+    letters = column_letters(area.left).encode() if area.width == 1 else b"[A-Z]+"
+    tags = re.compile(rb'(<c r="(%b)\d+")([^>/]*)' % letters)
+    stored = sheet.rows.rows(area.top, area.bottom)
+    sheet.rows.put_rows({n: new for n, row in stored if (new := tags.sub(start_tag, row)) != row})
 
 
 def _changed(cells: dict[int, Record], change: Callable[[int], int]) -> dict[int, Record]:
