@@ -88,6 +88,7 @@ def test_a_row_keeps_its_own_extension(blank, edit):
         '<c r="A1" s="0" t="n"><f aca="false">B1</f><v>{}</v></c>',
         '<c r="A1">\n <f t="shared" si="0"/>\n <v>{}</v>\n</c>',
         '<c t="n"><v>{}</v></c>',
+        '<c t="n" s="0" r="B1"><v>{}</v></c>',
     ],
 )
 @pytest.mark.parametrize(("stored", "shown"), [("2.5", "2.5"), ("0.30000000000000004", "0.3")])

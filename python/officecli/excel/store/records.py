@@ -27,7 +27,11 @@ _CONTENT = re.compile(
 )
 _ROW = re.compile(rb'<row r="\d+"([^>]*?)/?>')
 IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9]\d*")[\s/>]')
-_CELL_TAG = re.compile(rb"<c((?:\s[^>]*?)?)(/?)>")
+# Few files need these, so they are compiled on first use.
+_CELL_START = rb"<c(?=[\s/>])"
+_ADDRESSED = rb"<c(?=\s)[^>]*?\sr\s*="
+_LATE_ADDRESS = rb'(<c)((?: [st]="\w++")++)( r="[A-Z]{1,3}[1-9]\d*")'
+_CELL_TAG = rb"<c((?:\s[^>]*?)?)(/?)>"
 
 
 class _Columns(dict[bytes, int]):
@@ -99,23 +103,23 @@ def regular(row: bytes, number: int) -> bytes:
     """The row with each cell's address as its first attribute, which `CELL` relies on."""
     if not IRREGULAR.search(row):
         return row
+    if not re.search(_ADDRESSED, row):
+        before, *cells = re.split(_CELL_START, row)
+        return before + b"".join([opening(number, c) + x for c, x in enumerate(cells, 1)])
+    parts = re.split(_LATE_ADDRESS, row)
+    parts[2::4], parts[3::4] = parts[3::4], parts[2::4]
+    if not IRREGULAR.search(row := b"".join(parts)):
+        return row
     column = 0
 
     def addressed(tag: re.Match[bytes]) -> bytes:
         nonlocal column
-        given, others = _without_address(tag[1])
-        column = given or column + 1
-        return b"%b%b%b>" % (opening(number, column), others, tag[2])
+        found = attributes_of(tag[1])
+        letters = found.pop(b"r", b"").translate(None, b"$0123456789").upper()
+        column = COLUMNS[letters] if letters else column + 1
+        return b"%b%b%b>" % (opening(number, column), attribute_markup(found), tag[2])
 
-    return _CELL_TAG.sub(addressed, row)
-
-
-@lru_cache(maxsize=1024)
-def _without_address(attributes: bytes) -> tuple[int, bytes]:
-    """The column that a cell's attributes give, or 0; and the others."""
-    found = attributes_of(attributes)
-    letters = found.pop(b"r", b"").translate(None, b"$0123456789").upper()
-    return COLUMNS[letters] if letters else 0, attribute_markup(found)
+    return re.sub(_CELL_TAG, addressed, row)
 
 
 def is_filled(row: bytes) -> bool:
