@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from officecli.formula.filling import Fill
 
 FORMULA_TAG = re.compile(rb"<f[\s/>]")
-SHARED = re.compile(rb"<f\s[^>]*si=")
-_SPANNING = re.compile(rb"<f\s[^>]*ref=")
+_SPANNING = re.compile(rb"f(?<=<f)\s[^>]*ref=")  # a letter is found much faster than `<`
 
 
 class Formula(NamedTuple):

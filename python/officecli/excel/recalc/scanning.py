@@ -96,7 +96,11 @@ class Scan:
         for letters, digits, cell, head, raw in self._found():
             row, span = int(digits), latest.get(letters)
             plain = not head or b"t" not in head  # LibreOffice gives each formula `aca`
-            if span and span.bottom == row - 1 and plain and next(span.texts, 0) == raw:
+            if (
+                span
+                and span.bottom == row - 1
+                and (next(span.texts, 0) == raw if plain else head == span.member)
+            ):
                 span.bottom = row
                 continue
             text, group = "" if head.endswith(b"/") else unescape(raw), None
@@ -112,6 +116,7 @@ class Scan:
                 span.bottom = row
             elif text or group:
                 span = latest[letters] = _Span(COLUMNS[letters], row, text, group)
+                span.member = head if group and head.endswith(b"/") else None
                 every.append(span)
         runs = [
             Run(
@@ -129,10 +134,12 @@ class Scan:
 class _Span:
     """A run as it grows: one formula filled down, or members of one shared group."""
 
-    __slots__ = ("bottom", "column", "group", "text", "texts", "top")
+    __slots__ = ("bottom", "column", "group", "member", "text", "texts", "top")
 
     def __init__(self, column: int, row: int, text: str, group: bytes | None) -> None:
         self.column, self.top, self.bottom, self.text, self.group = column, row, row, text, group
+        self.member: bytes | None = None
+        """The attributes of a group's member that has no text, which those below repeat."""
         self.texts = _filled_down(text) if text else iter(())
 
 

@@ -27,11 +27,12 @@ _HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
 _SINGLE_SCANS = 8  # one pass over all cells costs about as much as this many for one column
 _LETTERS = re.compile(rb'<c r="([A-Z]+)')
 _IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
-# The row, `t="s"`, the value, plain inline text, and `/` if it is empty. Others have only the row.
+# The row, `t="s"`, the value, plain inline text, and the rest of an empty cell or of a formula
+# with no result. Others have only the row.
 _PLAIN_CELL = (
     rb'%b(?<=<c r="%b)(\d++)"(?: s="\d++")?+(?:(?:( t="s")|(?: t="n")?)>\s*+'
     rb"(?:<f[^<]*+(?:</f>\s*+)?+)?+<v>((?(2)\d++|-?+\d++\.?+\d*+(?:[eE][-+]?\d\d?)?))</v>"
-    rb'| t="inlineStr"><is><t>([^<&_\r]+)</t></is>|(/))?'
+    rb'| t="inlineStr"><is><t>([^<&_\r]+)</t></is>|(/|><f>[^<]*+</f><v(?:></v| ?/)>))?'
 )
 
 
@@ -115,6 +116,8 @@ class SheetSource:
                 values[row] = inline.decode(errors="replace")
             elif not empty:
                 values[row] = self.value(row, column)
+            elif empty != b"/":
+                document.lacks_results = True
         return values
 
     def last_row(self) -> int:

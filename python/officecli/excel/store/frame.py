@@ -37,9 +37,11 @@ class Frame:
         self.skeleton = parse(data[:start] + data[end:], part_name)
         if opening is None:  # a sheet with no rows may lack the element too
             place(self.skeleton, new(f"x:{holder.decode()}"))
-        if self._prefix or _holds(data, b"<!", start, end) or _holds(data, b"<?", start, end):
+        if _holds(data, b"<!", start, end) or _holds(data, b"<?", start, end):
             data = _NO_ELEMENT.sub(_as_text, data[start:end])
-            data = data.replace(b"<" + self._prefix, b"<").replace(b"</" + self._prefix, b"</")
+            start, end = 0, len(data)
+        if prefix := self._prefix:
+            data = data[start:end].replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</")
             start, end = 0, len(data)
         self.data, self.start, self.end = data, start, end
 

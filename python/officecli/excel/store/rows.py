@@ -324,12 +324,19 @@ class RowStore:
 
     def put_rows(self, rows: Mapping[int, bytes]) -> None:
         """`put_row` for many, with one undo record."""
-        if len(rows) < len(self._edited):
-            for number, row in rows.items():
-                self.put_row(number, row)
-        elif rows:
-            self._part.touch()
-            self._journal.assign(self, "_edited", {**self._edited, **rows})
+        if not rows:
+            return
+        edited = self._edited
+        replaced, numbers = {n: edited[n] for n in rows if n in edited}, list(rows)
+
+        def undo() -> None:
+            for number in numbers:
+                del edited[number]
+            edited.update(replaced)
+
+        self._part.touch()
+        self._journal.record(undo)
+        edited.update(rows)
 
     def cover(self, area: Area) -> None:
         """Widen the sheet's stated dimension to take in an area."""
