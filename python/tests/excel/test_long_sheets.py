@@ -95,3 +95,14 @@ def test_a_row_keeps_its_own_extension(blank, edit):
 def test_a_number_reads_the_same_however_it_was_written(blank, cell, stored, shown):
     blank.with_rows(f'<row r="1">{cell.format(stored)}</row>')
     assert blank.get("/Sheet1/row[1]")["text"] == shown
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("TRUE", True), ("a&<b", "a&<b"), ('"two\nlines"', "two\nlines"), ("12", 12), ("z ", "z ")],
+)
+def test_one_odd_field_among_plain_words_is_imported_as_it_would_be_alone(blank, field, value):
+    source = blank.cli.folder / "words.csv"
+    source.write_text(f"Id,Word\n1,nut\n2,{field}\n3,bolt\n4,hinge\n")
+    blank("import", "/Sheet1", source.name, "--header")
+    assert [row[1] for row in blank.rows()] == ["Word", "nut", value, "bolt", "hinge"]

@@ -18,7 +18,9 @@ from officecli.formula.references import Area, cell_name, column_letters
 
 _PLAIN_NUMBERS = re.compile(r"(?:-?(?:[1-9][0-9]{0,14}+|0)(?:\.[0-9]++)?+\n)*+")
 # Text that no reading takes for anything else, and that XML holds as it is.
-_PLAIN_TEXT = re.compile(r"(?!(?i:true|false)$)[A-Za-z][A-Za-z0-9 .,'@/()-]{0,999}(?<! )").fullmatch
+_PLAIN_TEXTS = re.compile(
+    r"(?:(?!(?i:true|false)\n)[A-Za-z][A-Za-z0-9 .,'@/()-]{0,999}+(?<! )\n)*+"
+)
 _REMEMBERED = 100_000
 
 
@@ -68,16 +70,16 @@ class Writer:
                 joined = joined.replace(".", "?").replace(",", ".")
             if _PLAIN_NUMBERS.fullmatch(joined) and len(values := joined.split()) == len(rows):
                 return [f'{start}{n}"><v>{v}</v></c>' for n, v in zip(rows, values, strict=True)]
+        if column.type == "text" and not blank.style:
+            joined = "\n".join([*fields, ""])
+            if _PLAIN_TEXTS.fullmatch(joined) and joined.count("\n") == len(rows):
+                pairs = zip(rows, fields, strict=True)
+                return [f'{start}{n}" t="inlineStr"><is><t>{x}</t></is></c>' for n, x in pairs]
         tails = self._tails.setdefault(number, {})
         if len(tails) > _REMEMBERED:
             tails.clear()
-        wordy = column.type == "text" and not blank.style
         for row, field in zip(rows, fields, strict=True):
-            if field in tails:
-                continue
-            if wordy and _PLAIN_TEXT(field):
-                tails[field] = f'" t="inlineStr"><is><t>{field}</t></is></c>'
-            else:
+            if field not in tails:
                 record = self._record(int(row), number, field, blank)
                 tails[field] = "" if record.is_empty else record.markup(1, 1)[8:].decode()
         found = zip(rows, map(tails.__getitem__, fields), strict=True)
