@@ -93,6 +93,7 @@ class Display:
     def shown(self, sheet: Worksheet, row: int, column: int, record: Record) -> str:
         """`text`, or for a formula with no result, the formula."""
         if record.formula and not (record.value or record.inline) and record.type != b"str":
+            self._document.lacks_results = True  # a read then computes it, and looks again
             return f"={shown_formula(read_formula(sheet, row, column, record).text)}"
         return self.text(record)
 

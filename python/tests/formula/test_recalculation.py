@@ -67,6 +67,23 @@ def test_shared_formulas_and_cells_with_no_address(cli):
     assert values(file, "C1", "B2", "C2") == [4, 10, 20]
 
 
+@pytest.mark.parametrize(
+    "read",
+    [
+        ("view", "text"),
+        ("view", "markdown"),
+        ("get", "/Sheet1/A1:B1", "--format", "csv"),
+        ("get", "/Sheet1/row[1]", "--depth", "0"),
+    ],
+)
+@pytest.mark.parametrize("result", ["", "<v></v>"])
+def test_a_missing_result_is_computed_for_a_read_of_many_cells(cli, read, result):
+    file = with_cells(cli, f'<c r="A1"><v>4</v></c><c r="B1"><f>A1*A1</f>{result}</c>')
+    shown = cli.run(read[0], file, *read[1:]).out
+    assert "16" in shown
+    assert "A1*A1" not in shown
+
+
 def test_a_missing_result_is_computed_when_read_and_the_file_stays(cli):
     file = with_cells(cli, '<c r="A1"><v>4</v></c><c r="B1"><f>A1*A1</f></c>')
     before = file.read_bytes()
