@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from decimal import Decimal
+from typing import Any, NamedTuple, TypeGuard
 
 from officecli.excel import content
 from officecli.excel.cell import Cell
@@ -240,7 +241,13 @@ class SheetFiller:
             cell.set({"numberformat": value.code})
         elif isinstance(value, bool):
             self._sheet.write_value(row, column, value)
-        elif isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
+        elif isinstance(value, float) or _fits_a_cell(value):
             self._sheet.write_value(row, column, float(value))
         else:
             self._sheet.write_value(row, column, legal("".join(map(shown, pieces))) or None)
+
+
+def _fits_a_cell(value: Any) -> TypeGuard[int | Decimal]:
+    """A longer number would lose digits."""
+    exact = isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite())
+    return exact and abs(value) < 10**15

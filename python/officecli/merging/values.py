@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from jinja2 import Undefined
@@ -35,7 +36,9 @@ def shown(value: Any) -> str:
 
 
 def _listed(value: Any) -> str:
-    if isinstance(value, str | int | float | date):
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, str | int | float | date | time | timedelta):
         return str(value)
     if isinstance(value, dict):
         return as_text(value)

@@ -1,10 +1,13 @@
 """`merge --each`: a file for each record of a source."""
 
 import json
+from datetime import time, timedelta
+from decimal import Decimal
 
 import openpyxl
 import pytest
 
+import officecli
 from merge_support import letter
 from support import paragraph_texts, warning_codes
 
@@ -67,3 +70,14 @@ def test_rows_of_totals_are_no_records(cli, rows, made):
     assert len(list(cli.folder.glob("out/*"))) == made
     skips = made < len(rows.splitlines())
     assert warning_codes(reply) == ["totals_skipped"] * skips
+
+
+def test_a_record_from_python_may_hold_decimals_and_times(tmp_path):
+    template, out = tmp_path / "t.xlsx", tmp_path / "out.xlsx"
+    book = openpyxl.Workbook()
+    book.active.append(["{{sum}}", "=A1*2", "Due: {{sum}}", "{{id}}", "{{at}}", "{{took}}"])
+    book.save(template)
+    data = {"sum": Decimal("12.50"), "id": Decimal("1e16"), "at": time(6), "took": timedelta(0, 90)}
+    officecli.merge(template, out, data)
+    (row,) = openpyxl.load_workbook(out, data_only=True).active.values
+    assert row == (12.5, 25, "Due: 12.50", "10000000000000000", "06:00:00", "0:01:30")
