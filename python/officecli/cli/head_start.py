@@ -3,7 +3,8 @@
 import os
 from _thread import start_new_thread
 
-_READING = {"add", "batch", "get", "import", "move", "query", "remove", "set", "swap", "view"}
+BRIEF = {"add", "batch", "get", "import", "move", "query", "remove", "set", "swap", "view"}
+"""The verbs that read one file's content and are soon done."""
 _WRITING = {"add", "batch", "import", "move", "raw-set", "remove", "set", "swap"}
 
 
@@ -14,7 +15,7 @@ def start(verb: str, file: str) -> None:
 
         # A sync waits for all that is in the disk's cache, such as the copy that made this file.
         start_new_thread(sync_folder, (os.path.dirname(file) or ".",))
-    if verb in _READING and file.lower().endswith((".xlsx", ".xlsm", ".docx", ".docm")):
+    if verb in BRIEF and file.lower().endswith((".xlsx", ".xlsm", ".docx", ".docm")):
         from officecli.opc import read_ahead
 
         read_ahead.start(file)

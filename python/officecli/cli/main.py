@@ -9,8 +9,6 @@ if TYPE_CHECKING:
     from officecli.commands.files import Documents
     from officecli.resident.client import Answer
 
-_BRIEF = {"add", "batch", "get", "import", "move", "query", "remove", "set", "swap", "view"}
-
 
 def main() -> None:
     argv = sys.argv[1:]
@@ -53,10 +51,10 @@ def _run(argv: list[str]) -> None:
 
     from officecli.cli import head_start
 
-    if verb_of(argv) in _BRIEF:
+    if (verb := verb_of(argv)) in head_start.BRIEF:
         gc.disable()  # one command frees little, and collecting costs a tenth of a large one
     if len(words := [word for word in argv if word != "--json"]) > 1:
-        head_start.start(verb_of(argv), words[1])
+        head_start.start(verb, words[1])
     from officecli.commands.files import Documents
     from officecli.shell.process import process_context
     from officecli.shell.progress import progress_line

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from officecli.core.units import is_on
 from officecli.excel import names
 from officecli.excel.recalc.scanning import Scan, find_in
-from officecli.excel.store.records import COLUMNS
+from officecli.excel.store.records import COLUMNS, LETTERS
 from officecli.excel.table_headings import headings_in
 from officecli.excel.values import CellError, Value
 from officecli.excel.worksheet import Worksheet
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
 _SINGLE_SCANS = 8  # one pass over all cells costs about as much as this many for one column
-_LETTERS = re.compile(rb'<c r="([A-Z]+)')
 _IRREGULAR = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
 # The row, `t="s"`, the value, plain inline text, and the rest of an empty cell or of a formula
 # with no result. Others have only the row.
@@ -131,7 +130,7 @@ class SheetSource:
             return 0
         if find_in(self.sheet, _IRREGULAR):
             return used.right if (used := self.sheet.used_area()) else 0
-        return max(map(COLUMNS.__getitem__, set(find_in(self.sheet, _LETTERS))), default=0)
+        return max(map(COLUMNS.__getitem__, set(find_in(self.sheet, LETTERS))), default=0)
 
     def as_displayed(self, row: int, column: int, number: float) -> float:
         from officecli.formula.functions.maths import round_to

@@ -18,6 +18,7 @@ CELL = re.compile(
 """Letters, style, type, other attributes; then a lone value, or else the whole content."""
 Fields = tuple[bytes, bytes, bytes, bytes, bytes, bytes]
 
+LETTERS = re.compile(rb'<c r="([A-Z]+)')
 _WHOLE_CELL = re.compile(rb'(<c r="([A-Z]+)\d+"[^>/]*(?:/>|>.*?</c\s*>))', re.S)
 _CONTENT = re.compile(
     rb"\s*(<f(?:\s[^>]*)?(?:/>|(?<!/)>[^<]*</f\s*>))?"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
 from officecli.base.errors import invalid
 from officecli.excel.store.records import (
     COLUMNS,
+    LETTERS,
     cells_of,
     is_filled,
     join_row,
@@ -21,8 +21,6 @@ from officecli.excel.store.records import (
 from officecli.excel.worksheet import Worksheet
 from officecli.formula.references import Area, cell_name, column_letters
 from officecli.formula.rewriting import GridChange, Shift
-
-_LETTERS = re.compile(rb'<c r="([A-Z]+)')
 
 Extent: TypeAlias = Literal["rows", "columns"] | Area
 """What moves: whole rows, whole columns, or some of the cells in an area."""
@@ -72,7 +70,7 @@ def _move_columns(sheet: Worksheet, change: GridChange) -> None:
     for number, row in sheet.rows.rows():
         attributes, content = split_row(row)
         content, extensions = split_extensions(content)
-        parts = _LETTERS.split(content)
+        parts = LETTERS.split(content)
         if found := plan(*parts[1::2]):
             pattern, kept, lost = found
             rests = parts[2::2]
