@@ -44,6 +44,11 @@ def _cpu_seconds():
     return time.process_time() + spent.children_user + spent.children_system
 
 
+def _yardstick(_file):
+    """Plain Python work of a fixed amount: the rival of a job that no library does."""
+    return sum(len({str(n): [n] for n in range(1000)}) for _ in range(300))
+
+
 @pytest.fixture
 def race(benchmark, tmp_path, monkeypatch, request):
     """Run our job and a rival's in turns, each on a fresh copy of a file; returns both results.
@@ -52,9 +57,9 @@ def race(benchmark, tmp_path, monkeypatch, request):
     """
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
-    name = benchmark.group = request.node.originalname.removeprefix("test_")
+    name = benchmark.group = request.node.name.removeprefix("test_")
 
-    def run(file, ours, theirs):
+    def run(file, ours, theirs=_yardstick):
         spent, results = {ours: [], theirs: []}, {}
 
         def fresh(stem):
@@ -73,7 +78,7 @@ def race(benchmark, tmp_path, monkeypatch, request):
         ours(fresh("ours"))  # loads our code, as the rival's was loaded at collection
         benchmark.pedantic(timed, setup=rival_first, rounds=ROUNDS)
         ratio = statistics.median(b / a for a, b in zip(spent[ours], spent[theirs], strict=True))
-        RATIOS[name] = benchmark.extra_info["ratio"] = round(ratio, 1 if ratio > 10 else 2)
+        RATIOS[name] = benchmark.extra_info["ratio"] = float(f"{ratio:.3g}")
         _hold_to_record(name)
         return results[ours], results[theirs]
 
@@ -94,4 +99,4 @@ def pytest_terminal_summary(terminalreporter):
     recorded = json.loads(RECORDED.read_text()).get(f"{SCALE:g}", {})
     for name, ratio in sorted(RATIOS.items()):
         was = recorded.get(name, "none, so nothing was checked")
-        terminalreporter.write_line(f"{name:26} {ratio:6}x its rival; recorded: {was}")
+        terminalreporter.write_line(f"{name:28} {ratio:6}x its rival; recorded: {was}")

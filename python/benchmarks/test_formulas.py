@@ -1,7 +1,5 @@
 """Recalculation after one edit, from opening the file to saving it."""
 
-import shutil
-
 import pytest
 
 import officecli
@@ -30,16 +28,13 @@ def sumifs(document, rows):
 
 
 @pytest.mark.parametrize("build", [chain, vlookups, sumifs])
-def test_recalculate(benchmark, tmp_path, scale, build):
+def test_recalculate(race, tmp_path, scale, build):
     with officecli.create(tmp_path / "model.xlsx") as document:
         source, value, result, expected = build(document, int(100_000 * scale))
-
-    def fresh():
-        return (shutil.copyfile(tmp_path / "model.xlsx", tmp_path / "copy.xlsx"),), {}
 
     def job(file):
         with officecli.open(file) as document:
             document.set(source, value=value)
             return document.get(result)["text"]
 
-    assert benchmark.pedantic(job, setup=fresh, rounds=3) == str(expected)
+    assert race(tmp_path / "model.xlsx", job)[0] == str(expected)
