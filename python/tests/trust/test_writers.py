@@ -64,7 +64,7 @@ def test_of_many_creators_one_wins(cli):
 @pytest.mark.parametrize(
     ("function", "landed"),
     [("commands.batch._result", False), ("base.atomic._copy_metadata", False)]
-    + [("base.atomic._sync_folder", True)],
+    + [("base.atomic.sync_folder", True)],
 )
 def test_a_killed_batch_is_wholly_old_or_wholly_new(cli, tmp_path_factory, function, landed):
     file, items = cli.create("a.docx"), tmp_path_factory.mktemp("input") / "items.json"
